@@ -1,0 +1,99 @@
+"""How fast the tools themselves are. Run it with `make benchmark` on an idle machine."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from snowrv.core import load_core
+from snowrv.kernels import find_kernel
+from snowrv.measure import Point, plan_calls
+from snowrv.sim.job import lay_out
+from snowrv.sim.spike import simulate, spike_command
+from snowrv.toolchain.spike import build_simulator
+
+MIB = 1 << 20
+
+
+def _best_time(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def _time_and_memory(*arguments: str, cache: str | None = None) -> tuple[float, float]:
+    """Seconds, and the peak MiB resident in snowrv and its children together."""
+    environment = os.environ | ({"SNOWRV_CACHE": cache} if cache else {})
+    command, quiet = [sys.executable, "-m", "snowrv", *arguments], subprocess.DEVNULL
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(command, env=environment, stdout=quiet, stderr=quiet)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        time.sleep(0.02)
+    if process.returncode:
+        raise SystemExit(f"snowrv {' '.join(arguments)} failed")
+    return time.perf_counter() - start, peak / MIB
+
+
+def reproduce(scratch: str) -> None:
+    print("reproduce (target: 120 s and 1,024 MiB)")
+    cache = f"{scratch}/cache"
+    _time_and_memory("doctor", cache=cache)  # as `make setup` does
+    for label in ("first run after set-up", "kernels already built"):
+        seconds, mib = _time_and_memory("reproduce", "--out", f"{scratch}/out", cache=cache)
+        print(f"  {label:24} {seconds:6.1f} s {mib:6.0f} MiB")
+
+
+def against_plain_spike(scratch: str, algorithm: str, impl: str, size: int) -> None:
+    point = Point(find_kernel(algorithm, impl), load_core("inorder"), size)
+    program, calls = point.kernel.build(), plan_calls(point)
+    limit = point.kernel.implementation.instructions_per_byte
+    job = Path(scratch, "job.bin")
+    job.write_bytes(lay_out(program, calls).content)
+    command = [
+        *spike_command(program.extensions, point.core.settings.vector.vlen),
+        f"--kernel={job}",
+    ]
+
+    report = simulate(program, point.core, calls, limit).report
+    millions = sum(call.totals.instructions for call in report.calls) / 1e6
+    modelled = _best_time(lambda: simulate(program, point.core, calls, limit))
+    plain = _best_time(lambda: subprocess.run([*command, program.elf], check=False))
+    print(
+        f"  {point.kernel!s:16} {millions:6.1f} M instructions: plain {millions / plain:6.1f} M/s, "
+        f"with the model {millions / modelled:5.1f} M/s, {modelled / plain:4.1f}×"
+    )
+
+
+def growth() -> None:
+    print("run uea2 --impl reference (time should be linear, and memory flat)")
+    for size in (16 << 10, 64 << 10, 256 << 10):
+        seconds, mib = _time_and_memory("run", "uea2", "--impl=reference", f"--bytes={size}")
+        print(f"  {size >> 10:4} KiB {seconds:6.1f} s {mib:6.0f} MiB")
+
+
+def main() -> None:
+    build_simulator()
+    with TemporaryDirectory() as scratch:
+        reproduce(scratch)
+        print("Spike with the cycle model, against plain Spike (target: within 20×)")
+        against_plain_spike(scratch, "uea2", "reference", 64 << 10)
+        against_plain_spike(scratch, "uea2", "tables", 4 * MIB)
+        against_plain_spike(scratch, "uea2", "sdr", 4 * MIB)
+        against_plain_spike(scratch, "snowv-gcm", "snow", 4 * MIB)
+    growth()
+
+
+if __name__ == "__main__":
+    main()

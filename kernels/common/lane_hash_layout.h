@@ -1,0 +1,4 @@
+// Shared by lane_hash.h and lane_hash.inc.
+#pragma once
+
+#define MAX_LANES 32

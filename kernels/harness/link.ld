@@ -1,0 +1,21 @@
+/* Spike's memory starts at 0x80000000, and its --kernel option loads a file 2 MiB into it. */
+ENTRY(_start)
+harness_job = 0x80200000;
+
+PHDRS { code PT_LOAD; constants PT_LOAD; data PT_LOAD; }
+
+SECTIONS {
+  . = 0x80000000;
+  .text : { KEEP(*(.text.start)) *(.text .text.*) } :code
+  .rodata ALIGN(4096) : {
+    harness_constants = .;
+    *(.rodata .rodata.* .srodata .srodata.*)
+    harness_constants_end = .;
+  } :constants
+  .data ALIGN(4096) : { KEEP(*(.tohost)) *(.data .data.* .sdata .sdata.* .bss .bss.* .sbss .sbss.*) } :data
+  harness_stack = ALIGN(4096);
+  /DISCARD/ : { *(.eh_frame) }
+}
+
+harness_stack_end = harness_job;
+ASSERT(harness_stack_end - harness_stack >= 0x100000, "the program leaves under 1 MiB of stack")

@@ -1,0 +1,55 @@
+// The bare-metal harness: makes the calls that a job image lists, then exits with the last result.
+//
+// The image is a count, then for each call a function, eight arguments and room for the result.
+// The simulator times what runs between harness_call and harness_resume.
+
+#define MSTATUS_FS_AND_VS 0x6600
+#define CALL_BYTES        80
+#define RESULT_OFFSET     72
+#define TRAP_STATUS       99
+
+    .section .text.start, "ax", @progbits
+    .globl _start, harness_call, harness_resume, harness_trap
+    .type _start, @function
+_start:
+    lla     t0, harness_trap
+    csrw    mtvec, t0
+    li      t0, MSTATUS_FS_AND_VS
+    csrs    mstatus, t0
+    lla     sp, harness_stack_end
+    lla     s0, harness_job
+    ld      s1, (s0)
+    addi    s0, s0, 8
+    li      a0, 0
+.Lnext_call:
+    beqz    s1, .Lexit
+    ld      t1, (s0)
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+    ld      a\n, 8 * (\n + 1)(s0)
+    .endr
+harness_call:
+    jalr    t1
+harness_resume:
+    sd      a0, RESULT_OFFSET(s0)
+    addi    s0, s0, CALL_BYTES
+    addi    s1, s1, -1
+    j       .Lnext_call
+
+    .balign 4
+harness_trap:
+    li      a0, TRAP_STATUS
+.Lexit:                             // tells Spike's host interface to stop
+    andi    a0, a0, 0xFF
+    slli    a0, a0, 1
+    ori     a0, a0, 1
+    sd      a0, tohost, t0
+1:  j       1b
+    .size _start, . - _start
+
+    .section .tohost, "aw", @progbits
+    .balign 64
+    .globl tohost, fromhost
+tohost:     .dword 0
+fromhost:   .dword 0
+    .size tohost, 8
+    .size fromhost, 8

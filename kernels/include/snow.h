@@ -1,0 +1,115 @@
+// The SNOW ciphers. Every implementation defines these same functions; link the one you want.
+//
+// For every function:
+//   - Byte buffers may have any alignment, and any length including zero. A pointer to an empty
+//     buffer may be null.
+//   - `out` may be `in` itself, or else must not overlap it.
+//   - No byte outside the buffers is read or written, and nothing is kept between calls.
+//   - Key material is not wiped from the stack or from a state. A caller who needs that does it.
+#ifndef SNOW_H
+#define SNOW_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// ---- UEA2 (f8), which is also 128-EEA1 and 128-NEA1 ----
+
+// Encrypts or decrypts `bits` bits, counted from the top bit of byte 0. Both buffers have
+// ceil(bits / 8) bytes. Spare input bits are ignored and spare output bits are zero. `bearer` has
+// five bits and `direction` one; higher bits are ignored.
+void snow_uea2(const uint8_t key[16], uint32_t count, uint32_t bearer, uint32_t direction,
+               const uint8_t* in, uint8_t* out, size_t bits);
+
+// ---- UIA2 (f9). With fresh = bearer << 27 it is 128-EIA1 and 128-NIA1 ----
+
+// Writes the big-endian MAC of `bits` bits, counted as for UEA2.
+void snow_uia2(const uint8_t key[16], uint32_t count, uint32_t fresh, uint32_t direction,
+               const uint8_t* message, size_t bits, uint8_t mac[4]);
+
+// ---- SNOW-V ----
+
+// Encrypts or decrypts.
+void snow_snowv(const uint8_t key[32], const uint8_t iv[16], const uint8_t* in, uint8_t* out,
+                size_t bytes);
+
+// ---- SNOW-V-GCM ----
+
+// Encrypts, and writes the tag of the associated data and the ciphertext.
+void snow_snowv_gcm_seal(const uint8_t key[32], const uint8_t iv[16], const uint8_t* aad,
+                         size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes,
+                         uint8_t tag[16]);
+
+// If the tag is right, decrypts and returns 0. Otherwise returns -1, and never writes to `out`.
+int snow_snowv_gcm_open(const uint8_t key[32], const uint8_t iv[16], const uint8_t* aad,
+                        size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes,
+                        const uint8_t tag[16]);
+
+// ---- Batches ----
+//
+// A job holds the arguments of one call above, and a batch gives the same results as those calls.
+// No job may write a buffer that another job uses.
+
+typedef struct {
+  const uint8_t* key;
+  uint32_t count, bearer, direction;
+  const uint8_t* in;
+  uint8_t* out;
+  size_t bits;
+} snow_uea2_job;
+
+typedef struct {
+  const uint8_t* key;
+  uint32_t count, fresh, direction;
+  const uint8_t* message;
+  size_t bits;
+  uint8_t* mac;
+} snow_uia2_job;
+
+typedef struct {
+  const uint8_t *key, *iv, *in;
+  uint8_t* out;
+  size_t bytes;
+} snow_snowv_job;
+
+typedef struct {
+  const uint8_t *key, *iv, *aad;
+  size_t aad_bytes;
+  const uint8_t* in;
+  uint8_t* out;
+  size_t bytes;
+  uint8_t* tag;
+} snow_snowv_gcm_job;
+
+void snow_uea2_batch(const snow_uea2_job* jobs, size_t count);
+void snow_uia2_batch(const snow_uia2_job* jobs, size_t count);
+void snow_snowv_batch(const snow_snowv_job* jobs, size_t count);
+void snow_snowv_gcm_seal_batch(const snow_snowv_gcm_job* jobs, size_t count);
+
+// ---- Raw keystreams, a piece at a time ----
+//
+// An `_xor` call XORs the next `bytes` of keystream onto `in`. It may be followed by another only
+// if `bytes` was a multiple of SNOW_PIECE_BYTES.
+
+#define SNOW_PIECE_BYTES 64
+
+// Its contents belong to the implementation that initialised it. It may be copied.
+typedef struct {
+  uint64_t opaque[32];
+} snow_state;
+
+// The key and IV are big-endian words in the order that UEA2 takes them: k3 and IV3 first.
+void snow_snow3g_init(snow_state* state, const uint8_t key[16], const uint8_t iv[16]);
+void snow_snow3g_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t bytes);
+
+void snow_snowv_init(snow_state* state, const uint8_t key[32], const uint8_t iv[16]);
+void snow_snowv_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t bytes);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif  // SNOW_H

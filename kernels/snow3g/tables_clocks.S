@@ -1,0 +1,133 @@
+// SNOW 3G's clocks on the ten tables. Needs Zba.
+//
+// Sixteen clocks are unrolled, so the LFSR is a ring of registers that never shifts. R1 and R2 also
+// sit on the stack, since a byte load picks a table index more cheaply than a shift and a mask.
+#include "common/scalar.inc"
+
+#define RING    s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, t4, t5, t6, ra
+#define R1      t0
+#define R2      t1
+#define R3      t2
+#define A       a0
+#define B       a2
+#define C       a3
+#define D       a4
+#define E       a5
+#define Z       a1
+// The centres of the tables: a load's offset reaches 2 KB each way.
+#define S1      a6
+#define S2      a7
+#define ALPHA   t3
+
+// The frame.
+#define R1_AT   0
+#define R2_AT   4
+#define STATE   8
+#define STOP    16
+#define SAVED   24
+#define FRAME   (SAVED + SAVED_BYTES)
+
+// One clock, a line to a cycle. The new cell replaces \c0. Unless \init, z goes to \z_at(Z).
+.macro clock init, z_at, c0, c2, c5, c11, c15
+    lbu A, R1_AT(sp);       xor R3, R3, \c5
+    lbu B, R1_AT + 1(sp);   addw E, \c15, R1
+    lbu C, R1_AT + 2(sp);   addw R1, R2, R3         // r
+    lbu D, R1_AT + 3(sp);   sh2add A, A, S1
+    xor E, E, R2;           sh2add B, B, S1         // E is F
+    lw R2, -2048(A);        sh2add C, C, S1
+    lw B, -1024(B);         sh2add D, D, S1
+    lbu A, R2_AT(sp);       srliw R3, \c0, 24
+    .if \init
+    lw C, 0(C);             slliw \c0, \c0, 8
+    lw D, 1024(D);          xor R2, R2, B
+    xor \c0, \c0, E;        sh2add R3, R3, ALPHA
+    .else
+    lw C, 0(C);             xor E, E, \c0
+    lw D, 1024(D);          xor R2, R2, B
+    sw E, \z_at(Z);         sh2add R3, R3, ALPHA
+    .endif
+    lbu B, R2_AT + 1(sp);   xor R2, R2, C
+    lbu C, R2_AT + 2(sp);   xor R2, R2, D           // S1(R1)
+    lbu D, R2_AT + 3(sp);   andi E, \c11, 0xFF
+    lw R3, -1024(R3);       sh2add A, A, S2         // MULalpha
+    sh2add E, E, ALPHA;     sh2add B, B, S2
+    lw E, 0(E)                                      // DIValpha
+    .if !\init
+                            slliw \c0, \c0, 8
+    .endif
+    xor \c0, \c0, R3;       lw R3, -2048(A)
+    lw B, -1024(B);         sh2add C, C, S2
+    lw C, 0(C);             sh2add D, D, S2
+    lw D, 1024(D);          srliw A, \c11, 8
+    xor \c0, \c0, \c2;      xor R3, R3, B
+    xor \c0, \c0, E;        sw R1, R1_AT(sp)
+    xor \c0, \c0, A;        xor R3, R3, C           // v
+    sw R2, R2_AT(sp);       xor R3, R3, D           // S2(R2)
+.endm
+
+// Clocks \t up to \end. Each pair of words is stored as one 64-bit number, the first on top.
+.macro clocks init, t, end, c0, c1, c2, c3, c4, c5, c6, c7, c8, c9, c10, c11, c12, c13, c14, c15
+    clock   \init, (4 * (\t ^ 1)), \c0, \c2, \c5, \c11, \c15
+    .if \t + 1 < \end
+    clocks  \init, (\t + 1), \end, \c1, \c2, \c3, \c4, \c5, \c6, \c7, \c8, \c9, \c10, \c11, \c12, \c13, \c14, \c15, \c0
+    .endif
+.endm
+
+// Moves the state at A. The first register of the ring is cell \first.
+.macro move_state op, first
+    .set    cell, \first
+    .irp register, RING
+    \op     \register, 4 * (cell % 16)(A)
+    .set    cell, cell + 1
+    .endr
+    \op     R1, 64(A)
+    \op     R2, 68(A)
+    \op     R3, 72(A)
+.endm
+
+.macro enter
+    addi    sp, sp, -FRAME
+    move_saved sd, SAVED
+    sd      A, STATE(sp)
+    move_state lw, 0
+    sw      R1, R1_AT(sp)
+    sw      R2, R2_AT(sp)
+    lla     S1, snow3g_tables + 2048
+    lla     S2, snow3g_tables + 4096 + 2048
+    lla     ALPHA, snow3g_tables + 8192 + 1024
+.endm
+
+.macro leave first
+    ld      A, STATE(sp)
+    move_state sw, \first
+    move_saved ld, SAVED
+    addi    sp, sp, FRAME
+    ret
+.endm
+
+// void snow3g_tables_initialise(cipher *c);
+//
+// Does the 32 initial clocks and the discarded one.
+FUNCTION snow3g_tables_initialise
+    enter
+    li      Z, 2
+1:  clocks  1, 0, 16, RING
+    addi    Z, Z, -1
+    bnez    Z, 1b
+    addi    Z, sp, STOP
+    clocks  0, 0, 1, RING
+    leave   15
+END snow3g_tables_initialise
+
+// void snow3g_tables_clock(cipher *c, uint64_t *z, const uint64_t *end);
+//
+// Fills z up to `end`, a whole number of 64-byte laps away, with pairs of keystream words.
+FUNCTION snow3g_tables_clock
+    enter
+    sd      a2, STOP(sp)
+1:  clocks  0, 0, 16, RING
+    ld      A, STOP(sp)
+    addi    Z, Z, 64
+    bne     Z, A, 1b
+    leave   0
+END snow3g_tables_clock

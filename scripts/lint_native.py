@@ -1,0 +1,57 @@
+"""Runs clang-format and clang-tidy on all C and C++, each file with the flags that build it."""
+
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from snowrv import paths
+from snowrv.generate.headers import kernel_headers, plugin_headers
+from snowrv.generate.outputs import write_files
+from snowrv.isa import load_isa
+from snowrv.kernels import all_kernels
+from snowrv.progress import run_all
+from snowrv.toolchain.program import COMPILERS, compile_flags
+from snowrv.toolchain.spike import find_spike
+
+TESTS = paths.ROOT / "tests"
+IPSEC_MB_HEADER = Path("/usr/include/intel-ipsec-mb.h")
+
+
+def _flags_by_file(generated: str) -> dict[Path, list[str]]:
+    def for_target(extensions: list[str]) -> list[str]:
+        includes = [f"-I{paths.KERNELS}", f"-I{paths.KERNELS / 'include'}", "-isystem", generated]
+        return [*compile_flags(COMPILERS["clang"], extensions), *includes]
+
+    host = [*find_spike().compile_flags, "-isystem", generated, f"-I{paths.ISA_SPEC}"]
+    flags = {path: [*host, f"-I{path.parent}"] for path in paths.SPIKE_EXT.rglob("*.cpp")}
+    flags |= {path: for_target([]) for path in paths.KERNELS.rglob("*.c")}
+    for kernel in reversed(all_kernels()):
+        units = [paths.KERNELS / name for name in kernel.sources if name.endswith(".c")]
+        flags |= {path: for_target(kernel.implementation.extensions) for path in units}
+    if IPSEC_MB_HEADER.exists():
+        flags |= {path: [] for path in TESTS.rglob("*.c")}
+    return flags
+
+
+def _tidy(job: tuple[Path, list[str]]) -> str:
+    command = ["clang-tidy-19", "--quiet", str(job[0]), "--", *job[1]]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    return done.stdout + done.stderr if done.returncode else ""
+
+
+def main() -> int:
+    folders = (paths.ISA_SPEC, paths.SPIKE_EXT, paths.KERNELS, TESTS)
+    sources = [
+        it for folder in folders for glob in ("*.[ch]", "*.[ch]pp") for it in folder.rglob(glob)
+    ]
+    formatting = subprocess.run(["clang-format-19", "--dry-run", "--Werror", *sources], check=False)
+    with TemporaryDirectory() as generated:
+        write_files(Path(generated), kernel_headers(load_isa()) | plugin_headers(load_isa()))
+        complaints = "".join(run_all("clang-tidy", _tidy, list(_flags_by_file(generated).items())))
+    print(complaints, end="")
+    return 1 if complaints or formatting.returncode else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""A RISC-V instruction-set laboratory for the SNOW ciphers."""

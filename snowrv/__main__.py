@@ -1,0 +1,3 @@
+from snowrv.cli import main
+
+main()

@@ -1,0 +1,73 @@
+"""Runs known answers through kernels on the simulator."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from snowrv.algorithms.base import Placement
+from snowrv.core import Core
+from snowrv.errors import BadInputError, choose
+from snowrv.kernels import Kernel, implementations, kernels_of
+from snowrv.progress import run_all
+from snowrv.sim.job import Call
+from snowrv.sim.spike import simulate
+from snowrv.toolchain.spike import build_simulator
+from snowrv.vectors import VectorFile
+
+PLACEMENTS = (Placement(), Placement(in_place=False, input_offset=1, output_offset=3))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    file: VectorFile
+    kernel: Kernel
+    failures: list[str]  # one for each case that failed
+
+
+def first_problems(
+    kernel: Kernel, core: Core, trials: Sequence[Sequence[Call]], compiler: str = "clang"
+) -> list[str | None]:
+    """What went wrong in each trial, if anything. A fault in one does not stop the others."""
+    program, limit = kernel.build(compiler), kernel.implementation.instructions_per_byte
+    problems: list[str | None] = []
+    while remaining := trials[len(problems) :]:
+        outcome = simulate(program, core, [call for trial in remaining for call in trial], limit)
+        start = 0
+        for trial in remaining:
+            if start + len(trial) > len(outcome.report.calls):
+                problems.append(outcome.fault)
+                break
+            problems.append(next(outcome.mismatches(range(start, start + len(trial))), None))
+            start += len(trial)
+    return problems
+
+
+def check_file(file: VectorFile, kernel: Kernel, core: Core, compiler: str = "clang") -> Verdict:
+    trials = [case.calls(placement) for _, case in file.cases for placement in PLACEMENTS]
+    problems = iter(first_problems(kernel, core, trials, compiler))
+    failures: list[str] = []
+    for name, _ in file.cases:
+        found = [(placement, problem) for placement in PLACEMENTS if (problem := next(problems))]
+        failures += [f"case {name} ({placement}): {problem}" for placement, problem in found[:1]]
+    return Verdict(file, kernel, failures)
+
+
+def check_files(
+    files: Sequence[VectorFile], impl: str | None, core: Core, compiler: str = "clang"
+) -> list[Verdict]:
+    """Files whose algorithm lacks the chosen implementation get no verdict."""
+    if impl is not None:
+        choose("implementation", impl, implementations())
+    pairs = [
+        (file, kernel)
+        for file in files
+        for kernel in kernels_of(file.algorithm).values()
+        if impl in (None, kernel.impl)
+    ]
+    if not pairs:
+        algorithm = files[0].algorithm
+        raise BadInputError(
+            f"{algorithm} has no '{impl}' implementation. "
+            f"Choose from: {', '.join(kernels_of(algorithm))}"
+        )
+    build_simulator()
+    return run_all("Checking", lambda pair: check_file(*pair, core, compiler), pairs)

@@ -1,0 +1,168 @@
+"""Core files: the one description of a modelled processor."""
+
+import hashlib
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from snowrv import documents, paths
+from snowrv.documents import Format1, Section, between
+from snowrv.errors import BadInputError, choose, unknown_name
+from snowrv.isa import Instruction, load_isa
+
+Count = Annotated[int, between(1, 16)]
+Latency = Annotated[int, between(1, 1000)]
+Penalty = Annotated[int, between(0, 10_000)]
+
+
+class Units(Section):
+    integer: Count
+    multiply: Count
+    branch: Count
+    memory: Count
+    vector: Count
+
+
+class ScalarLatency(Section):
+    alu: Latency
+    multiply: Latency
+    clmul: Latency
+    load: Latency
+    divide: Latency
+
+
+class VectorLatency(Section):
+    config: Latency
+    alu: Latency
+    slide: Latency
+    aes: Latency
+    gather: Latency
+    multiply: Latency
+    clmul: Latency
+    to_scalar: Latency
+    ghash: Latency
+    load: Latency
+    reduction: Latency
+
+
+class Vector(Section):
+    vlen: Annotated[int, between(128, 1024, power_of_two=True)]
+    dlen: Annotated[int, between(32, 65536, power_of_two=True)]
+    latency: VectorLatency
+
+    @property
+    def datapath(self) -> int:
+        return min(self.dlen, self.vlen)
+
+
+class Custom(Section):
+    base: Penalty
+    per_step: Penalty
+    minimum: Latency
+    latency: dict[str, Latency] = Field(default_factory=dict)
+
+    @field_validator("latency", mode="before")
+    @classmethod
+    def _names_instructions(cls, latencies: Any) -> Any:
+        mnemonics = [instruction.mnemonic for instruction in load_isa().instructions]
+        for name in latencies if isinstance(latencies, dict) else ():
+            if name not in mnemonics:
+                hint = "; in a file, a name with dots needs quotes"
+                raise ValueError(unknown_name("instruction", name, mnemonics) + hint)
+        return latencies
+
+    def latency_of(self, instruction: Instruction) -> int:
+        by_rule = max(self.minimum, self.base + self.per_step * instruction.steps)
+        return self.latency.get(instruction.mnemonic, by_rule)
+
+
+class Predictor(Section):
+    entries: Annotated[int, between(1, 1 << 20, power_of_two=True)]
+    miss_cycles: Penalty
+
+
+class Cache(Section):
+    size_kib: Annotated[int, between(1, 16384)]
+    ways: Annotated[int, between(1, 64)]
+    line_bytes: Annotated[int, between(16, 1024, power_of_two=True)]
+    miss_cycles: Penalty
+
+    @property
+    def sets(self) -> int:
+        return self.size_kib * 1024 // (self.ways * self.line_bytes)
+
+    @model_validator(mode="after")
+    def _has_whole_sets(self) -> Self:
+        whole = self.sets * self.ways * self.line_bytes == self.size_kib * 1024
+        if not whole or self.sets.bit_count() != 1:
+            raise ValueError(
+                f"{self.size_kib} KiB in {self.ways} ways of {self.line_bytes}-byte lines does not "
+                "make a power-of-two number of sets; change size_kib or ways"
+            )
+        return self
+
+
+class DataCache(Cache):
+    crossing_cycles: Penalty
+
+
+class CoreSettings(Section):
+    format: Format1
+    description: str = ""
+    clock_mhz: Annotated[float, between(0.001, 100_000)]
+    issue_width: Count
+    units: Units
+    latency: ScalarLatency
+    vector: Vector
+    custom: Custom
+    predictor: Predictor | None = None
+    l1i: Cache | None = None
+    l1d: DataCache | None = None
+
+
+@dataclass(frozen=True)
+class Core:
+    name: str
+    settings: CoreSettings
+
+    @property
+    def sha256(self) -> str:
+        text = self.settings.model_dump_json(exclude={"description"})
+        return hashlib.sha256(text.encode()).hexdigest()
+
+
+def shipped_cores() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(paths.CORES.glob("*.toml"))}
+
+
+def _override(data: dict[str, Any], assignment: str) -> None:
+    key, _, text = (part.strip() for part in assignment.partition("="))
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError as error:
+        raise BadInputError(
+            f"--set {assignment}: expected KEY=VALUE with a number or a quoted string, "
+            "such as vector.vlen=512"
+        ) from error
+    # A mnemonic keeps its dots.
+    *tables, last = key.split(".", 2 if key.startswith("custom.latency.") else -1)
+    for table in tables:
+        data = data.setdefault(table, {})
+        if not isinstance(data, dict):
+            raise BadInputError(f"--set {assignment}: '{table}' is a value, and has no keys")
+    data[last] = value
+
+
+def load_core(name: str, overrides: Sequence[str] = ()) -> Core:
+    """Loads a shipped core by name, or a core file by path, then applies KEY=VALUE overrides."""
+    is_path = name.lower().endswith(".toml") or "/" in name
+    path = Path(name) if is_path else choose("core", name, shipped_cores())
+    data = documents.read(path, "TOML")
+    for assignment in overrides:
+        _override(data, assignment)
+    origin = " ".join([f"core {name}", *(f"--set {assignment}" for assignment in overrides)])
+    return Core(path.stem, documents.validate(CoreSettings, data, origin))

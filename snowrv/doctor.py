@@ -1,0 +1,54 @@
+"""Checks that each tool is there, and that they work together."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from snowrv.core import load_core
+from snowrv.errors import SnowrvError
+from snowrv.kernels import all_kernels
+from snowrv.measure import Point, measure
+from snowrv.toolchain.spike import build_simulator, find_spike
+from snowrv.toolchain.tools import CLANG, DTC, GCC, HOST_CXX, LLD, Tool
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    required: bool
+    works: bool
+    detail: str
+
+
+def _probe(subject: str, describe: Callable[[], str], required: bool = True) -> Finding:
+    try:
+        return Finding(subject, required, True, describe())
+    except SnowrvError as error:
+        return Finding(subject, required, False, str(error))
+
+
+def _version(tool: Tool) -> str:
+    return tool.version
+
+
+def _spike() -> str:
+    spike = find_spike()
+    return f"{spike.version} at {spike.program}"
+
+
+def _trial_run() -> str:
+    record = measure(Point(all_kernels()[-1], load_core("inorder"), bytes=64))
+    return f"{record.algorithm}/{record.impl} gave the right output in {record.cycles} cycles"
+
+
+def examine() -> Iterator[Finding]:
+    tools = {CLANG: True, LLD: True, HOST_CXX: True, GCC: False, DTC: False}
+    found = [
+        _probe(tool.command, partial(_version, tool), needed) for tool, needed in tools.items()
+    ]
+    found.append(_probe("Spike", _spike))
+    yield from found
+    if all(finding.works for finding in found if finding.required):
+        yield (plugin := _probe("plug-in", lambda: str(build_simulator().plugin)))
+        if plugin.works:
+            yield _probe("trial run", _trial_run)

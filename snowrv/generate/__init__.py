@@ -1,0 +1,1 @@
+"""Everything that is derived from isa-spec/ and from the ciphers' definitions."""

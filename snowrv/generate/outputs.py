@@ -1,0 +1,44 @@
+"""What `snowrv generate` writes, and whether the committed part is current."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from snowrv.generate.headers import kernel_headers, plugin_headers
+from snowrv.generate.manual import manual_pages
+from snowrv.generate.render import NOTICE
+from snowrv.isa import ExtensionDescription, InstructionDescription, Isa
+
+
+def _schemas() -> dict[str, str]:
+    schemas = {
+        "extension.schema.json": ExtensionDescription.model_json_schema(),
+        "instruction.schema.json": InstructionDescription.model_json_schema(),
+    }
+    return {name: json.dumps({"$comment": NOTICE} | it, indent=1) for name, it in schemas.items()}
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+
+
+def manual_folder(isa: Isa) -> Path:
+    return isa.folder / "manual"
+
+
+def stale_files(isa: Isa) -> list[Path]:
+    """The manual's files that are missing, out of date, or generated for something now gone."""
+    folder = manual_folder(isa)
+    wanted = {folder / name: text for name, text in manual_pages(isa).items()}
+    found = {path: path.read_text("utf-8", "replace") for path in folder.rglob("*.*")}
+    generated = {path for path, text in found.items() if NOTICE in text.partition("\n")[0]}
+    return sorted(path for path in {*wanted, *generated} if wanted.get(path) != found.get(path))
+
+
+def write_all(isa: Isa, build_folder: Path) -> None:
+    for path in stale_files(isa):
+        path.unlink(missing_ok=True)
+    write_files(manual_folder(isa), manual_pages(isa))
+    write_files(build_folder, kernel_headers(isa) | plugin_headers(isa) | _schemas())

@@ -1,0 +1,70 @@
+"""The implementations of each algorithm, as kernels/kernels.toml lists them."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from snowrv import paths
+from snowrv.documents import Format1, Section, load
+from snowrv.errors import BadInputError, choose
+from snowrv.toolchain.program import Program, build_program
+
+
+class Implementation(Section):
+    role: str
+    extensions: list[str]
+    instructions_per_byte: int = 200
+
+
+class _AlgorithmSources(Section):
+    shared: list[str]
+    sources: dict[str, list[str]]
+
+
+class _Manifest(Section):
+    format: Format1
+    implementations: dict[str, Implementation]
+    algorithms: dict[str, _AlgorithmSources]
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    algorithm: str
+    impl: str
+    implementation: Implementation
+    sources: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.algorithm}/{self.impl}"
+
+    def build(self, compiler: str = "clang") -> Program:
+        return build_program(self.sources, self.implementation.extensions, compiler)
+
+
+@cache
+def _manifest() -> _Manifest:
+    return load(_Manifest, paths.KERNELS / "kernels.toml", "TOML")
+
+
+def implementations() -> dict[str, Implementation]:
+    return _manifest().implementations
+
+
+def kernels_of(algorithm: str) -> dict[str, Kernel]:
+    entry = choose("algorithm", algorithm, _manifest().algorithms)
+    return {
+        impl: Kernel(algorithm, impl, implementations()[impl], (*entry.shared, *sources))
+        for impl, sources in entry.sources.items()
+    }
+
+
+def all_kernels() -> list[Kernel]:
+    return [kernel for name in _manifest().algorithms for kernel in kernels_of(name).values()]
+
+
+def find_kernel(algorithm: str, impl: str) -> Kernel:
+    kernels = kernels_of(algorithm)
+    if impl in implementations() and impl not in kernels:
+        raise BadInputError(
+            f"{algorithm} has no '{impl}' implementation. Choose from: {', '.join(kernels)}"
+        )
+    return choose("implementation", impl, kernels)

@@ -1,0 +1,65 @@
+"""The result of one measurement, as it is printed and stored."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from snowrv.documents import Format1, load
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class FunctionCost(_Stored):
+    cycles: int
+    instructions: int
+
+
+class Provenance(_Stored):
+    snowrv: str
+    spike: str
+    compiler: str
+    flags: list[str]
+    isa: str
+    elf_sha256: str
+    model_sha256: str
+    core_sha256: str
+    core_settings: dict[str, Any]
+
+
+class Record(_Stored):
+    """docs/formats.md explains each field."""
+
+    format: Format1 = 1
+    algorithm: str
+    impl: str
+    core: str
+    sim: str
+    bytes: int
+    streams: int
+    warm: bool
+    in_place: bool
+    verified: bool
+    cycles: int
+    instructions: int
+    cycles_per_byte: float | None
+    mbit_per_s: float
+    issue_cycles: int
+    stalls: dict[str, int]
+    events: dict[str, int]
+    mix: dict[str, int]
+    mnemonics: dict[str, int]
+    functions: dict[str, FunctionCost]
+    stack_bytes: int
+    provenance: Provenance
+
+
+class Results(_Stored):
+    format: Format1 = 1
+    records: list[Record]
+
+
+def load_results(path: Path) -> list[Record]:
+    return load(Results, path, "JSON").records

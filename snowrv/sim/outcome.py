@@ -1,0 +1,122 @@
+"""What a simulation reports, and how it is judged."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ConfigDict
+
+from snowrv.sim.job import Buffer, Call, Image
+from snowrv.toolchain.program import Program
+
+_TRAP_CAUSES = {
+    0: "misaligned instruction address",
+    1: "instruction access fault",
+    2: "illegal instruction",
+    3: "breakpoint",
+    4: "misaligned load",
+    5: "load access fault",
+    6: "misaligned store",
+    7: "store access fault",
+    11: "environment call",
+}
+
+
+class Reported(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Totals(Reported):
+    cycles: int
+    issue_cycles: int
+    instructions: int
+    stalls: dict[str, int]
+    events: dict[str, int]
+
+
+class Site(Reported):
+    pc: int
+    mnemonic: str
+    instruction_class: str
+    count: int
+    cycles: int
+
+
+class CallReport(Reported):
+    totals: Totals
+    stack_bytes: int
+    footprint: int
+    profile: list[Site]
+
+
+class Fault(Reported):
+    kind: str
+    pc: int
+    instruction: str
+    value: int
+    trap_value: int
+
+
+class Report(Reported):
+    calls: list[CallReport]  # those that finished
+    fault: Fault | None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    program: Program
+    calls: Sequence[Call]
+    image: Image
+    memory: bytes  # the image after the run
+    report: Report
+
+    def _near(self, address: int) -> str:
+        buffers = [
+            it for it in self.calls[len(self.report.calls)].memory() if isinstance(it, Buffer)
+        ]
+        for buffer in sorted(buffers, key=lambda it: self.image.addresses[it] > address):
+            offset = address - self.image.addresses[buffer]
+            if -8 <= offset < len(buffer) + 8:
+                return f"{address:#x} (offset {offset} of {buffer.label}, {len(buffer)} bytes long)"
+        return f"{address:#x}"
+
+    @property
+    def fault(self) -> str | None:
+        fault = self.report.fault
+        if fault is None:
+            return None
+        what = {
+            "trap": f"trapped ({_TRAP_CAUSES.get(fault.value, f'cause {fault.value}')}, "
+            f"mtval {fault.trap_value:#x})",
+            "limit": f"did not end within {fault.value:,} instructions, and was stopped",
+            "stray": f"jumped out of the program, to {fault.value:#x},",
+            "unclassified": "ran an instruction that the cycle model cannot classify",
+            "read": f"read memory that is not its own, from {self._near(fault.value)},",
+            "write": f"wrote memory that is not its own, from {self._near(fault.value)},",
+            "clobber": f"returned without restoring x{fault.value}",
+        }[fault.kind]
+        function = self.calls[len(self.report.calls)].function
+        instruction = " ".join(fault.instruction.split())
+        return f"{function} {what} at {self.program.describe(fault.pc)}: {instruction}"
+
+    def mismatches(self, indices: range | None = None) -> Iterator[str]:
+        """Each way in which the calls, or the chosen ones, gave other than what was expected."""
+        seen: set[Buffer] = set()
+        for index in range(len(self.calls)) if indices is None else indices:
+            call = self.calls[index]
+            returned = self.image.returned(index, self.memory)
+            if call.returns is not None and returned != call.returns:
+                yield f"{call.function} returned {returned}, not {call.returns}"
+            for buffer in call.memory():
+                if isinstance(buffer, Buffer) and buffer.expected and buffer not in seen:
+                    seen.add(buffer)
+                    got = self.image.read(buffer, self.memory)[-len(buffer.expected) :]
+                    if got != buffer.expected:
+                        yield f"{call.function}: {_difference(buffer.label, got, buffer.expected)}"
+
+
+def _difference(label: str, got: bytes, expected: bytes) -> str:
+    at = next(i for i, (a, b) in enumerate(zip(got, expected, strict=True)) if a != b)
+    shown = slice(at, at + 8)
+    return (
+        f"{label} differs from byte {at}: got {got[shown].hex()}, expected {expected[shown].hex()}"
+    )

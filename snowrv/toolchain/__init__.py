@@ -1,0 +1,1 @@
+"""Finds the compilers and Spike, and builds the simulator and the kernels into a cache."""

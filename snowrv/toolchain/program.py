@@ -1,0 +1,150 @@
+"""Compiles sources with the harness into a bare-metal ELF, and reads it back."""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+
+from snowrv import paths
+from snowrv.errors import BadInputError, choose
+from snowrv.generate.headers import kernel_headers
+from snowrv.generate.outputs import write_files
+from snowrv.isa import load_isa
+from snowrv.toolchain.cache import cached
+from snowrv.toolchain.tools import CLANG, GCC, LLD, Tool, run
+
+_HARNESS = ("harness/start.S", "harness/memory.c")
+_COMMON_FLAGS = (
+    *("-O2", "-std=gnu11", "-mabi=lp64d", "-mcmodel=medany", "-mstrict-align", "-ffreestanding"),
+    # Schedules for a dual-issue in-order pipeline with three-cycle loads.
+    "-mtune=sifive-7-series",
+    *("-Wall", "-Wextra"),
+)
+_LINK_FLAGS = ("-nostdlib", "-static")
+
+
+@dataclass(frozen=True)
+class Compiler:
+    tool: Tool
+    flags: tuple[str, ...]
+    has_vectors: bool
+    linker: Tool | None = None
+
+
+COMPILERS = {
+    "clang": Compiler(
+        CLANG,
+        ("--target=riscv64-unknown-elf", "-menable-experimental-extensions"),
+        has_vectors=True,
+        linker=LLD,
+    ),
+    "gcc": Compiler(GCC, (), has_vectors=False),
+}
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    address: int
+    size: int
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    elf: Path
+    sha256: str
+    extensions: tuple[str, ...]
+    compiler: str
+    flags: tuple[str, ...]
+    segments: dict[int, bytes]
+    text: range
+    symbols: dict[str, int]
+    functions: tuple[Function, ...]  # by address
+
+    @property
+    def constants(self) -> range:
+        return range(self.symbols["harness_constants"], self.symbols["harness_constants_end"])
+
+    def function_at(self, address: int) -> Function | None:
+        index = bisect_right(self.functions, address, key=lambda function: function.address) - 1
+        found = self.functions[index] if index >= 0 else None
+        return found if found and address < found.address + found.size else None
+
+    def describe(self, address: int) -> str:
+        function = self.function_at(address)
+        offset = f" <{function.name}+{address - function.address:#x}>" if function else ""
+        return f"{address:#x}{offset}"
+
+
+def isa_string(extensions: Sequence[str]) -> str:
+    letters = "".join(name for name in extensions if len(name) == 1)
+    return "_".join([f"rv64gc{letters}", *(name for name in extensions if len(name) > 1)])
+
+
+def compile_flags(compiler: Compiler, extensions: Sequence[str]) -> tuple[str, ...]:
+    # Stock compilers meet the custom instructions only as macros.
+    march = isa_string([name for name in extensions if not name.startswith("x")])
+    return (*compiler.flags, f"-march={march}", *_COMMON_FLAGS)
+
+
+@cache
+def _read(elf: Path, extensions: tuple[str, ...], compiler: str, flags: tuple[str, ...]) -> Program:
+    content = elf.read_bytes()
+    file = ELFFile(BytesIO(content))
+    segments = {segment["p_paddr"]: segment.data() for segment in file.iter_segments("PT_LOAD")}
+    symbols = [it for table in file.iter_sections("SHT_SYMTAB") for it in table.iter_symbols()]
+    functions = [
+        Function(symbol.name, symbol["st_value"], symbol["st_size"])
+        for symbol in symbols
+        if symbol["st_info"]["type"] == "STT_FUNC"
+    ]
+    start = file["e_entry"]
+    return Program(
+        elf=elf,
+        sha256=hashlib.sha256(content).hexdigest(),
+        extensions=extensions,
+        compiler=compiler,
+        flags=flags,
+        segments=segments,
+        text=range(start, start + len(segments[start])),
+        symbols={symbol.name: symbol["st_value"] for symbol in symbols},
+        functions=tuple(sorted(functions, key=lambda function: function.address)),
+    )
+
+
+def build_program(
+    sources: Sequence[str | Path], extensions: Sequence[str], compiler_name: str = "clang"
+) -> Program:
+    """Relative sources are in kernels/. `extensions` are all that it may use beyond RV64GC."""
+    compiler = choose("compiler", compiler_name, COMPILERS)
+    if "v" in extensions and not compiler.has_vectors:
+        raise BadInputError(f"{compiler_name} builds only scalar kernels; use --compiler clang")
+    flags = compile_flags(compiler, extensions)
+    headers = kernel_headers(load_isa())
+    units = [*_HARNESS, *map(str, sources)]
+
+    def build(folder: Path) -> None:
+        write_files(folder, headers)
+        command = [compiler.tool.path, *flags]
+        objects = [folder / f"{index}.o" for index in range(len(units))]
+        for unit, target in zip(units, objects, strict=True):
+            run(
+                [*command, "-I.", "-Iinclude", "-I", folder, "-c", unit, "-o", target],
+                cwd=paths.KERNELS,
+            )
+        linker = [f"--ld-path={compiler.linker.path}"] if compiler.linker else []
+        output = ["-T", "harness/link.ld", "-o", str(folder / "program.elf")]
+        run([*command, *linker, *_LINK_FLAGS, *objects, *output], cwd=paths.KERNELS)
+        for path in [*objects, *(folder / name for name in headers)]:
+            path.unlink()
+
+    versions = [tool.version for tool in (compiler.tool, compiler.linker) if tool]
+    included = sorted(it for it in paths.KERNELS.rglob("*") if it.suffix in (".h", ".inc", ".ld"))
+    texts = [*versions, *flags, *_LINK_FLAGS, *units, *headers.values()]
+    folder = cached("programs", [*texts, *included, *(paths.KERNELS / it for it in units)], build)
+    return _read(folder / "program.elf", tuple(extensions), versions[0], flags)

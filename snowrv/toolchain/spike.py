@@ -1,0 +1,142 @@
+"""Finds Spike, and builds the plug-in and the cycle-model runner against it."""
+
+import os
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.util import find_spec
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+
+from snowrv import paths
+from snowrv.errors import ToolError
+from snowrv.generate.headers import plugin_headers
+from snowrv.generate.outputs import write_files
+from snowrv.isa import Isa, load_isa
+from snowrv.progress import note
+from snowrv.toolchain.cache import cached, digest
+from snowrv.toolchain.tools import HOST_CXX, run
+
+_NEEDED = ("bin/spike", "lib/libriscv.so", "include/riscv/processor.h")
+
+# The name that a function returning std::string has under libstdc++'s newer ABI.
+_NEW_ABI_SYMBOL = b"_ZNK14disassembler_t11disassembleB5cxx11"
+
+
+@dataclass(frozen=True)
+class Spike:
+    prefix: Path
+
+    @property
+    def program(self) -> Path:
+        return self.prefix / "bin/spike"
+
+    @property
+    def library(self) -> Path:
+        return self.prefix / "lib/libriscv.so"
+
+    @cached_property
+    def version(self) -> str:
+        done = subprocess.run([self.program, "--help"], capture_output=True, text=True, check=False)
+        found = re.search(r"Simulator (\S+)", done.stderr + done.stdout)
+        if not found:
+            raise ToolError(f"{self.program} does not run as Spike: {done.stderr.strip():.300}")
+        return found[1]
+
+    @cached_property
+    def compile_flags(self) -> list[str]:
+        """Code built for the other ABI would load, and then crash."""
+        with self.library.open("rb") as file:
+            names = ELFFile(file).get_section_by_name(".dynstr")
+            new_abi = names is not None and _NEW_ABI_SYMBOL in names.data()
+        abi = f"-D_GLIBCXX_USE_CXX11_ABI={int(new_abi)}"
+        return ["-std=c++20", "-O2", "-Wall", abi, "-isystem", str(self.prefix / "include")]
+
+    @property
+    def identity(self) -> list[str]:
+        # The library is too large to hash on every run.
+        status = self.library.stat()
+        return [self.version, f"{status.st_size} {status.st_mtime_ns}", *self.compile_flags]
+
+
+@cache
+def _spike_at(prefix: Path, mend: str) -> Spike:
+    for name in _NEEDED:
+        if not (prefix / name).exists():
+            raise ToolError(f"no Spike installation at {prefix}: {name} is missing; {mend}")
+    return Spike(prefix)
+
+
+def find_spike() -> Spike:
+    """The installation that SNOWRV_SPIKE names, or else the one in the PyPI package."""
+    if named := os.environ.get("SNOWRV_SPIKE"):
+        mend = "give --spike or SNOWRV_SPIKE the prefix that Spike was installed to"
+        return _spike_at(Path(named).resolve(), mend)
+    mend = "run `make setup`, or name your own with --spike"
+    package = find_spec("riscv")
+    if not package or not package.origin:
+        raise ToolError(f"the Python package spike is not installed; {mend}")
+    return _spike_at(Path(package.origin).parent / "data", mend)
+
+
+def _sources(*folders: str) -> list[Path]:
+    return sorted(path for name in folders for path in (paths.SPIKE_EXT / name).glob("*.[ch]pp"))
+
+
+def build_plugin(spike: Spike, isa: Isa) -> Path:
+    headers, plugin = plugin_headers(isa), paths.SPIKE_EXT / "plugin"
+
+    def build(folder: Path) -> None:
+        note("Building the Spike plug-in")
+        write_files(folder, headers)
+        includes = [f"-I{path}" for path in (folder, plugin, isa.folder)]
+        arguments = ["-shared", "-fPIC", plugin / "extension.cpp", "-o", folder / "libsnowrv.so"]
+        run([HOST_CXX.path, *spike.compile_flags, *includes, *arguments])
+
+    ingredients = [HOST_CXX.version, *spike.identity, *headers.values()]
+    return (
+        cached("plugin", [*ingredients, isa.semantics, *_sources("plugin")], build) / "libsnowrv.so"
+    )
+
+
+def build_runner(spike: Spike) -> Path:
+    sources = _sources("model", "runner")
+    command = [HOST_CXX.path, *spike.compile_flags, "-flto=auto"]
+
+    def build(folder: Path) -> None:
+        note("Building the cycle model")
+        units = [source for source in sources if source.suffix == ".cpp"]
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            list(pool.map(lambda unit: run([*command, "-c", unit], cwd=folder), units))
+        objects = [f"{unit.stem}.o" for unit in units]
+        search_path = ["-Xlinker", "-rpath", "-Xlinker", str(spike.library.parent)]
+        run([*command, *objects, spike.library, *search_path, "-o", "snowrv-runner"], cwd=folder)
+        for name in objects:
+            (folder / name).unlink()
+
+    ingredients = [HOST_CXX.version, *spike.identity, *command[1:]]
+    return cached("runner", [*ingredients, *sources], build) / "snowrv-runner"
+
+
+@dataclass(frozen=True)
+class Simulator:
+    spike: Spike
+    isa: Isa
+    plugin: Path
+    runner: Path
+    sha256: str  # of the sources of both
+
+
+@cache
+def _simulator(spike: Spike) -> Simulator:
+    isa = load_isa()
+    sources = [isa.semantics, *_sources("plugin", "model", "runner")]
+    sha256 = digest([*sources, *plugin_headers(isa).values()])
+    return Simulator(spike, isa, build_plugin(spike, isa), build_runner(spike), sha256)
+
+
+def build_simulator() -> Simulator:
+    return _simulator(find_spike())

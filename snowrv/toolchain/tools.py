@@ -1,0 +1,49 @@
+"""The programs that snowrv runs, and the Debian packages that provide them."""
+
+import shutil
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from snowrv.errors import ToolError
+
+
+def run(command: Sequence[str | Path], *, cwd: Path | None = None, stdin: str = "") -> str:
+    """Returns the command's output. Its failure becomes a ToolError that quotes it."""
+    done = subprocess.run(
+        command, cwd=cwd, input=stdin, capture_output=True, text=True, errors="replace", check=False
+    )
+    if done.returncode != 0:
+        name, said = Path(command[0]).name, done.stderr.strip()
+        raise ToolError(f"{name} failed with status {done.returncode}:\n{said:.4000}")
+    return done.stdout
+
+
+@dataclass(frozen=True)
+class Tool:
+    command: str
+    package: str
+    purpose: str
+
+    @property
+    def path(self) -> str:
+        found = shutil.which(self.command)
+        if not found:
+            raise ToolError(
+                f"{self.command}, which {self.purpose}, is not on the PATH; "
+                f"run `make setup`, or install the package {self.package}"
+            )
+        return found
+
+    @cached_property
+    def version(self) -> str:
+        return run([self.path, "--version"]).partition("\n")[0]
+
+
+CLANG = Tool("clang-19", "clang-19", "compiles the kernels")
+LLD = Tool("ld.lld-19", "lld-19", "links the kernels")
+GCC = Tool("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf", "compiles for --compiler gcc")
+HOST_CXX = Tool("g++", "g++", "builds the Spike plug-in and the cycle model")
+DTC = Tool("dtc", "device-tree-compiler", "the spike program needs when run by hand")

@@ -1,0 +1,62 @@
+// A set-associative cache with LRU replacement that allocates on every miss.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "core.hpp"
+#include "operation.hpp"
+
+namespace snowrv {
+
+class Cache {
+ public:
+  explicit Cache(CacheShape shape)
+      : shape_(shape),
+        line_bits_(std::countr_zero(shape.line_bytes)),
+        lines_(std::size_t{shape.sets} * shape.ways, kEmpty) {}
+
+  const CacheShape& shape() const { return shape_; }
+
+  // Touches every line of the access, and returns how many missed.
+  unsigned misses(Access access) {
+    unsigned count = 0;
+    const std::uint64_t last = (access.address + access.bytes - 1) >> line_bits_;
+    for (std::uint64_t line = access.address >> line_bits_; line <= last; ++line) {
+      count += !touch(line);
+    }
+    return count;
+  }
+
+  // Counts the line boundaries that fall inside a beat rather than between two.
+  unsigned crossings(Access access, unsigned beat_bytes) const {
+    unsigned count = 0;
+    const std::uint64_t first = shape_.line_bytes - (access.address & (shape_.line_bytes - 1));
+    for (std::uint64_t offset = first; offset < access.bytes; offset += shape_.line_bytes) {
+      count += offset % beat_bytes != 0;
+    }
+    return count;
+  }
+
+ private:
+  static constexpr std::uint64_t kEmpty = ~std::uint64_t{0};
+
+  // Each set lists its lines from the most recently used.
+  bool touch(std::uint64_t line) {
+    std::uint64_t* const set = &lines_[(line & (shape_.sets - 1)) * shape_.ways];
+    if (*set == line) return true;
+    std::uint64_t* const way = std::find(set, set + shape_.ways - 1, line);
+    const bool hit = *way == line;
+    std::copy_backward(set, way, way + 1);
+    *set = line;
+    return hit;
+  }
+
+  CacheShape shape_;
+  int line_bits_;
+  std::vector<std::uint64_t> lines_;
+};
+
+}  // namespace snowrv

@@ -1,0 +1,20 @@
+// Joins a decoded instruction with the hart's state just before it runs.
+#pragma once
+
+#include <riscv/processor.h>
+
+#include <cstddef>
+#include <span>
+
+#include "decoded.hpp"
+#include "operation.hpp"
+
+namespace snowrv {
+
+// Fills in the registers, the occupancy and the memory accesses of `operation`.
+void observe(const Decoded& decoded, processor_t& hart, unsigned dlen, Operation& operation);
+
+// The bytes of the operand's first vl elements.
+std::span<const std::byte> body_bytes(const VectorOperand& operand, vectorUnit_t& unit);
+
+}  // namespace snowrv

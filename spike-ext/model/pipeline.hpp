@@ -1,0 +1,82 @@
+// An in-order pipeline: gives each instruction the first cycle in which it can issue.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "cache.hpp"
+#include "core.hpp"
+#include "operation.hpp"
+#include "predictor.hpp"
+
+namespace snowrv {
+
+// Cycles in which nothing issues, by cause.
+struct Stalls {
+  Cycle branch = 0;
+  Cycle icache = 0;
+  Cycle operand = 0;
+  Cycle unit = 0;
+  Cycle dcache = 0;
+  Cycle drain = 0;
+};
+
+struct Events {
+  std::uint64_t branches = 0;
+  std::uint64_t branch_misses = 0;
+  std::uint64_t icache_misses = 0;
+  std::uint64_t dcache_misses = 0;
+  std::uint64_t line_crossings = 0;
+};
+
+// `cycles` is `issue_cycles` plus every stall.
+struct Totals {
+  Cycle cycles = 0;
+  Cycle issue_cycles = 0;
+  std::uint64_t instructions = 0;
+  Stalls stalls;
+  Events events;
+};
+
+class Pipeline {
+ public:
+  explicit Pipeline(const Core& core);
+
+  // Returns the cycles since the previous instruction issued: zero if the two share a cycle.
+  Cycle issue(const Operation& operation);
+
+  // Waits for all work in flight and returns the totals since the last drain. The caches and the
+  // predictor keep their contents.
+  Totals drain();
+
+ private:
+  using ReadyTimes = std::array<Cycle, 64>;
+
+  void wait_until(Cycle cycle, Cycle& stall);
+  void block_for(Cycle cycles, Cycle& stall);
+  void fetch(const Operation& operation);
+  void access_memory(const Operation& operation);
+  unsigned crossing_cycles(const Operation& operation);
+  Cycle latest(const RegisterSet& registers) const;
+  void predict(const Operation& operation);
+
+  unsigned issue_width_;
+  unsigned beat_bytes_;
+  unsigned cycles_per_crossing_;
+  std::optional<Cache> l1i_;
+  std::optional<Cache> l1d_;
+  std::optional<Predictor> predictor_;
+
+  Cycle last_issue_ = 0;
+  unsigned free_slots_ = 0;  // in that cycle
+  Cycle candidate_ = 0;      // the earliest cycle found so far for the instruction being issued
+  Cycle redirect_ = 0;
+  ReadyTimes scalar_ready_{};
+  ReadyTimes vector_ready_{};
+  std::vector<std::vector<Cycle>> unit_free_;
+  Totals totals_;
+};
+
+}  // namespace snowrv

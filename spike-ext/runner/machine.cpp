@@ -1,0 +1,50 @@
+#include "machine.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <iostream>
+#include <stdexcept>
+#include <system_error>
+
+namespace snowrv {
+namespace {
+
+// The mapping lasts until the process ends.
+std::span<char> map_file(const std::string& path) {
+  const std::size_t size = std::filesystem::file_size(path);
+  const int file = open(path.c_str(), O_RDWR);
+  if (file < 0) throw std::system_error(errno, std::generic_category(), path);
+  void* const bytes = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (bytes == MAP_FAILED) throw std::system_error(errno, std::generic_category(), path);
+  close(file);
+  return {static_cast<char*>(bytes), size};
+}
+
+}  // namespace
+
+Machine::Machine(const Request& request)
+    : base_(request.memory_base), memory_(map_file(request.memory_file)) {
+  // The same plug-in, loaded the same way, as for `spike --extlib`.
+  if (!dlopen(request.plugin.c_str(), RTLD_NOW | RTLD_GLOBAL)) throw std::runtime_error(dlerror());
+  debug_mmu = nullptr;
+  cfg_.isa = request.isa.c_str();
+  cfg_.trigger_count = 0;
+  hart_ =
+      std::make_unique<processor_t>(cfg_.isa, cfg_.priv, &cfg_, this, 0, false, stderr, std::cerr);
+  harts_[0] = hart_.get();
+  hart_->get_state()->pc = request.harness.start;
+}
+
+insn_t Machine::instruction_at(reg_t pc) {
+  std::uint32_t bits = 0;
+  std::memcpy(&bits, addr_to_mem(pc), sizeof(bits));
+  return insn_length(bits) == 2 ? bits & 0xFFFF : bits;
+}
+
+}  // namespace snowrv

@@ -1,0 +1,41 @@
+// One Spike hart on a flat memory, with no devices.
+#pragma once
+
+#include <riscv/cfg.h>
+#include <riscv/processor.h>
+#include <riscv/simif.h>
+
+#include <map>
+#include <memory>
+#include <span>
+
+#include "request.hpp"
+
+namespace snowrv {
+
+class Machine : public simif_t {
+ public:
+  explicit Machine(const Request& request);
+
+  processor_t& hart() { return *hart_; }
+  insn_t instruction_at(reg_t pc);
+
+  char* addr_to_mem(reg_t address) override {
+    return address - base_ < memory_.size() ? &memory_[address - base_] : nullptr;
+  }
+  bool mmio_load(reg_t, size_t, uint8_t*) override { return false; }
+  bool mmio_store(reg_t, size_t, const uint8_t*) override { return false; }
+  void proc_reset(unsigned) override {}
+  const cfg_t& get_cfg() const override { return cfg_; }
+  const std::map<size_t, processor_t*>& get_harts() const override { return harts_; }
+  const char* get_symbol(uint64_t) override { return nullptr; }
+
+ private:
+  reg_t base_;
+  std::span<char> memory_;
+  cfg_t cfg_;
+  std::map<size_t, processor_t*> harts_;
+  std::unique_ptr<processor_t> hart_;
+};
+
+}  // namespace snowrv

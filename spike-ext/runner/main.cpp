@@ -1,0 +1,62 @@
+// Spike with the cycle model. Reads a request on standard input and reports on standard output.
+#include <exception>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "monitor.hpp"
+#include "request.hpp"
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void from_json(const json& source, std::optional<T>& value) {
+    if (!source.is_null()) value = source.get<T>();
+  }
+  static void to_json(json& target, const std::optional<T>& value) {
+    if (value) target = *value;
+  }
+};
+
+namespace snowrv {
+
+#define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
+FIELDS(Timing, unit, latency)
+FIELDS(CacheShape, sets, ways, line_bytes, miss_cycles)
+FIELDS(PredictorShape, entries, miss_cycles)
+FIELDS(Core, issue_width, dlen, units, classes, predictor, l1i, l1d, crossing_cycles)
+FIELDS(CustomInstruction, mnemonic, source_fields)
+FIELDS(Region, start, bytes, writable)
+FIELDS(CallRequest, buffers, instruction_limit, profiled)
+FIELDS(Harness, start, call, resume, trap)
+FIELDS(Request, isa, plugin, memory_file, memory_base, text, constants, stack, harness, core,
+       custom, calls)
+
+FIELDS(Stalls, branch, icache, operand, unit, dcache, drain)
+FIELDS(Events, branches, branch_misses, icache_misses, dcache_misses, line_crossings)
+FIELDS(Totals, cycles, issue_cycles, instructions, stalls, events)
+FIELDS(SiteProfile, pc, mnemonic, instruction_class, count, cycles)
+FIELDS(CallResult, totals, stack_bytes, footprint, profile)
+FIELDS(Fault, kind, pc, instruction, value, trap_value)
+#undef FIELDS
+
+namespace {
+
+nlohmann::json run(const Request& request) {
+  nlohmann::json report = {{"calls", nlohmann::json::array()}, {"fault", nullptr}};
+  Monitor monitor(request);
+  try {
+    for (const CallRequest& call : request.calls) report["calls"].push_back(monitor.run_call(call));
+  } catch (const Fault& fault) {
+    report["fault"] = fault;
+  }
+  return report;
+}
+
+}  // namespace
+}  // namespace snowrv
+
+int main() try {
+  std::cout << snowrv::run(nlohmann::json::parse(std::cin).get<snowrv::Request>()) << '\n';
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
