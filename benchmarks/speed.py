@@ -69,7 +69,7 @@ def against_plain_spike(scratch: str, algorithm: str, impl: str, size: int) -> N
     report = simulate(program, point.core, calls, limit).report
     millions = sum(call.totals.instructions for call in report.calls) / 1e6
     modelled = _best_time(lambda: simulate(program, point.core, calls, limit))
-    plain = _best_time(lambda: subprocess.run([*command, program.elf], check=False))
+    plain = _best_time(lambda: subprocess.run([*command, program.elf], check=True))
     print(
         f"  {point.kernel!s:16} {millions:6.1f} M instructions: plain {millions / plain:6.1f} M/s, "
         f"with the model {millions / modelled:5.1f} M/s, {modelled / plain:4.1f}×"

@@ -64,15 +64,16 @@ def _rekeyed_between_calls(
 def plan_calls(point: Point) -> list[Call]:
     """The last call is the timed one."""
     kind, placement = ALGORITHMS[point.kernel.algorithm], Placement(point.in_place)
-    random = Random(f"{kind.algorithm} {point.bytes}")
-    streams = [kind.sample(random, point.bytes) for _ in range(point.streams)]
+    # A stream's keys are the same at every size, since some kernels' times depend on them.
+    streams = [kind.sample(Random(index), point.bytes) for index in range(point.streams)]
+    keys = Random("the timed call")
 
     def call(rows: Sequence[list[Value]]) -> Call:
         return Call(kind.function, rows[0]) if len(rows) == 1 else batch_call(kind, rows)
 
     if not point.warm:
         return [replace(call([it.arguments(placement) for it in streams]), profiled=True)]
-    plans = [_rekeyed_between_calls(it, random.randbytes(len(it.key)), placement) for it in streams]
+    plans = [_rekeyed_between_calls(it, keys.randbytes(len(it.key)), placement) for it in streams]
     whole = call([arguments for arguments, _ in plans])
     return [whole, *(rekey for _, rekey in plans), replace(whole, profiled=True)]
 

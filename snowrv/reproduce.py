@@ -47,7 +47,7 @@ def reproduce(out: Path, sizes: Sequence[int] = SIZES) -> SpeedupTable:
             f"Ours: Spike with the cycle model, on {clocks}.",
             "Every run's output was checked. Speed-ups are over software only (tables).",
             f"Paper: {paper.source}.",
-            f"It states no message size; its cyc/B are derived at {paper.clock_mhz:g} MHz a thread.",
+            f"It states no message size. Its cyc/B are derived, at {paper.clock_mhz:g} MHz.",
         ],
     )
     (out / "results.json").write_text(Results(records=records).model_dump_json(indent=1), "utf-8")

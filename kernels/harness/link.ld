@@ -2,6 +2,10 @@
 ENTRY(_start)
 harness_job = 0x80200000;
 
+/* What Spike's +signature option writes out: the start of the job, with its results. */
+begin_signature = harness_job;
+end_signature = harness_job + 0x100000;
+
 PHDRS { code PT_LOAD; constants PT_LOAD; data PT_LOAD; }
 
 SECTIONS {

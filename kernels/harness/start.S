@@ -1,4 +1,4 @@
-// The bare-metal harness: makes the calls that a job image lists, then exits with the last result.
+// The bare-metal harness: makes the calls that a job image lists, then exits.
 //
 // The image is a count, then for each call a function, eight arguments and room for the result.
 // The simulator times what runs between harness_call and harness_resume.
@@ -6,7 +6,6 @@
 #define MSTATUS_FS_AND_VS 0x6600
 #define CALL_BYTES        80
 #define RESULT_OFFSET     72
-#define TRAP_STATUS       99
 
     .section .text.start, "ax", @progbits
     .globl _start, harness_call, harness_resume, harness_trap
@@ -20,7 +19,6 @@ _start:
     lla     s0, harness_job
     ld      s1, (s0)
     addi    s0, s0, 8
-    li      a0, 0
 .Lnext_call:
     beqz    s1, .Lexit
     ld      t1, (s0)
@@ -37,10 +35,9 @@ harness_resume:
 
     .balign 4
 harness_trap:
-    li      a0, TRAP_STATUS
-.Lexit:                             // tells Spike's host interface to stop
-    andi    a0, a0, 0xFF
-    slli    a0, a0, 1
+    li      s1, 1
+.Lexit:                             // tells Spike's host interface to stop, with status s1
+    slli    a0, s1, 1
     ori     a0, a0, 1
     sd      a0, tohost, t0
 1:  j       1b

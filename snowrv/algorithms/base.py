@@ -115,7 +115,7 @@ class Stream(Case):
     @classmethod
     def sample(cls, random: Random, size: int, **inputs: Any) -> Self:
         """A stream of `size` bytes whose other inputs are random, unless given."""
-        inputs = {"input": random.randbytes(size), **cls._random_inputs(random, size), **inputs}
+        inputs = {**cls._random_inputs(random, size), "input": random.randbytes(size), **inputs}
         return cls.model_construct(**inputs).changed()
 
     def changed(self, **inputs: Any) -> Self:

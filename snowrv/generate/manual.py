@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 
 import wavedrom
 
@@ -17,7 +18,7 @@ def operation_source(isa: Isa, instruction: Instruction) -> str:
     found = re.search(pattern, isa.semantics.read_text("utf-8"), re.MULTILINE | re.DOTALL)
     if not found:
         raise BadInputError(
-            f"{instruction.path}: add the constexpr function {instruction.function} to {isa.semantics}"
+            f"{instruction.path}: define constexpr {instruction.function} in {isa.semantics}"
         )
     return found[0]
 
@@ -27,8 +28,7 @@ def _diagram(instruction: Instruction) -> str:
     edges = {edge for bits in instruction.operands for edge in (bits.low, bits.low + bits.width)}
     edges |= {bits.low for bits in FIELDS.values()} | {32}
     cells: list[dict[str, object]] = []
-    ordered = sorted(edges)
-    for low, end in zip(ordered, ordered[1:], strict=False):
+    for low, end in pairwise(sorted(edges)):
         if low in starts:
             cells.append({"bits": end - low, "name": starts[low].name, "type": 4})
             continue

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
 from pathlib import Path
+from typing import cast
 
 from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
 
 from snowrv import paths
 from snowrv.errors import BadInputError, choose
@@ -97,7 +99,7 @@ def _read(elf: Path, extensions: tuple[str, ...], compiler: str, flags: tuple[st
     content = elf.read_bytes()
     file = ELFFile(BytesIO(content))
     segments = {segment["p_paddr"]: segment.data() for segment in file.iter_segments("PT_LOAD")}
-    symbols = [it for table in file.iter_sections("SHT_SYMTAB") for it in table.iter_symbols()]
+    symbols = list(cast(SymbolTableSection, file.get_section_by_name(".symtab")).iter_symbols())
     functions = [
         Function(symbol.name, symbol["st_value"], symbol["st_size"])
         for symbol in symbols

@@ -93,8 +93,8 @@ def build_plugin(spike: Spike, isa: Isa) -> Path:
         note("Building the Spike plug-in")
         write_files(folder, headers)
         includes = [f"-I{path}" for path in (folder, plugin, isa.folder)]
-        arguments = ["-shared", "-fPIC", plugin / "extension.cpp", "-o", folder / "libsnowrv.so"]
-        run([HOST_CXX.path, *spike.compile_flags, *includes, *arguments])
+        arguments = ["-shared", "-fPIC", str(plugin / "extension.cpp"), "-o", "libsnowrv.so"]
+        run([HOST_CXX.path, *spike.compile_flags, *includes, *arguments], cwd=folder)
 
     ingredients = [HOST_CXX.version, *spike.identity, *headers.values()]
     return (

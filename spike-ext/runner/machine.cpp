@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstring>
 #include <filesystem>
 #include <iostream>
 #include <stdexcept>
@@ -39,12 +38,6 @@ Machine::Machine(const Request& request)
       std::make_unique<processor_t>(cfg_.isa, cfg_.priv, &cfg_, this, 0, false, stderr, std::cerr);
   harts_[0] = hart_.get();
   hart_->get_state()->pc = request.harness.start;
-}
-
-insn_t Machine::instruction_at(reg_t pc) {
-  std::uint32_t bits = 0;
-  std::memcpy(&bits, addr_to_mem(pc), sizeof(bits));
-  return insn_length(bits) == 2 ? bits & 0xFFFF : bits;
 }
 
 }  // namespace snowrv

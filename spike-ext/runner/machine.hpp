@@ -2,6 +2,7 @@
 #pragma once
 
 #include <riscv/cfg.h>
+#include <riscv/mmu.h>
 #include <riscv/processor.h>
 #include <riscv/simif.h>
 
@@ -18,7 +19,7 @@ class Machine : public simif_t {
   explicit Machine(const Request& request);
 
   processor_t& hart() { return *hart_; }
-  insn_t instruction_at(reg_t pc);
+  insn_fetch_t fetch(reg_t pc) { return hart_->get_mmu()->load_insn(pc); }
 
   char* addr_to_mem(reg_t address) override {
     return address - base_ < memory_.size() ? &memory_[address - base_] : nullptr;

@@ -66,12 +66,7 @@ void Monitor::step(const CallRequest& call, CallResult& result) {
     extend_footprint(*site.decoded, result.footprint);
   }
 
-  machine_.hart().step(1);
-  if (state_.pc == request_.harness.trap) {
-    Fault trap = fault("trap", pc, state_.mcause->read());
-    trap.trap_value = state_.mtval->read();
-    throw trap;
-  }
+  execute(site, pc);
   if (!site.decoded) throw fault("unclassified", pc);
   check_accesses(call, result);
 
@@ -82,12 +77,39 @@ void Monitor::step(const CallRequest& call, CallResult& result) {
   ++site.profile.count;
 }
 
+// Calls Spike's routine for the instruction, which is several times faster than a step of the hart.
+void Monitor::execute(const Site& site, reg_t pc) {
+  const auto trapped = [&](reg_t cause, reg_t value) {
+    Fault trap = fault("trap", pc, cause);
+    trap.trap_value = value;
+    return trap;
+  };
+  try {
+    const reg_t next = site.fetched.func(&machine_.hart(), site.fetched.insn, pc);
+    if (next % 2 == 0) {
+      state_.pc = next;
+    } else if (state_.pc == pc) {
+      machine_.hart().step(1);  // an odd address asks for the full path, as CSR accesses do
+    }
+  } catch (trap_t& trap) {
+    throw trapped(trap.cause(), trap.get_tval());
+  } catch (...) {
+    throw fault("unclassified", pc);  // such as wfi, which leaves Spike's loop by an exception
+  }
+  if (state_.pc == request_.harness.trap)
+    throw trapped(state_.mcause->read(), state_.mtval->read());
+}
+
 Monitor::Site& Monitor::site_at(reg_t pc) {
   std::unique_ptr<Site>& site = sites_[(pc - request_.text.start) / 2];
-  if (site) return *site;
+  if (!site) site = make_site(pc);
+  return *site;
+}
 
-  site = std::make_unique<Site>();
-  insn_t insn = machine_.instruction_at(pc);
+std::unique_ptr<Monitor::Site> Monitor::make_site(reg_t pc) {
+  auto site = std::make_unique<Site>();
+  site->fetched = machine_.fetch(pc);
+  insn_t insn = site->fetched.insn;
   const disasm_insn_t* const entry = machine_.hart().get_disassembler()->lookup(insn);
   site->length = insn.length();
   site->profile.pc = pc;
@@ -97,7 +119,7 @@ Monitor::Site& Monitor::site_at(reg_t pc) {
     site->profile.instruction_class = decoded->instruction_class;
     site->timing = request_.core.classes.at(decoded->instruction_class);
   }
-  return *site;
+  return site;
 }
 
 std::optional<Decoded> Monitor::decode(const std::string& mnemonic, insn_t insn) const {
@@ -108,8 +130,7 @@ std::optional<Decoded> Monitor::decode(const std::string& mnemonic, insn_t insn)
 }
 
 Fault Monitor::fault(std::string kind, reg_t pc, reg_t value) {
-  const std::string text =
-      machine_.hart().get_disassembler()->disassemble(machine_.instruction_at(pc));
+  const std::string text = machine_.hart().get_disassembler()->disassemble(machine_.fetch(pc).insn);
   return {.kind = std::move(kind), .pc = pc, .instruction = text, .value = value};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -46,6 +47,7 @@ class Monitor {
 
  private:
   struct Site {
+    insn_fetch_t fetched{};
     std::optional<Decoded> decoded;
     Timing timing;
     unsigned length = 0;
@@ -53,6 +55,8 @@ class Monitor {
   };
 
   Site& site_at(reg_t pc);
+  std::unique_ptr<Site> make_site(reg_t pc);
+  void execute(const Site& site, reg_t pc);
   std::optional<Decoded> decode(const std::string& mnemonic, insn_t insn) const;
   Fault fault(std::string kind, reg_t pc, reg_t value = 0);
   void step(const CallRequest& call, CallResult& result);

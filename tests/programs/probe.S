@@ -1,0 +1,56 @@
+// void probe(uint8_t *registers, uint64_t control[5]);
+//
+// Runs one instruction on all 32 vector registers. control holds the instruction, vtype, vl, vstart
+// and mstatus.VS. Afterwards it holds mcause (or 0), mtval, vl, vstart and mstatus.VS.
+#include "common/function.inc"
+
+#define VS_SHIFT 9
+
+.macro move_registers op
+    mv      t0, a0
+    csrr    t1, vlenb
+    slli    t1, t1, 3
+    .irp group, v0, v8, v16, v24
+    \op     \group, (t0)
+    add     t0, t0, t1
+    .endr
+.endm
+
+FUNCTION probe
+    move_registers vl8re8.v
+    ld      t0, 0(a1)
+    sw      t0, .Linstruction, t1
+    fence.i
+    ld      t0, 8(a1)
+    ld      t1, 16(a1)
+    vsetvl  zero, t1, t0
+    ld      t0, 24(a1)
+    csrw    vstart, t0
+    li      t2, 3 << VS_SHIFT
+    ld      t0, 32(a1)
+    slli    t0, t0, VS_SHIFT
+    csrc    mstatus, t2
+    csrs    mstatus, t0
+    lla     t0, .Lafter
+    csrrw   t3, mtvec, t0
+    csrw    mcause, zero
+    csrw    mtval, zero
+    .balign 4
+.Linstruction:
+    .word   0
+.Lafter:
+    csrw    mtvec, t3
+    csrrs   t0, mstatus, t2
+    and     t0, t0, t2
+    srli    t0, t0, VS_SHIFT
+    sd      t0, 32(a1)
+    .set    at, 0
+    .irp csr, mcause, mtval, vl, vstart
+    csrr    t0, \csr
+    sd      t0, at(a1)
+    .set    at, at + 8
+    .endr
+    csrw    vstart, zero
+    move_registers vs8r.v
+    ret
+END probe

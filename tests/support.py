@@ -1,0 +1,71 @@
+"""Helpers that several test files share."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import ipsec_mb
+import pytest
+
+from snowrv import paths
+from snowrv.core import load_core
+from snowrv.kernels import all_kernels
+from snowrv.sim.job import lay_out
+from snowrv.sim.spike import spike_command
+from snowrv.toolchain.cache import cached
+from snowrv.toolchain.program import build_program
+
+DATA = Path(__file__).parent / "data"
+PUBLISHED = paths.ROOT.parent / "shared" / "vectors"
+VLENS = [128, 256, 1024]
+EVERY_EXTENSION = ["v", "zba", "zbb", "zbc", "zvbb", "zvbc", "zvkg", "zvkned", "xsnowsdr", "xsnowv"]
+
+needs_published = pytest.mark.skipif(
+    not PUBLISHED.is_dir(), reason="the published vectors are not in ../shared/vectors"
+)
+needs_ipsec_mb = pytest.mark.skipif(
+    not ipsec_mb.AVAILABLE, reason="libipsec-mb-dev is not installed (it is x86 only)"
+)
+
+
+def each_kernel(*algorithms, only=lambda kernel: True):
+    chosen = [
+        it for it in all_kernels() if (not algorithms or it.algorithm in algorithms) and only(it)
+    ]
+    return pytest.mark.parametrize("kernel", chosen, ids=str)
+
+
+def is_vector(kernel):
+    return "v" in kernel.implementation.extensions
+
+
+def core_with(vlen):
+    return load_core("inorder", [f"vector.vlen={vlen}"])
+
+
+def assemble(body, extensions=EVERY_EXTENSION):
+    """A program with one function, `subject`. Statements may be separated by semicolons."""
+    text = f'#include "common/function.inc"\nFUNCTION subject\n{body}\nEND subject\n'
+    folder = cached("test-sources", [text], lambda to: (to / "subject.S").write_text(text))
+    return build_program([folder / "subject.S"], extensions)
+
+
+def on_plain_spike(program, calls, vlen, scratch, *options):
+    """Runs the unmodified spike program. Returns the image, its memory afterwards, and the log."""
+    image = lay_out(program, calls)
+    job, signature = scratch / "job.bin", scratch / "signature"
+    job.write_bytes(image.content)
+    command = [*spike_command(program.extensions, vlen), *options, f"--kernel={job}"]
+    command += [f"+signature={signature}", program.elf]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
+    memory = b"".join(bytes.fromhex(line)[::-1] for line in signature.read_text().split())
+    assert len(image.content) <= len(memory)
+    return image, memory, done.stderr
+
+
+def snowrv(*arguments, **environment):
+    command = [sys.executable, "-m", "snowrv", *map(str, arguments)]
+    return subprocess.run(
+        command, capture_output=True, text=True, env=os.environ | environment, check=False
+    )

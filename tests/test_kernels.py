@@ -1,0 +1,161 @@
+"""Every kernel on the simulator, which also faults any access outside the call's buffers."""
+
+import json
+from random import Random
+
+import ipsec_mb
+import pytest
+from support import (
+    DATA,
+    PUBLISHED,
+    VLENS,
+    core_with,
+    each_kernel,
+    is_vector,
+    needs_ipsec_mb,
+    needs_published,
+    on_plain_spike,
+)
+
+from snowrv.algorithms import ALGORITHMS, CASE_TYPES
+from snowrv.algorithms.base import Placement, batch_call
+from snowrv.check import PLACEMENTS, check_file, first_problems
+from snowrv.leakage import is_constant_time
+from snowrv.sim.job import Word
+from snowrv.vectors import load_vectors
+
+each_vlen = pytest.mark.parametrize("vlen", VLENS)
+
+
+def assert_right(kernel, trials, vlen=256):
+    problems = first_problems(kernel, core_with(vlen), trials)
+    assert problems == [None] * len(trials)
+
+
+@needs_published
+@each_vlen
+@each_kernel()
+def test_published_vectors(kernel, vlen):
+    for name in [name for name, kind in CASE_TYPES.items() if kind.algorithm == kernel.algorithm]:
+        file = load_vectors(PUBLISHED / f"{name}.json")
+        assert check_file(file, kernel, core_with(vlen)).failures == []
+
+
+@each_vlen
+@each_kernel(*ipsec_mb.ALGORITHMS)
+def test_kept_vectors(kernel, vlen):
+    file = load_vectors(DATA / f"vectors/{kernel.algorithm}.json")
+    assert check_file(file, kernel, core_with(vlen)).failures == []
+
+
+@each_kernel(*ipsec_mb.ALGORITHMS, only=lambda kernel: not is_vector(kernel))
+def test_scalar_kernels_build_with_the_gnu_toolchain(kernel):
+    file = load_vectors(DATA / f"vectors/{kernel.algorithm}.json")
+    assert "riscv64-unknown-elf-gcc" in kernel.build("gcc").compiler
+    assert check_file(file, kernel, core_with(128), "gcc").failures == []
+
+
+@needs_ipsec_mb
+@each_vlen
+@each_kernel(*ipsec_mb.ALGORITHMS)
+def test_random_cases_from_ipsec_mb(kernel, vlen, tmp_path):
+    random = Random(f"{kernel} {vlen}")
+    longest = 300 if kernel.impl == "reference" else 5000
+    sizes = [random.randint(1, random.choice([40, 300, longest])) for _ in range(25)]
+    path = tmp_path / "cases.json"
+    path.write_text(json.dumps(ipsec_mb.vector_file(kernel.algorithm, vlen, sizes)))
+    assert check_file(load_vectors(path), kernel, core_with(vlen)).failures == []
+
+
+@each_vlen
+@each_kernel(only=lambda kernel: kernel.impl != "reference")
+def test_every_short_length_and_the_edges_of_each_fast_path(kernel, vlen):
+    random = Random(vlen)
+    edges = [256, 448, 512, 768, 1024, 1760, 2048, 4096]
+    sizes = [*range(200), *(edge + step for edge in edges for step in (-16, -1, 0, 1, 16))]
+    trials = [
+        ALGORITHMS[kernel.algorithm].sample(random, size).calls(placement)
+        for size in sizes
+        for placement in (Placement(), Placement(size % 2 == 0, *random.choices(range(64), k=2)))
+    ]
+    assert_right(kernel, trials, vlen)
+
+
+@each_kernel()
+def test_every_pair_of_alignments(kernel):
+    size = 9 if kernel.impl == "reference" else 203
+    stream = ALGORITHMS[kernel.algorithm].sample(Random(1), size)
+    placements = [Placement(False, a, b) for a in range(8) for b in range(8)]
+    assert_right(kernel, [stream.calls(placement) for placement in placements])
+
+
+@each_kernel("uea2", "uia2")
+def test_every_bit_length_ignores_spare_input_bits(kernel):
+    random, kind = Random(2), ALGORITHMS[kernel.algorithm]
+    sizes = [(bits, -(-bits // 8)) for bits in range(131)]
+    streams = [kind.sample(random, size, bits=bits, input=b"\xff" * size) for bits, size in sizes]
+    assert_right(kernel, [it.calls(PLACEMENTS[it.bits % 2]) for it in streams])
+
+
+@each_kernel("uea2", "uia2")
+def test_higher_bits_of_bearer_and_direction_are_ignored(kernel):
+    (call,) = ALGORITHMS[kernel.algorithm].sample(Random(3), 20).calls(Placement())
+    call.arguments[3] = Word(call.arguments[3].value | 0xFFFFFFFE)
+    if kernel.algorithm == "uea2":
+        call.arguments[2] = Word(call.arguments[2].value | 0xFFFFFFE0)
+    assert_right(kernel, [[call]])
+
+
+@each_vlen
+@each_kernel()
+def test_batches_of_mixed_lengths(kernel, vlen):
+    random, kind = Random(vlen), ALGORITHMS[kernel.algorithm]
+    lengths = [0, 1, 31, 64, 100] + ([] if kernel.impl == "reference" else [255, 256, 700, 1500])
+    trials = []
+    for count in (0, 1, 3, 8, 17, 33):
+        sizes = [*random.choices(lengths, k=count)[1:], 0][:count]
+        random.shuffle(sizes)
+        for placements in (PLACEMENTS[:1], PLACEMENTS):
+            rows = [kind.sample(random, it).arguments(random.choice(placements)) for it in sizes]
+            trials.append([batch_call(kind, rows)])
+    assert_right(kernel, trials, vlen)
+
+
+@each_kernel("snowv-gcm")
+def test_associated_data_of_many_lengths(kernel):
+    random, kind = Random(4), ALGORITHMS[kernel.algorithm]
+    streams = [
+        kind.sample(random, size % 40, aad=random.randbytes(size)) for size in range(0, 600, 23)
+    ]
+    assert_right(kernel, [it.calls(placement) for it in streams for placement in PLACEMENTS])
+
+
+@each_kernel("snowv-gcm")
+def test_any_change_makes_open_refuse_and_write_nothing(kernel):
+    stream = ALGORITHMS[kernel.algorithm].sample(Random(5), 50, aad=b"header")
+
+    def flipped(data, index):
+        return data[:index] + bytes([data[index] ^ 0x80]) + data[index + 1 :]
+
+    forgeries = [(stream, flipped(stream.tag, index)) for index in range(16)]
+    for field in ("output", "aad", "iv", "key"):
+        # The stand-in tag makes open_call treat the true one as false.
+        changes = {field: flipped(getattr(stream, field), 0), "tag": bytes(16)}
+        forgeries.append((stream.model_copy(update=changes), stream.tag))
+    trials = [[it.open_call(placement, tag)] for it, tag in forgeries for placement in PLACEMENTS]
+    assert {call.returns for (call,) in trials} == {-1}
+    assert_right(kernel, trials)
+
+
+@each_kernel()
+def test_only_kernels_without_look_up_tables_are_constant_time(kernel):
+    assert is_constant_time(kernel, core_with(256)) == (kernel.impl not in ("reference", "tables"))
+
+
+@each_kernel(only=is_vector)
+def test_the_same_program_runs_on_the_unmodified_spike_program(kernel, tmp_path):
+    (call, *_) = ALGORITHMS[kernel.algorithm].sample(Random(6), 333).calls(PLACEMENTS[1])
+    image, memory, _ = on_plain_spike(kernel.build(), [call], 512, tmp_path)
+    results = [buffer for buffer in call.memory() if buffer.expected]
+    assert results
+    assert [image.read(it, memory) for it in results] == [it.expected for it in results]

@@ -1,0 +1,85 @@
+"""Records, and bounds on simulated cost. Cycles are deterministic, so these are not timed tests."""
+
+import pytest
+from support import each_kernel
+
+from snowrv.algorithms.base import MAX_BYTES
+from snowrv.core import load_core
+from snowrv.kernels import find_kernel
+from snowrv.measure import Point, measure, plan_calls
+from snowrv.sim.job import Buffer
+
+
+def record(algorithm, impl, core="inorder", size=1500, overrides=(), **options):
+    return measure(Point(find_kernel(algorithm, impl), load_core(core, overrides), size, **options))
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "size", "limit"),
+    [("uea2", 16384, 15.5), ("uia2", 1500, 11), ("snowv", 16384, 20)],
+)
+@pytest.mark.parametrize("compiler", ["clang", "gcc"])
+def test_the_baseline_is_good_software(algorithm, size, limit, compiler):
+    result = record(algorithm, "tables", size=size, compiler=compiler)
+    assert result.instructions / size <= limit
+    assert result.instructions / result.cycles >= 1.5  # and it is scheduled for two issue slots
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "impl", "core", "speedup"),
+    [("uea2", "sdr", "sdr", 2.5), ("uia2", "sdr", "sdr", 2), ("snowv", "snow", "inorder", 12)],
+)
+def test_speedups_over_tables(algorithm, impl, core, speedup):
+    assert (
+        record(algorithm, "tables", core).cycles >= speedup * record(algorithm, impl, core).cycles
+    )
+
+
+@each_kernel()
+def test_a_records_parts_add_up(kernel):
+    result = measure(Point(kernel, load_core("inorder"), 100, streams=2))
+    assert result.verified
+    assert result.cycles_per_byte == result.cycles / 200
+    assert result.mbit_per_s == pytest.approx(8 * 1500 / result.cycles_per_byte)
+    assert result.cycles == result.issue_cycles + sum(result.stalls.values())
+    assert result.cycles == sum(cost.cycles for cost in result.functions.values())
+    assert result.instructions == sum(result.mix.values()) == sum(result.mnemonics.values())
+    assert "(no symbol)" not in result.functions
+
+
+def test_a_measurement_is_repeatable_and_says_what_made_it():
+    first, second = record("uea2", "sdr"), record("uea2", "sdr")
+    assert first == second
+    wider = record("uea2", "sdr", overrides=["vector.vlen=512"]).provenance
+    assert wider.elf_sha256 == first.provenance.elf_sha256
+    assert wider.core_sha256 != first.provenance.core_sha256
+    assert (wider.core_settings["vector"]["vlen"], "zvl512b" in wider.isa) == (512, True)
+
+
+def test_the_whole_call_is_timed():
+    # 32 initial clocks, one discarded, and 16 words.
+    assert record("uea2", "sdr", size=64).mnemonics["snow.vfsm.vv"] == 32 + 1 + 16
+    assert record("snowv", "snow", size=0).mnemonics["snow.vsvfsm.vv"] == 16
+
+
+def test_the_warm_up_has_another_key_and_the_same_buffers():
+    warm_up, rekey, timed = plan_calls(
+        Point(find_kernel("snowv", "snow"), load_core("inorder"), 64)
+    )
+    key, next_key, _ = rekey.arguments
+    assert warm_up.arguments == timed.arguments
+    assert timed.arguments[0] is key
+    assert key.content != next_key.content
+    assert all(it.misalignment == 0 for it in timed.arguments if isinstance(it, Buffer))
+
+
+def test_cold_caches_miss_on_every_line_and_warm_ones_on_none():
+    warm, cold = record("snowv", "snow", size=4096), record("snowv", "snow", size=4096, warm=False)
+    assert (warm.events["dcache_misses"], warm.events["icache_misses"]) == (0, 0)
+    assert 64 < cold.events["dcache_misses"] < 80
+    apart = record("snowv", "snow", size=4096, warm=False, in_place=False)
+    assert apart.events["dcache_misses"] == cold.events["dcache_misses"] + 64
+
+
+def test_the_largest_message():
+    assert record("uea2", "sdr", size=MAX_BYTES).verified
