@@ -76,11 +76,16 @@ inline constexpr SboxLayer s1 = [] {
 
 inline constexpr SboxLayer s2 = [] {
   SboxLayer layer{.modulus = 0x169, .sbox = {}};
-  for (Word x = 0; x < 256; ++x) {
-    layer.sbox[x] = 0x25;
-    for (const unsigned exponent : {1, 9, 13, 15, 33, 41, 45, 47, 49}) {
-      layer.sbox[x] ^= power(x, exponent, layer.modulus);
-    }
+  layer.sbox.fill(0x25);
+  for (const unsigned exponent : {1, 9, 13, 15, 33, 41, 45, 47, 49}) {
+    // x runs through the powers of 2, which are all the non-zero bytes, and term is x^exponent.
+    const Word step = power(2, exponent, layer.modulus);
+    Word x = 1, term = 1;
+    do {
+      layer.sbox[x] ^= term;
+      x = times_x(x, layer.modulus);
+      term = multiply(term, step, layer.modulus);
+    } while (x != 1);
   }
   return layer;
 }();

@@ -4,8 +4,9 @@ import json
 import os
 import sys
 from importlib.metadata import version
+from io import TextIOWrapper
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 from rich.console import Console
@@ -143,7 +144,7 @@ def run(
     point = Point(kernel, settings, size, streams, not cold, not separate, compiler)
     with working(f"Running {kernel}"):
         record = measure(point)
-    print(record.model_dump_json(indent=1) if as_json else summarise(record))
+    print(json.dumps(record.model_dump(), indent=1) if as_json else summarise(record))
 
 
 @app.command()
@@ -196,7 +197,7 @@ def doctor(spike: SpikePrefix = None) -> None:
     """Check the tools, build the simulator and try a run."""
     broken = []
     for finding in examine():
-        status = "ok" if finding.works else "MISSING" if finding.required else "optional"
+        status = "ok" if finding.works else "BROKEN" if finding.required else "optional"
         print(f"{status:<8} {finding.subject}: {finding.detail}")
         if finding.required and not finding.works:
             broken.append(finding)
@@ -206,6 +207,7 @@ def doctor(spike: SpikePrefix = None) -> None:
 
 
 def main() -> None:
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     try:
         app(prog_name="snowrv")
     except SnowrvError as error:

@@ -99,10 +99,16 @@ def test_bad_input(arguments, phrases):
     assert_refused(snowrv(*arguments), *phrases)
 
 
+def test_a_terminal_without_unicode(tmp_path):
+    vectors = shutil.copy(UEA2, tmp_path / "vectors for Zo\u00eb.json")
+    done = snowrv("check", vectors, "--impl", "sdr", PYTHONIOENCODING="ascii")
+    assert (done.returncode, "9 of 9" in done.stdout) == (0, True)
+
+
 def test_a_missing_tool(tmp_path):
     assert_refused(snowrv(*RUN, PATH=str(tmp_path)), "clang-19", "make setup")
     done = snowrv("doctor", PATH=str(tmp_path))
-    assert (done.returncode, "MISSING" in done.stdout) == (2, True)
+    assert (done.returncode, "BROKEN" in done.stdout) == (2, True)
 
 
 def test_a_cache_that_cannot_be_written():

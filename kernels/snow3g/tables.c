@@ -13,7 +13,7 @@ _Alignas(64) const uint32_t snow3g_tables[10][256] = {S1_TABLES, S2_TABLES, MUL_
                                                       DIV_ALPHA_TABLE};
 
 void snow3g_tables_initialise(cipher* c);
-void snow3g_tables_clock(cipher* c, uint64_t* z, const uint64_t* end);
+void snow3g_tables_clock(cipher* c, uint64_t* z, size_t bytes);
 
 void snow3g_start(snow_state* state, const uint8_t key[16], const uint32_t iv[4]) {
   cipher* const c = (cipher*)state;
@@ -60,7 +60,7 @@ void snow_snow3g_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t 
   uint64_t z[STRETCH_BYTES / 8];
   while (bytes >= LAP_BYTES) {
     const size_t part = smaller(bytes - bytes % LAP_BYTES, STRETCH_BYTES);
-    snow3g_tables_clock((cipher*)state, z, z + part / 8);
+    snow3g_tables_clock((cipher*)state, z, part);
     if (word_aligned(in) && word_aligned(out)) {
       apply(z, in, out, part, true);
     } else {
@@ -71,9 +71,11 @@ void snow_snow3g_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t 
   if (bytes == 0) return;
 
   uint32_t words[17];
-  const size_t count = (bytes + 3) / 4;
-  snow3g_last_words(state, words, count);
-  words[count] = 0;
-  for (size_t i = 0; i < count; i += 2) z[i / 2] = swap64((uint64_t)words[i] << 32 | words[i + 1]);
-  xor_bytes(out, in, z, bytes);
+  snow3g_last_words(state, words, (bytes + 3) / 4);
+  words[(bytes + 3) / 4] = 0;
+  for (size_t at = 0; at < bytes; at += 8) {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it miscounts the words
+    const uint64_t keystream = swap64((uint64_t)words[at / 4] << 32 | words[at / 4 + 1]);
+    xor_bytes(out + at, in + at, &keystream, smaller(bytes - at, 8));
+  }
 }

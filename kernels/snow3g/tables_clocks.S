@@ -119,11 +119,12 @@ FUNCTION snow3g_tables_initialise
     leave   15
 END snow3g_tables_initialise
 
-// void snow3g_tables_clock(cipher *c, uint64_t *z, const uint64_t *end);
+// void snow3g_tables_clock(cipher *c, uint64_t *z, size_t bytes);
 //
-// Fills z up to `end`, a whole number of 64-byte laps away, with pairs of keystream words.
+// Fills z, a whole number of 64-byte laps, with pairs of keystream words.
 FUNCTION snow3g_tables_clock
     enter
+    add     a2, a2, Z
     sd      a2, STOP(sp)
 1:  clocks  0, 0, 16, RING
     ld      A, STOP(sp)

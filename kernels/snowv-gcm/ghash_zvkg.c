@@ -38,7 +38,7 @@ INLINE groups absorb(groups sum, groups h, const uint8_t* next, size_t count) {
     x = load_blocks(next, 1);
     next += 16, count--;
   } else {
-    const size_t n = __riscv_vsetvlmax_e32m4() >= WORDS * 8 ? 8 : 4, vl = WORDS * n;
+    const size_t n = __riscv_vsetvlmax_e32m4() / WORDS >= 8 ? 8 : 4, vl = WORDS * n;
     const groups zeros = __riscv_vmv_v_x_u32m4(0, vl);
     const groups h1 = __riscv_vaesz(zeros, __riscv_vget_u32m1(h, 0), vl);  // H in every group
     const groups h2 = __riscv_vgmul(h1, h1, vl), h4 = __riscv_vgmul(h2, h2, vl);

@@ -30,7 +30,7 @@ def _diagram(instruction: Instruction) -> str:
     cells: list[dict[str, object]] = []
     for low, end in pairwise(sorted(edges)):
         if low in starts:
-            cells.append({"bits": end - low, "name": starts[low].name, "type": 4})
+            cells.append({"bits": end - low, "name": starts[low].name})
             continue
         field = next(bits.name for bits in FIELDS.values() if bits.mask >> low & 1)
         digits = f"{instruction.match >> low & ((1 << (end - low)) - 1):0{end - low}b}"

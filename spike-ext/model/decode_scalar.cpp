@@ -48,7 +48,7 @@ constexpr Form kForms[] = {
   {"c.beqz c.bnez", "branch", kNone, {kRs1Prime}},
   {"j jal", "jump", kRd},
   {"jr jalr", "jump", kRd, {kRs1}},
-  {"ret", "jump", kNone, {kRa}},
+  {"ret c.ret", "jump", kNone, {kRa}},
   {"c.j", "jump"},
   {"c.jr", "jump", kNone, {kRd}},
   {"c.jalr", "jump", kRa, {kRd}},
