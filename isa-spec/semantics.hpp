@@ -103,7 +103,7 @@ constexpr Group128 aes_round(const Group128& state) {
   return next;
 }
 
-// SNOW 3G's LFSR.
+// SNOW 3G's parts.
 
 // The byte times four powers of beta, the first of them in the top byte.
 template <unsigned... Exponents>
@@ -118,6 +118,17 @@ constexpr Word times_beta_powers(Word value) {
 constexpr Word times_alpha(Word s) { return s << 8 ^ times_beta_powers<23, 245, 48, 239>(s >> 24); }
 constexpr Word over_alpha(Word s) { return s >> 8 ^ times_beta_powers<16, 39, 6, 64>(s & 0xFF); }
 
+struct Fsm {
+  Word r1, r2, r3;
+
+  constexpr Word output(Word s15) const { return (s15 + r1) ^ r2; }
+  constexpr Fsm clocked(Word s5) const { return {r2 + (r3 ^ s5), s1(r1), s2(r2)}; }
+};
+
+constexpr Word feedback(Word s0, Word s2, Word s11) {
+  return times_alpha(s0) ^ s2 ^ over_alpha(s11);
+}
+
 // Xsnowsdr.
 
 constexpr Group128 vfsm_vv(const Group128& vd, const Group128& vs2, const Group128& vs1) {
@@ -131,7 +142,7 @@ constexpr Group128 vshuffle_v(const Group128& vs2) {
 }
 
 constexpr Group128 vlfsr_v(const Group128& vd, const Group128& vs2) {
-  const Word v = times_alpha(vd[1]) ^ vd[3] ^ over_alpha(vs2[2]);
+  const Word v = feedback(vd[1], vd[3], vs2[2]);
   return {v, vd[1], vd[2], vd[3]};
 }
 
@@ -201,5 +212,66 @@ constexpr Group256 vsvxor_vv(const Group256& vd, const Group256& vs2, const Grou
   for (unsigned i = 0; i < 4; ++i) result[half][i] ^= add(r1[i], t1[i], variant) ^ r2[i];
   return result;
 }
+
+// Xsnow3g.
+
+using Cells = std::array<Word, 8>;
+
+constexpr Word big_endian(Word w) {
+  return byte(w, 0) << 24 | byte(w, 1) << 16 | byte(w, 2) << 8 | byte(w, 3);
+}
+
+// The cells s0 to s23 of an LFSR that runs by itself.
+constexpr std::array<Word, 24> free_run(const Cells& low, const Cells& high) {
+  std::array<Word, 24> s{};
+  for (unsigned t = 0; t < 8; ++t) s[t] = low[t], s[t + 8] = high[t];
+  for (unsigned t = 0; t < 8; ++t) s[t + 16] = feedback(s[t], s[t + 2], s[t + 11]);
+  return s;
+}
+
+constexpr Cells v3gfsm_vv(const Cells& vs2, const Cells& vs1) {
+  Fsm fsm{vs2[0], vs2[1], vs2[2]};
+  for (unsigned t = 0; t < 8; ++t) fsm = fsm.clocked(t < 3 ? vs2[t + 5] : vs1[t - 3]);
+  return {fsm.r1, fsm.r2, fsm.r3, 0, 0, vs1[5], vs1[6], vs1[7]};
+}
+
+constexpr Cells v3glfsr_vv(const Cells& vs2, const Cells& vs1) {
+  const auto s = free_run(vs2, vs1);
+  return {s[16], s[17], s[18], s[19], s[20], s[21], s[22], s[23]};
+}
+
+constexpr Cells v3ginit_vv(const Cells& vd, const Cells& vs2, const Cells& vs1) {
+  auto s = free_run(vd, vs2);  // s16 to s23 are replaced below
+  Fsm fsm{vs1[0], vs1[1], vs1[2]};
+  Cells fresh{};
+  for (unsigned t = 0; t < 8; ++t) {
+    fresh[t] = s[t + 16] = feedback(s[t], s[t + 2], s[t + 11]) ^ fsm.output(s[t + 15]);
+    fsm = fsm.clocked(s[t + 5]);
+  }
+  return fresh;
+}
+
+constexpr Cells v3gz_vv(const Cells& vd, const Cells& vs2, const Cells& vs1) {
+  const auto s = free_run(vd, vs2);
+  Fsm fsm{vs1[0], vs1[1], vs1[2]};
+  Cells z{};
+  for (unsigned t = 1; t <= 8; ++t) {
+    fsm = fsm.clocked(s[t + 4]);
+    z[t - 1] = big_endian(fsm.output(s[t + 15]) ^ s[t]);
+  }
+  return z;
+}
+
+// Xsnowlane.
+
+constexpr Word vlanes1_v(Word vs2) { return s1(vs2); }
+
+constexpr Word vlaner_vv(Word vd, Word vs2, Word vs1) { return vs2 + (s2(vd) ^ vs1); }
+
+constexpr Word vlanef_vv(Word vd, Word vs2, Word vs1) { return (vd + vs2) ^ vs1; }
+
+constexpr Word vlanelfsr_vv(Word vd, Word vs2, Word vs1) { return feedback(vd, vs2, vs1); }
+
+constexpr Word vlanexor_vv(Word vd, Word vs2, Word vs1) { return vd ^ big_endian(vs2 ^ vs1); }
 
 }  // namespace snow

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
+from pydantic import Field
+
 from snowrv import paths
 from snowrv.documents import Format1, Section, load
 from snowrv.errors import BadInputError, choose
@@ -13,9 +15,11 @@ class Implementation(Section):
     role: str
     extensions: list[str]
     instructions_per_byte: int = 200
+    rejected: bool = False
 
 
 class _AlgorithmSources(Section):
+    defines: list[str] = Field(default_factory=list)
     shared: list[str]
     sources: dict[str, list[str]]
 
@@ -23,6 +27,7 @@ class _AlgorithmSources(Section):
 class _Manifest(Section):
     format: Format1
     implementations: dict[str, Implementation]
+    parts: dict[str, list[str]]
     algorithms: dict[str, _AlgorithmSources]
 
 
@@ -32,12 +37,13 @@ class Kernel:
     impl: str
     implementation: Implementation
     sources: tuple[str, ...]
+    defines: tuple[str, ...]
 
     def __str__(self) -> str:
         return f"{self.algorithm}/{self.impl}"
 
     def build(self, compiler: str = "clang") -> Program:
-        return build_program(self.sources, self.implementation.extensions, compiler)
+        return build_program(self.sources, self.implementation.extensions, compiler, self.defines)
 
 
 @cache
@@ -51,10 +57,13 @@ def implementations() -> dict[str, Implementation]:
 
 def kernels_of(algorithm: str) -> dict[str, Kernel]:
     entry = choose("algorithm", algorithm, _manifest().algorithms)
-    return {
-        impl: Kernel(algorithm, impl, implementations()[impl], (*entry.shared, *sources))
-        for impl, sources in entry.sources.items()
-    }
+
+    def kernel(impl: str) -> Kernel:
+        names = [*entry.shared, *entry.sources[impl]]
+        sources = tuple(path for name in names for path in _manifest().parts.get(name, [name]))
+        return Kernel(algorithm, impl, implementations()[impl], sources, tuple(entry.defines))
+
+    return {impl: kernel(impl) for impl in entry.sources}
 
 
 def all_kernels() -> list[Kernel]:

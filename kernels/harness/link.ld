@@ -11,7 +11,8 @@ PHDRS { code PT_LOAD; constants PT_LOAD; data PT_LOAD; }
 SECTIONS {
   . = 0x80000000;
   .text : { KEEP(*(.text.start)) *(.text .text.*) } :code
-  .rodata ALIGN(4096) : {
+  /* Fixed cache sets, whatever the size of the code, so that conflict misses do not come and go. */
+  .rodata ALIGN(8192) + 4096 : {
     harness_constants = .;
     *(.rodata .rodata.* .srodata .srodata.*)
     harness_constants_end = .;

@@ -36,6 +36,16 @@ void snow_uia2(const uint8_t key[16], uint32_t count, uint32_t fresh, uint32_t d
 void snow_snowv(const uint8_t key[32], const uint8_t iv[16], const uint8_t* in, uint8_t* out,
                 size_t bytes);
 
+// ---- SNOW-Vi and SNOW 5G, which take the same arguments ----
+
+void snow_snowvi(const uint8_t key[32], const uint8_t iv[16], const uint8_t* in, uint8_t* out,
+                 size_t bytes);
+
+// 256-NEA4's cipher, on whole bytes and with its IV already assembled. It agrees with Intel's
+// vectors, but has not been compared with the 3GPP text: no conformance is claimed.
+void snow_nea4(const uint8_t key[32], const uint8_t iv[16], const uint8_t* in, uint8_t* out,
+               size_t bytes);
+
 // ---- SNOW-V-GCM ----
 
 // Encrypts, and writes the tag of the associated data and the ciphertext.
@@ -87,6 +97,8 @@ typedef struct {
 void snow_uea2_batch(const snow_uea2_job* jobs, size_t count);
 void snow_uia2_batch(const snow_uia2_job* jobs, size_t count);
 void snow_snowv_batch(const snow_snowv_job* jobs, size_t count);
+void snow_snowvi_batch(const snow_snowv_job* jobs, size_t count);
+void snow_nea4_batch(const snow_snowv_job* jobs, size_t count);
 void snow_snowv_gcm_seal_batch(const snow_snowv_gcm_job* jobs, size_t count);
 
 // ---- Raw keystreams, a piece at a time ----
@@ -107,6 +119,12 @@ void snow_snow3g_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t 
 
 void snow_snowv_init(snow_state* state, const uint8_t key[32], const uint8_t iv[16]);
 void snow_snowv_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t bytes);
+
+void snow_snowvi_init(snow_state* state, const uint8_t key[32], const uint8_t iv[16]);
+void snow_snowvi_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t bytes);
+
+void snow_nea4_init(snow_state* state, const uint8_t key[32], const uint8_t iv[16]);
+void snow_nea4_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t bytes);
 
 #ifdef __cplusplus
 }

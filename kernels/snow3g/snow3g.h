@@ -7,7 +7,8 @@
 // Initialises, up to and including the clock whose output is discarded. iv[0] is IV3.
 void snow3g_start(snow_state* state, const uint8_t key[16], const uint32_t iv[4]);
 
-// Writes the next `count` keystream words, from 1 to 16, and leaves the state unusable.
+// Writes the next `count` keystream words, from 1 to 8 (16 with tables), and leaves the state
+// unusable.
 void snow3g_last_words(snow_state* state, uint32_t* z, size_t count);
 
 INLINE void snow3g_load_lfsr(uint32_t s[16], const uint8_t key[16], const uint32_t iv[4]) {

@@ -1,17 +1,11 @@
 // SNOW-V-GCM on any implementation of SNOW-V and of GHASH.
-#include "ghash.h"
-#include "snowv/snowv.h"
+#include "gcm.h"
 
-typedef struct {
-  ghash_block hash_key, tag_mask;
-} secrets;
-
-INLINE void start(snow_state* state, secrets* drawn, const uint8_t key[32], const uint8_t iv[16]) {
-  _Alignas(16) static const uint16_t b_low[8] = {0x6C41, 0x7865, 0x6B45, 0x2064,
-                                                 0x694A, 0x676E, 0x6854, 0x6D6F};
-  _Alignas(32) static const uint8_t zeros[sizeof(secrets)];
-  snowv_start(state, key, iv, b_low);
-  snow_snowv_xor(state, zeros, (uint8_t*)drawn, sizeof(secrets));
+INLINE void start(snow_state* state, gcm_secrets* drawn, const uint8_t key[32],
+                  const uint8_t iv[16]) {
+  _Alignas(32) static const uint8_t zeros[sizeof(gcm_secrets)];
+  snowv_start(state, key, iv, gcm_b_low());
+  snow_snowv_xor(state, zeros, (uint8_t*)drawn, sizeof(gcm_secrets));
 }
 
 // Pads the bytes after the last whole block with zeros. Returns how many blocks that makes.
@@ -22,8 +16,8 @@ INLINE size_t pad_tail(ghash_block* padded, const uint8_t* data, size_t bytes) {
   return 1;
 }
 
-static ghash_block compute_tag(const secrets* drawn, const uint8_t* aad, size_t aad_bytes,
-                               const uint8_t* ciphertext, size_t bytes) {
+ghash_block gcm_tag(const gcm_secrets* drawn, const uint8_t* aad, size_t aad_bytes,
+                    const uint8_t* ciphertext, size_t bytes) {
   ghash_block aad_tail, ending[2];
   const size_t aad_tails = pad_tail(&aad_tail, aad, aad_bytes);
   const size_t tails = pad_tail(ending, ciphertext, bytes);
@@ -41,10 +35,10 @@ void snow_snowv_gcm_seal(const uint8_t key[32], const uint8_t iv[16], const uint
                          size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes,
                          uint8_t tag[16]) {
   snow_state state;
-  secrets drawn;
+  gcm_secrets drawn;
   start(&state, &drawn, key, iv);
   snow_snowv_xor(&state, in, out, bytes);
-  const ghash_block computed = compute_tag(&drawn, aad, aad_bytes, out, bytes);
+  const ghash_block computed = gcm_tag(&drawn, aad, aad_bytes, out, bytes);
   copy_bytes(tag, (const uint8_t*)&computed, sizeof computed);
 }
 
@@ -52,9 +46,9 @@ int snow_snowv_gcm_open(const uint8_t key[32], const uint8_t iv[16], const uint8
                         size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes,
                         const uint8_t tag[16]) {
   snow_state state;
-  secrets drawn;
+  gcm_secrets drawn;
   start(&state, &drawn, key, iv);
-  const ghash_block computed = compute_tag(&drawn, aad, aad_bytes, in, bytes);
+  const ghash_block computed = gcm_tag(&drawn, aad, aad_bytes, in, bytes);
   // One test on the whole tag, so that the time does not tell how much of it was right.
   uint64_t difference = 0;
   UNROLLED for (size_t i = 0; i < 2; i++) {

@@ -19,7 +19,7 @@ static uint16_t mul_x(uint16_t v, uint32_t modulus) {
   return (uint16_t)(v & 0x8000 ? (uint32_t)v << 1 ^ modulus : (uint32_t)v << 1);
 }
 
-static uint16_t div_x(uint16_t v, uint32_t modulus) {
+INLINE uint16_t div_x(uint16_t v, uint32_t modulus) {
   return (uint16_t)((v & 1 ? v ^ modulus : v) >> 1);
 }
 
@@ -41,19 +41,28 @@ static uint32_t tap(const uint16_t* cells, size_t i) {
   return (uint32_t)cells[2 * i + 1] << 16 | cells[2 * i];
 }
 
+static uint32_t add(uint32_t x, uint32_t y) {
+  return SNOWV_ADDER_BITS == 32 ? x + y : ((x >> 16) + (y >> 16)) << 16 | (uint16_t)(x + y);
+}
+
 NOINLINE void update_fsm(cipher* c) {
   block sum;
-  for (size_t i = 0; i < 4; i++) sum.word[i] = c->r2.word[i] + (c->r3.word[i] ^ tap(c->a, i));
+  for (size_t i = 0; i < 4; i++)
+    sum.word[i] = add(c->r2.word[i], c->r3.word[i] ^ tap(c->a + SNOWV_T2_CELL, i));
   aes_round(&c->r3, &c->r2);
   aes_round(&c->r2, &c->r1);
   for (int i = 0; i < 16; i++) c->r1.byte[i] = sum.byte[i % 4 * 4 + i / 4];
 }
 
+INLINE uint16_t feedback(const uint16_t* own, uint16_t other, int tap, uint32_t modulus) {
+  return other ^ mul_x(own[0], modulus) ^ own[tap] ^ (SNOWV_DIVIDES ? div_x(own[8], modulus) : 0);
+}
+
 NOINLINE void update_lfsr(cipher* c) {
   uint16_t *const a = c->a, *const b = c->b;
   for (int clock = 0; clock < 8; clock++) {
-    const uint16_t a16 = b[0] ^ mul_x(a[0], SNOWV_MODULUS_A) ^ a[1] ^ div_x(a[8], SNOWV_MODULUS_A);
-    const uint16_t b16 = a[0] ^ mul_x(b[0], SNOWV_MODULUS_B) ^ b[3] ^ div_x(b[8], SNOWV_MODULUS_B);
+    const uint16_t a16 = feedback(a, b[0], SNOWV_TAP_A, SNOWV_MODULUS_A);
+    const uint16_t b16 = feedback(b, a[0], SNOWV_TAP_B, SNOWV_MODULUS_B);
     for (int i = 0; i < 15; i++) a[i] = a[i + 1], b[i] = b[i + 1];
     a[15] = a16, b[15] = b16;
   }
@@ -61,7 +70,7 @@ NOINLINE void update_lfsr(cipher* c) {
 
 static block next_block(cipher* c) {
   block z;
-  for (size_t i = 0; i < 4; i++) z.word[i] = (c->r1.word[i] + tap(c->b + 8, i)) ^ c->r2.word[i];
+  for (size_t i = 0; i < 4; i++) z.word[i] = add(c->r1.word[i], tap(c->b + 8, i)) ^ c->r2.word[i];
   update_fsm(c);
   update_lfsr(c);
   return z;

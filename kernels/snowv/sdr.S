@@ -2,83 +2,12 @@
 //
 // The FSM instruction's S1 is an AES column, so an AES round is a gather for ShiftRows and four
 // FSM instructions, each used for its lane 0 alone. The rest is plain RVV.
-#include "common/function.inc"
-#include "constants.h"
+#include "narrow_steps.inc"
 
-#define STATE       a0
-#define R1          v1
-#define R2          v2
-#define R3          v3
-#define A_EVEN      v4      // the LFSRs' halves swap roles at each step
-#define A_ODD       v5
-#define B_EVEN      v6
-#define B_ODD       v7
-#define Z           v8
-#define SUM         v9
-#define TEXT        v10
-#define SIGMA       v11
-#define SHIFT_ROWS  v12
-#define MUL_A       t3
-#define MUL_B       t4
-#define DIV_A       t5
-#define DIV_B       t6
-
-.macro load_constants
-    lla         t0, .Lpermutations
-    vsetivli    zero, 16, e8, m1, ta, ma
-    vle8.v      SIGMA, (t0)
-    addi        t0, t0, 16
-    vle8.v      SHIFT_ROWS, (t0)
-    li          MUL_A, SNOWV_MODULUS_A
-    li          MUL_B, SNOWV_MODULUS_B
-    srli        DIV_A, MUL_A, 1
-    srli        DIV_B, MUL_B, 1
+.macro load_aes_constants
 .endm
 
-.macro move_state op
-    mv          t0, STATE
-    .irp register, R1, R2, R3, A_EVEN, A_ODD, B_EVEN, B_ODD
-    \op         \register, (t0)
-    addi        t0, t0, 16
-    .endr
-.endm
-
-// Sets Z, and replaces the LFSRs' low halves with their next cells. Starts at SEW 32, ends at 8.
-.macro begin_step a_low, a_high, b_low, b_high
-    vadd.vv     Z, R1, \b_high
-    vxor.vv     SUM, R3, \a_low
-    vxor.vv     Z, Z, R2
-    vadd.vv     SUM, SUM, R2
-
-    // v16 to v20 hold the terms of the new a cells, and v24 to v28 those of the new b cells.
-    vsetivli    zero, 8, e16, m1, ta, ma
-    vand.vi     v16, \a_high, 1
-    vand.vi     v24, \b_high, 1
-    vsra.vi     v17, \a_low, 15
-    vsra.vi     v25, \b_low, 15
-    vslidedown.vi v18, \a_low, 1
-    vslidedown.vi v26, \b_low, 3
-    vmul.vx     v16, v16, DIV_A         // what division by x adds
-    vmul.vx     v24, v24, DIV_B
-    vand.vx     v17, v17, MUL_A         // what multiplication by x adds
-    vand.vx     v25, v25, MUL_B
-    vslideup.vi v18, \a_high, 7         // a1..a8
-    vslideup.vi v26, \b_high, 5         // b3..b10
-    vsrl.vi     v19, \a_high, 1
-    vsrl.vi     v27, \b_high, 1
-    vadd.vv     v20, \a_low, \a_low
-    vadd.vv     v28, \b_low, \b_low
-    vxor.vv     v16, v16, \b_low
-    vxor.vv     v24, v24, \a_low
-    vxor.vv     v17, v17, v18
-    vxor.vv     v25, v25, v26
-    vxor.vv     v19, v19, v20
-    vxor.vv     v27, v27, v28
-    vxor.vv     v16, v16, v17
-    vxor.vv     v24, v24, v25
-    vxor.vv     \a_low, v16, v19
-    vxor.vv     \b_low, v24, v27
-    vsetivli    zero, 16, e8, m1, ta, ma
+.macro begin_aes
 .endm
 
 // Sets R1, and leaves the inputs of the AES rounds, with their rows shifted, in R2 and R3.
@@ -108,90 +37,4 @@
     vslideup.vi R2, v27, 3
 .endm
 
-.macro initial_step a_low, a_high, b_low, b_high
-    begin_step  \a_low, \a_high, \b_low, \b_high
-    permute
-    vxor.vv     \a_low, \a_low, Z
-    end_step
-.endm
-
-#define KEY_LOW     v13
-#define KEY_HIGH    v14
-
-// void snowv_start(snow_state *state, const uint8_t key[32], const uint8_t iv[16],
-//                  const uint16_t b_low[8]);
-FUNCTION snowv_start
-    load_constants
-    vle8.v      KEY_LOW, (a1)
-    addi        a1, a1, 16
-    vle8.v      KEY_HIGH, (a1)
-    vle8.v      A_EVEN, (a2)
-    vle8.v      B_EVEN, (a3)
-    vmv.v.i     R1, 0
-    vmv.v.i     R2, 0
-    vmv.v.i     R3, 0
-    vmv.v.v     A_ODD, KEY_LOW
-    vmv.v.v     B_ODD, KEY_HIGH
-
-    vsetivli    zero, 4, e32, m1, ta, ma
-    li          t1, 8
-1:  addi        t1, t1, -1
-    initial_step A_EVEN, A_ODD, B_EVEN, B_ODD
-    bnez        t1, 2f
-    vxor.vv     R1, R1, KEY_LOW
-2:  initial_step A_ODD, A_EVEN, B_ODD, B_EVEN
-    bnez        t1, 1b
-    vxor.vv     R1, R1, KEY_HIGH
-
-    move_state  vse32.v
-    ret
-END snowv_start
-
-#define IN          a1
-#define OUT         a2
-#define BYTES       a3
-#define BLOCK_BYTES a4
-
-.macro keystream_step a_low, a_high, b_low, b_high
-    begin_step  \a_low, \a_high, \b_low, \b_high
-    bltu        BYTES, BLOCK_BYTES, .Llast_bytes
-    vle8.v      TEXT, (IN)
-    addi        IN, IN, 16
-    addi        BYTES, BYTES, -16
-    permute
-    vxor.vv     TEXT, TEXT, Z
-    vse8.v      TEXT, (OUT)
-    addi        OUT, OUT, 16
-    end_step
-.endm
-
-// void snow_snowv_xor(snow_state *state, const uint8_t *in, uint8_t *out, size_t bytes);
-FUNCTION snow_snowv_xor
-    beqz        BYTES, 2f
-    load_constants
-    li          BLOCK_BYTES, 16
-    vsetivli    zero, 4, e32, m1, ta, ma
-    move_state  vle32.v
-1:  keystream_step A_EVEN, A_ODD, B_EVEN, B_ODD
-    keystream_step A_ODD, A_EVEN, B_ODD, B_EVEN
-    bnez        BYTES, 1b
-    move_state  vse32.v
-2:  ret
-
-.Llast_bytes:
-    vsetvli     zero, BYTES, e8, m1, ta, ma
-    vle8.v      TEXT, (IN)
-    vxor.vv     TEXT, TEXT, Z
-    vse8.v      TEXT, (OUT)
-    ret
-END snow_snowv_xor
-
-    .section .rodata
-    .balign 32
-.Lpermutations:
-    .irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-    .byte \i % 4 * 4 + \i / 4           // sigma
-    .endr
-    .irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-    .byte 5 * \i % 16                   // ShiftRows
-    .endr
+define_functions

@@ -2,8 +2,8 @@
 //
 // Every operand is one 256-bit element group, at LMUL 2 so that it fits VLEN 128.
 #include "common/function.inc"
+#include "snow_step.inc"
 
-#define SNOWV       0       // the variant field
 #define STATE       a0
 #define FSM         v2      // R1 R2
 #define OLD         v4      // the same, one step earlier
@@ -23,19 +23,6 @@
     \op         FSM, (t2)
 .endm
 
-// XORs a block of keystream into one half of \text. Afterwards \old is the current FSM, and \lo
-// holds the high cells.
-.macro step text, half, fsm, old, lo, hi
-    snow.vsvfsm.vv  \old, \fsm, \lo, SNOWV
-    snow.vsvlfsr.vv \lo, \lo, \hi, SNOWV
-    snow.vsvxor.vv  \text, \fsm, \hi, \half, SNOWV
-.endm
-
-// The keystream goes into the new a cells.
-.macro initial_step fsm, old, lo, hi
-    step        \lo, 0, \fsm, \old, \lo, \hi
-.endm
-
 #define KEY_LOW     v10     // the key's halves, each padded with zeros
 #define KEY_HIGH    v12
 
@@ -43,7 +30,7 @@
 //                  const uint16_t b_low[8]);
 FUNCTION snowv_start
     li          GROUP_BYTES, 32
-    li          t0, 0x52                // the byte that an AES round maps to zero
+    li          t0, OLD_FSM_BYTE
     vsetvli     zero, GROUP_BYTES, e8, m2, ta, ma
     vle8.v      HI, (a1)
     vmv.v.i     KEY_LOW, 0
@@ -58,16 +45,7 @@ FUNCTION snowv_start
     vle8.v      KEY_HIGH, (a1)
     vsetivli    zero, 8, e32, m2, ta, ma
     vslideup.vi LO, v14, 4
-
-    .rept 7
-    initial_step FSM, OLD, LO, HI
-    initial_step OLD, FSM, HI, LO
-    .endr
-    initial_step FSM, OLD, LO, HI
-    vxor.vv     OLD, OLD, KEY_LOW
-    initial_step OLD, FSM, HI, LO
-    vxor.vv     FSM, FSM, KEY_HIGH
-
+    initialise  FSM, OLD, LO, HI, KEY_LOW, KEY_HIGH
     move_state  vse32.v
     ret
 END snowv_start
@@ -85,11 +63,11 @@ END snowv_start
 .macro encrypt_and_refill text, other
     step        \text, 0, FSM, OLD, LO, HI
     vse32.v     \other, (OUT)
-    snow.vsvfsm.vv  FSM, OLD, HI, SNOWV
+    update_fsm  OLD, FSM, HI, LO
     vle32.v     \other, (IN)
-    snow.vsvlfsr.vv HI, HI, LO, SNOWV
+    snow.vsvlfsr.vv HI, HI, LO, SNOWV_VARIANT
     addi        OUT, OUT, 32
-    snow.vsvxor.vv  \text, OLD, LO, 1, SNOWV
+    snow.vsvxor.vv  \text, OLD, LO, 1, SNOWV_VARIANT
     addi        IN, IN, 32
 .endm
 

@@ -2,8 +2,7 @@
 #include "snowv.h"
 
 void snow_snowv_init(snow_state* state, const uint8_t key[32], const uint8_t iv[16]) {
-  _Alignas(16) static const uint16_t zeros[8];
-  snowv_start(state, key, iv, zeros);
+  snowv_start(state, key, iv, snowv_plain_b_low());
 }
 
 void snow_snowv(const uint8_t key[32], const uint8_t iv[16], const uint8_t* in, uint8_t* out,

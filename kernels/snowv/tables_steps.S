@@ -5,7 +5,7 @@
 // nothing. A step has two equal strands of work: the AES rounds, which mostly load, and the rest,
 // which mostly computes. `weave` alternates them, so that they share each cycle.
 #include "common/scalar.inc"
-#include "constants.h"
+#include "variant.h"
 
 // The state: two copies of the FSM, of which a step reads one and writes the other, then the LFSRs.
 #define SUM         0       // R1 is sigma of this
@@ -31,6 +31,7 @@
 #define DIV_A       t4
 #define MUL_B       t5
 #define DIV_B       t6
+#define SPARE       DIV_A               // in the variants that do not divide
 #define V           a7
 #define W           t0
 #define X           t1
@@ -68,13 +69,22 @@
     \op     \operands
 .endm
 
-// \x += \y as two 32-bit words: one addition, less the carry that crossed between them.
+// \x += \y. Two 32-bit words take one addition, less the carry that crossed between them. Four cells
+// are added without their top bits, which are then XORed in.
 .macro add_words x, y, scratch
     weave   xor, \scratch, \x, \y
+    .if SNOWV_ADDER_BITS == 32
     weave   add, \x, \x, \y
     weave   xor, \scratch, \scratch, \x
     weave   and, \scratch, \scratch, CARRY
     weave   sub, \x, \x, \scratch
+    .else
+    weave   andn, \x, \x, CARRY
+    weave   andn, SPARE, \y, CARRY
+    weave   add, \x, \x, SPARE
+    weave   and, \scratch, \scratch, CARRY
+    weave   xor, \x, \x, \scratch
+    .endif
 .endm
 
 // Exchanges the bits of \low under the mask with those \shift places higher in \high.
@@ -87,7 +97,7 @@
     weave   xor, \high, \high, V
 .endm
 
-// Leaves the feedback of four cells, less the other LFSR's term, in Y ^ W.
+// Leaves SNOW-V's feedback for four cells, less the other LFSR's term, in Y ^ W.
 .macro feedback low, following, high, tap, mul, div
     weave   srli, Y, \low, 15
     weave   and, Y, Y, CELL_ONES
@@ -106,14 +116,44 @@
     weave   xor, Y, Y, V
 .endm
 
+// The descendants' feedback: leaves \low times x in \result.
+.macro times_x result, low, mul
+    weave   srli, \result, \low, 15
+    weave   and, \result, \result, CELL_ONES
+    weave   mul, \result, \result, \mul
+    weave   slli, V, \low, 1
+    weave   andn, V, V, CELL_ONES
+    weave   xor, \result, \result, V
+.endm
+
 // Replaces four low cells of each LFSR with new ones.
 .macro clock_four a, a_following, a_high, b, b_following, b_high
-    feedback \a, \a_following, \a_high, 1, MUL_A, DIV_A
+    .if SNOWV_DIVIDES
+    feedback \a, \a_following, \a_high, SNOWV_TAP_A, MUL_A, DIV_A
     weave   xor, X, Y, W
-    feedback \b, \b_following, \b_high, 3, MUL_B, DIV_B
+    feedback \b, \b_following, \b_high, SNOWV_TAP_B, MUL_B, DIV_B
     weave   xor, Y, Y, \a
     weave   xor, \a, X, \b
     weave   xor, \b, Y, W
+    .else
+    times_x X, \a, MUL_A
+    times_x Y, \b, MUL_B
+    weave   srli, V, \a_following, 16 * (SNOWV_TAP_A - 4)
+    weave   xor, X, X, V
+    weave   slli, V, \a_high, 16 * (8 - SNOWV_TAP_A)
+    weave   xor, X, X, V
+    weave   xor, Y, Y, \a
+    weave   xor, \a, X, \b
+    weave   xor, \b, Y, \b_high
+    .endif
+.endm
+
+.macro add_t2 x, low, high
+    .if SNOWV_T2_CELL
+    weave   xor, \x, \x, \high
+    .else
+    weave   xor, \x, \x, \low
+    .endif
 .endm
 
 // One step from copy \copy of the FSM. z goes into the new a cells if \init, and else onto the text.
@@ -130,11 +170,11 @@
     weave   ld, X, now + R3(STATE)
     weave   ld, W, now + R2(STATE)
     weave   ld, Y, now + R3 + 8(STATE)
-    weave   xor, X, X, \a0
+    add_t2  X, \a0, \a2
     add_words X, W, V
     weave   ld, W, now + R2 + 8(STATE)
     weave   sd, X, next + SUM(STATE)
-    weave   xor, Y, Y, \a1
+    add_t2  Y, \a1, \a3
     add_words Y, W, V
     weave   sd, Y, next + SUM + 8(STATE)
 
@@ -167,6 +207,11 @@
     weave   xor, Y, Y, W
     weave   sd, Y, 16 * \copy + 8(OUT)
     .endif
+    .if aes < 128
+    .rept 128 - aes
+    next_aes
+    .endr
+    .endif
 .endm
 
 .macro move_lfsrs op
@@ -183,7 +228,11 @@
     move_lfsrs ld
     lla     TABLES, snowv_tables + 2048
     li      CELL_ONES, 0x0001000100010001
+    .if SNOWV_ADDER_BITS == 32
     li      CARRY, 1 << 32
+    .else
+    slli    CARRY, CELL_ONES, 15
+    .endif
     li      HALVES, 0x0000FFFF0000FFFF
     li      ODD_BYTES, 0xFF00FF00
     li      MUL_A, SNOWV_MODULUS_A & 0xFFFF

@@ -1,7 +1,7 @@
-"""SNOW-V and SNOW-V-GCM."""
+"""SNOW-V, its descendants, and SNOW-V-GCM."""
 
 from random import Random
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
 
@@ -13,6 +13,7 @@ from snowrv.sim.job import Call, Value
 class SnowvStream(Stream):
     algorithm = "snowv"
     function = "snow_snowv"
+    variant: ClassVar[snowv.Variant] = snowv.SNOW_V
 
     key: Annotated[Hex, of_length(32)]
     iv: Hex16
@@ -28,7 +29,7 @@ class SnowvStream(Stream):
         return {"key": random.randbytes(32), "iv": random.randbytes(16)}
 
     def _outputs(self) -> dict[str, bytes]:
-        return {"output": snowv.snowv(self.key, self.iv, self.input)}
+        return {"output": snowv.snowv(self.key, self.iv, self.input, self.variant)}
 
     def _key_and_iv(self, placement: Placement) -> list[Value]:
         return [placement.source("key", self.key), placement.source("iv", self.iv)]
@@ -36,6 +37,18 @@ class SnowvStream(Stream):
     def arguments(self, placement: Placement) -> list[Value]:
         text = placement.text(self.input, self.output)
         return [*self._key_and_iv(placement), *text, len(self.input)]
+
+
+class SnowviStream(SnowvStream):
+    algorithm = "snowvi"
+    function = "snow_snowvi"
+    variant = snowv.SNOW_VI
+
+
+class Nea4Stream(SnowvStream):
+    algorithm = "nea4"
+    function = "snow_nea4"
+    variant = snowv.SNOW_5G
 
 
 class GcmStream(SnowvStream):

@@ -1,7 +1,8 @@
-"""SNOW-V and SNOW-V-GCM."""
+"""SNOW-V, its descendants, and SNOW-V-GCM."""
 
 import struct
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import count, islice
 
 from snowrv.reference.fields import aes_column, doubled, multiplier, xor_bytes
@@ -15,27 +16,42 @@ def _aes_round(s: bytes) -> bytes:
     return _WORDS.pack(*(aes_column(s[i], s[i - 11], s[i - 6], s[i - 1]) for i in (0, 4, 8, 12)))
 
 
-def _add(x: bytes, y: bytes) -> bytes:
-    pairs = zip(_WORDS.unpack(x), _WORDS.unpack(y), strict=True)
-    return _WORDS.pack(*((a + b) & 0xFFFFFFFF for a, b in pairs))
+@dataclass(frozen=True)
+class Variant:
+    taps: tuple[int, int]
+    moduli: tuple[int, int]
+    divides: bool
+    t2: slice
+    adders: struct.Struct
 
 
-def _clocked(own: bytes, other: bytes, tap: int, modulus: int) -> bytes:
-    """An LFSR's 32 bytes after eight clocks."""
-    c = struct.unpack("<16H", own)
-    halved = [(cell ^ modulus if cell & 1 else cell) >> 1 for cell in c[8:]]
-    fresh = _CELLS.pack(*(doubled(c[i], modulus) ^ c[i + tap] ^ halved[i] for i in range(8)))
-    return own[16:] + xor_bytes(fresh, other[:16])
+SNOW_V = Variant((1, 3), (0x1990F, 0x1C963), divides=True, t2=slice(0, 16), adders=_WORDS)
+SNOW_VI = Variant((7, 8), (0x14A6D, 0x1CC87), divides=False, t2=slice(16, 32), adders=_WORDS)
+SNOW_5G = replace(SNOW_VI, adders=_CELLS)
 
 
-def _blocks(key: bytes, iv: bytes, b_low: bytes) -> Iterator[bytes]:
+def _add(x: bytes, y: bytes, lanes: struct.Struct) -> bytes:
+    pairs = list(zip(lanes.unpack(x), lanes.unpack(y), strict=True))
+    return lanes.pack(*((a + b) % (1 << 128 // len(pairs)) for a, b in pairs))
+
+
+def _clocked(own: bytes, other: bytes, which: int, variant: Variant) -> bytes:
+    """The 32 bytes of LFSR 0 or 1 after eight clocks."""
+    tap, modulus, c = variant.taps[which], variant.moduli[which], struct.unpack("<16H", own)
+    fresh = [doubled(c[i], modulus) ^ c[i + tap] for i in range(8)]
+    if variant.divides:
+        fresh = [f ^ (h ^ modulus if h & 1 else h) >> 1 for f, h in zip(fresh, c[8:], strict=True)]
+    return own[16:] + xor_bytes(_CELLS.pack(*fresh), other[:16])
+
+
+def _blocks(key: bytes, iv: bytes, b_low: bytes, variant: Variant = SNOW_V) -> Iterator[bytes]:
     a, b = iv + key[:16], b_low + key[16:]
     r1 = r2 = r3 = bytes(16)
     for step in count(1):
-        z = xor_bytes(_add(r1, b[16:]), r2)
-        total = _add(r2, xor_bytes(r3, a[:16]))
+        z = xor_bytes(_add(r1, b[16:], variant.adders), r2)
+        total = _add(r2, xor_bytes(r3, a[variant.t2]), variant.adders)
         r1, r2, r3 = b"".join(total[i::4] for i in range(4)), _aes_round(r1), _aes_round(r2)
-        a, b = _clocked(a, b, 1, 0x1990F), _clocked(b, a, 3, 0x1C963)
+        a, b = _clocked(a, b, 0, variant), _clocked(b, a, 1, variant)
         if step > 16:
             yield z
             continue
@@ -48,8 +64,8 @@ def _apply(blocks: Iterator[bytes], data: bytes) -> bytes:
     return xor_bytes(data, b"".join(islice(blocks, -(-len(data) // 16)))[: len(data)])
 
 
-def snowv(key: bytes, iv: bytes, data: bytes) -> bytes:
-    return _apply(_blocks(key, iv, bytes(16)), data)
+def snowv(key: bytes, iv: bytes, data: bytes, variant: Variant = SNOW_V) -> bytes:
+    return _apply(_blocks(key, iv, bytes(16), variant), data)
 
 
 def ghash(key: bytes, data: bytes) -> bytes:

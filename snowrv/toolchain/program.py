@@ -120,13 +120,16 @@ def _read(elf: Path, extensions: tuple[str, ...], compiler: str, flags: tuple[st
 
 
 def build_program(
-    sources: Sequence[str | Path], extensions: Sequence[str], compiler_name: str = "clang"
+    sources: Sequence[str | Path],
+    extensions: Sequence[str],
+    compiler_name: str = "clang",
+    defines: Sequence[str] = (),
 ) -> Program:
     """Relative sources are in kernels/. `extensions` are all that it may use beyond RV64GC."""
     compiler = choose("compiler", compiler_name, COMPILERS)
     if "v" in extensions and not compiler.has_vectors:
         raise BadInputError(f"{compiler_name} builds only scalar kernels; use --compiler clang")
-    flags = compile_flags(compiler, extensions)
+    flags = (*compile_flags(compiler, extensions), *(f"-D{name}" for name in defines))
     headers = kernel_headers(load_isa())
     units = [*_HARNESS, *map(str, sources)]
 

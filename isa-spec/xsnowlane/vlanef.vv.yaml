@@ -1,0 +1,20 @@
+format: 1
+mnemonic: snow.vlanef.vv
+synopsis: F in each lane
+encoding: {funct6: 0b000010, funct3: 0b011}
+elements: {sew: 32, group: 1}
+sources:
+  vd: R1
+  vs2: s15
+  vs1: R2
+result: F
+longest_path: [add]
+description: |
+  Computes (s15 + R1) ⊕ R2.
+example:
+  vd: "00000001"
+  vs2: "000000ff"
+  vs1: "00000101"
+  result: "00000001"
+  working: |
+    The sum is 100.

@@ -1,0 +1,20 @@
+format: 1
+mnemonic: snow.vlanelfsr.vv
+synopsis: LFSR feedback in each lane
+encoding: {funct6: 0b000011, funct3: 0b011}
+elements: {sew: 32, group: 1}
+sources:
+  vd: s0
+  vs2: s2
+  vs1: s11
+result: v
+longest_path: []
+description: |
+  Computes α·s0 ⊕ s2 ⊕ α⁻¹·s11.
+example:
+  vd: "01000002"
+  vs2: "70000000"
+  vs1: "00000301"
+  result: "89908ddd"
+  working: |
+    As in the example of `snow.vlfsr.v`.

@@ -1,0 +1,20 @@
+format: 1
+mnemonic: snow.vlaner.vv
+synopsis: The next R1 in each lane
+encoding: {funct6: 0b000001, funct3: 0b011}
+elements: {sew: 32, group: 1}
+sources:
+  vd: the earlier R2
+  vs2: R2
+  vs1: s5
+result: the next R1
+longest_path: [sbox, add]
+description: |
+  Computes R2 + (R3 ⊕ s5), where R3 is S2 of the earlier R2.
+example:
+  vd: "00000100"
+  vs2: "00000001"
+  vs1: "24242720"
+  result: "00000007"
+  working: |
+    S2(00000100) is 24242726, so the sum is 1 + 6.

@@ -1,0 +1,16 @@
+format: 1
+mnemonic: snow.vlanes1.v
+synopsis: S1 in each lane
+encoding: {funct6: 0b000000, funct3: 0b011}
+elements: {sew: 32, group: 1}
+sources:
+  vs2: R1
+result: the next R2
+longest_path: [sbox]
+description: |
+  Computes S1(R1).
+example:
+  vs2: "00000001"
+  result: "427c7c5d"
+  working: |
+    As in the example of `snow.vfsm.vv`.

@@ -1,0 +1,20 @@
+format: 1
+mnemonic: snow.vlanexor.vv
+synopsis: XOR a keystream word into each lane
+encoding: {funct6: 0b000100, funct3: 0b011}
+elements: {sew: 32, group: 1}
+sources:
+  vd: four bytes of text
+  vs2: F
+  vs1: s0
+result: the text, XORed with z
+longest_path: []
+description: |
+  XORs the big-endian bytes of F ⊕ s0 into `vd`.
+example:
+  vd: "ff000000"
+  vs2: "01020300"
+  vs1: "00000004"
+  result: "fb030201"
+  working: |
+    F ⊕ s0 is 01020304, which reversed is 04030201.

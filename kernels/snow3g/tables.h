@@ -1,0 +1,12 @@
+// SNOW 3G on the paper's ten 1 KB tables: four each for S1 and S2, and MULalpha and DIValpha.
+#pragma once
+
+#include "snow3g.h"
+
+typedef struct MAY_ALIAS {
+  uint32_t s[16], r1, r2, r3;
+} cipher;
+
+enum { S1 = 0, S2 = 4, MUL_ALPHA = 8, DIV_ALPHA = 9 };
+
+extern const uint32_t snow3g_tables[10][256];

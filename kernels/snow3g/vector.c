@@ -1,0 +1,61 @@
+// One stream of SNOW 3G on ratified instructions, for `rvv` and `zvk`. Initialisation is scalar.
+//
+// In keystream mode the LFSR runs by itself, five cells at a time. Only the FSM is serial, and the
+// output function is then applied in bulk.
+#include "common/apply_words.h"
+#include "vector_alpha.h"
+#include "vector_rows.h"
+
+enum { STRETCH_WORDS = 128, AT_ONCE = 5 };
+
+// Entry t of each row is that value at clock t.
+typedef struct {
+  _Alignas(64) uint32_t r1[ROW_WORDS];
+  uint32_t r2[ROW_WORDS], s[ROW_WORDS];
+} stretch;
+
+// From r1[0], r1[1] and r2[0], fills r1 up to count + 1 and r2 up to count. `count` is even.
+void snow3g_run_fsm(stretch* rows, size_t count);
+
+// The five cells just made are the next five s11, so they never wait for memory.
+INLINE void run_lfsr(uint32_t* s, size_t count) {
+  vuint32m2_t s11 = __riscv_vle32_v_u32m2(s + 11, AT_ONCE);
+  vuint32m2_t early = early_terms(__riscv_vle32_v_u32m2(s, AT_ONCE),
+                                  __riscv_vle32_v_u32m2(s + 2, AT_ONCE), AT_ONCE);
+  for (const uint32_t* const end = s + count; s < end; s += AT_ONCE) {
+    const vuint32m2_t s0 = __riscv_vle32_v_u32m2(s + AT_ONCE, AT_ONCE);
+    const vuint32m2_t s2 = __riscv_vle32_v_u32m2(s + AT_ONCE + 2, AT_ONCE);
+    const vuint32m2_t entries = div_alpha_entries(s11, AT_ONCE);
+    const vuint32m2_t rest = __riscv_vxor(early, __riscv_vsrl(s11, 8, AT_ONCE), AT_ONCE);
+    early = early_terms(s0, s2, AT_ONCE);
+    s11 = __riscv_vxor(rest, entries, AT_ONCE);
+    __riscv_vse32(s + 16, s11, AT_ONCE);
+  }
+}
+
+INLINE vuint32m4_t output_words(const void* context, size_t at, size_t n) {
+  const stretch* const rows = context;
+  const vuint32m4_t sum = __riscv_vadd(__riscv_vle32_v_u32m4(rows->s + at + 15, n),
+                                       __riscv_vle32_v_u32m4(rows->r1 + at, n), n);
+  const vuint32m4_t f = __riscv_vxor(sum, __riscv_vle32_v_u32m4(rows->r2 + at, n), n);
+  return __riscv_vxor(f, __riscv_vle32_v_u32m4(rows->s + at, n), n);
+}
+
+void snow_snow3g_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t bytes) {
+  cipher* const c = (cipher*)state;
+  stretch rows;
+  while (bytes > 0) {
+    const size_t part = smaller(bytes, sizeof(uint32_t[STRETCH_WORDS]));
+    const size_t count = (part + 7) / 8 * 2;
+    __riscv_vse32(rows.s, __riscv_vle32_v_u32m4(c->s, 16), 16);
+    rows.r1[0] = c->r1, rows.r2[0] = c->r2, rows.r1[1] = c->r2 + (c->r3 ^ c->s[5]);
+    run_lfsr(rows.s, count);
+    snow3g_run_fsm(&rows, count);
+    __riscv_vse32(c->s, __riscv_vle32_v_u32m4(rows.s + count, 16), 16);
+    c->r1 = rows.r1[count], c->r2 = rows.r2[count];
+    c->r3 = (rows.r1[count + 1] - c->r2) ^ rows.s[count + 5];
+
+    apply_all_words(output_words, &rows, in, out, part);
+    in += part, out += part, bytes -= part;
+  }
+}

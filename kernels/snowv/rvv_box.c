@@ -1,0 +1,6 @@
+// The S-box that rvv.S reads.
+#include <stdint.h>
+
+#include "snow_tables.h"
+
+_Alignas(64) const uint8_t snowv_aes_box[256] = AES_BOX;

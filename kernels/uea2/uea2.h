@@ -1,0 +1,37 @@
+// UEA2's framing of SNOW 3G.
+#pragma once
+
+#include "common/stream_text.h"
+#include "snow.h"
+
+INLINE void uea2_iv(uint32_t iv[4], uint32_t count, uint32_t bearer, uint32_t direction) {
+  iv[0] = iv[2] = count;
+  iv[1] = iv[3] = bearer << 27 | (direction & 1) << 26;
+}
+
+INLINE size_t uea2_bytes(size_t bits) { return bits / 8 + (bits % 8 != 0); }
+
+INLINE void uea2_clear_spare_bits(uint8_t* out, size_t bits) {
+  if (bits % 8) out[bits / 8] &= 0xFF00 >> bits % 8;
+}
+
+INLINE void uea2_alone(const snow_uea2_job* job) {
+  snow_uea2(job->key, job->count, job->bearer, job->direction, job->in, job->out, job->bits);
+}
+
+INLINE void uea2_sort_texts(stream_text* texts, const snow_uea2_job* jobs, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    insert_by_length(texts, i,
+                     (stream_text){jobs[i].in, jobs[i].out, uea2_bytes(jobs[i].bits), jobs + i});
+  }
+}
+
+// Gives `together` up to `most` jobs at a time, while at least `fewest` remain.
+INLINE void uea2_in_sets(void (*together)(const snow_uea2_job*, size_t), size_t fewest, size_t most,
+                         const snow_uea2_job* jobs, size_t count) {
+  for (size_t n; (n = smaller(count, most)) >= fewest; jobs += n, count -= n) {
+    together(jobs, n);
+    for (size_t i = 0; i < n; i++) uea2_clear_spare_bits(jobs[i].out, jobs[i].bits);
+  }
+  for (size_t i = 0; i < count; i++) uea2_alone(jobs + i);
+}

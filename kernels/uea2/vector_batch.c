@@ -1,0 +1,35 @@
+// A batch of UEA2 on ratified instructions, a stream to a lane.
+#include "common/apply_words.h"
+#include "snow3g/vector_lanes.h"
+#include "uea2.h"
+
+INLINE vuint32m4_t stored_words(const void* words, size_t at, size_t count) {
+  return __riscv_vle32_v_u32m4((const uint32_t*)words + at, count);
+}
+
+NOINLINE void together(const snow_uea2_job* jobs, size_t lanes) {
+  stream_text texts[MAX_LANES];
+  lane_states states;
+  uea2_sort_texts(texts, jobs, lanes);
+  for (size_t i = 0; i < lanes; i++) {
+    const snow_uea2_job* const job = texts[i].job;
+    uint32_t iv[4];
+    uea2_iv(iv, job->count, job->bearer, job->direction);
+    snow3g_load_lane(&states, i, job->key, iv);
+  }
+  snow3g_initialise_lanes(&states, lanes);
+
+  _Alignas(64) uint32_t z[MAX_LANES][LANE_WORDS];
+  for (size_t done = 0; done < texts[0].bytes; done += sizeof z[0]) {
+    while (texts[lanes - 1].bytes <= done) lanes--;
+    snow3g_lane_words(&states, lanes, z, (smaller(texts[0].bytes - done, sizeof z[0]) + 3) / 4);
+    for (size_t i = 0; i < lanes; i++) {
+      apply_all_words(stored_words, z[i], texts[i].in + done, texts[i].out + done,
+                      smaller(texts[i].bytes - done, sizeof z[0]));
+    }
+  }
+}
+
+void snow_uea2_batch(const snow_uea2_job* jobs, size_t count) {
+  uea2_in_sets(together, FEWEST_LANES, lanes_at_once(), jobs, count);
+}
