@@ -49,4 +49,4 @@ benchmark: setup .venv/installed-dev
 
 plots: setup
 	$(SNOWRV) reproduce --out build/plots
-	cp build/plots/speedup.md build/plots/speedup.png build/plots/throughput.png plots/
+	cp build/plots/*.md build/plots/*.png plots/

@@ -213,7 +213,7 @@ constexpr Group256 vsvxor_vv(const Group256& vd, const Group256& vs2, const Grou
   return result;
 }
 
-// Xsnow3g.
+// Xsnow3g, eight clocks of one stream.
 
 using Cells = std::array<Word, 8>;
 
@@ -262,7 +262,7 @@ constexpr Cells v3gz_vv(const Cells& vd, const Cells& vs2, const Cells& vs1) {
   return z;
 }
 
-// Xsnowlane.
+// Xsnow3g, a stream to a lane.
 
 constexpr Word vlanes1_v(Word vs2) { return s1(vs2); }
 

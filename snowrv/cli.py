@@ -80,11 +80,11 @@ def reproduce(
     sim: Sim = "spike",
     spike: SpikePrefix = None,
 ) -> None:
-    """Measure every kernel, print the paper's Table 6 beside ours, and write data and plots."""
+    """Measure every kernel, print tables beside the published figures, and draw plots."""
     from snowrv.reproduce import reproduce  # pandas and matplotlib take a second to load
 
-    print(reproduce(out).as_text())
-    note(f"\nWrote speedup.png, throughput.png, results.csv, results.json and more to {out}")
+    print(*(table.as_text() for table in reproduce(out)), sep="\n\n\n")
+    note(f"\nWrote the plots, these tables and every record to {out}")
 
 
 @app.command("list")

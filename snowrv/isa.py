@@ -64,7 +64,6 @@ class ExtensionDescription(Section):
     name: Annotated[str, Field(pattern=r"^X[a-z][a-z0-9]*[a-z]$")]
     title: str
     opcode: Literal["custom-0", "custom-1", "custom-2"]
-    rejected: bool = False
     description: str
     rationale: str
     immediates: dict[str, ImmediateDescription] = Field(default_factory=dict)

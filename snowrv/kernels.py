@@ -15,7 +15,6 @@ class Implementation(Section):
     role: str
     extensions: list[str]
     instructions_per_byte: int = 200
-    rejected: bool = False
 
 
 class _AlgorithmSources(Section):

@@ -12,7 +12,8 @@ from snowrv.measure import run_checked
 from snowrv.toolchain.cache import cached
 from snowrv.toolchain.spike import build_simulator
 
-_SIZES = (13, 77, 333)
+_SIZES = (13, 77, 2101)  # the last takes each kernel's path for long messages
+_BATCH_SIZES = (0, 64, *range(130, 144))
 _TRIALS = 4
 
 
@@ -24,7 +25,8 @@ def footprints(kernel: Kernel, core: Core, seed: int) -> list[int]:
     kind, random = ALGORITHMS[kernel.algorithm], Random(seed)
     streams = [kind.sample(random, size) for size in _SIZES]
     calls = [call for it in streams for placement in PLACEMENTS for call in it.calls(placement)]
-    calls += [batch_call(kind, [it.arguments(where) for it in streams]) for where in PLACEMENTS]
+    batch = [kind.sample(random, size) for size in _BATCH_SIZES]
+    calls += [batch_call(kind, [it.arguments(where) for it in batch]) for where in PLACEMENTS]
     return [report.footprint for report in run_checked(kernel, core, calls).report.calls]
 
 

@@ -89,7 +89,31 @@ def clmul16(vs2, vs1):
     return [reduce(xor, (1 << bit for bit in bits), 0)]
 
 
+def clocks(cells, registers, count, initialising=False):
+    """Steps SNOW 3G as the standard does. Returns the cells, each clock's z, and R1 to R3."""
+    s, z, (r1, r2, r3) = list(cells), [], registers[:3]
+    for t in range(count):
+        f = (s[t + 15] + r1) & ONES ^ r2
+        z.append(f ^ s[t])
+        r1, r2, r3 = (r2 + (r3 ^ s[t + 5])) & ONES, s1(r1), s2(r2)
+        s.append(feedback(s[t], s[t + 2], s[t + 11]) ^ (f if initialising else 0))
+    return s, z, [r1, r2, r3]
+
+
+def swapped(words):
+    return to_words(struct.pack(f">{len(words)}I", *words))
+
+
 MODELS = {
+    "snow.v3gfsm.vv": lambda vs2, vs1: [*clocks(vs2 + vs1, vs2, 8)[2], 0, 0, *vs1[5:]],
+    "snow.v3glfsr.vv": lambda vs2, vs1: clocks(vs2 + vs1, [0] * 3, 8)[0][16:],
+    "snow.v3ginit.vv": lambda vd, vs2, vs1: clocks(vd + vs2, vs1, 8, initialising=True)[0][16:],
+    "snow.v3gz.vv": lambda vd, vs2, vs1: swapped(clocks(vd + vs2, vs1, 9)[1][1:]),
+    "snow.vlanes1.v": lambda vs2: [s1(vs2[0])],
+    "snow.vlaner.vv": lambda vd, vs2, vs1: adds(vs2 * 4, xors([s2(vd[0])], vs1) * 4, 0)[:1],
+    "snow.vlanef.vv": lambda vd, vs2, vs1: xors([(vd[0] + vs2[0]) & ONES], vs1),
+    "snow.vlanelfsr.vv": lambda vd, vs2, vs1: [feedback(*vd, *vs2, *vs1)],
+    "snow.vlanexor.vv": lambda vd, vs2, vs1: xors(vd, swapped(xors(vs2, vs1))),
     "snow.vfsm.vv": fsm,
     "snow.vshuffle.v": lambda vs2: vs2[3:] + vs2[:3],
     "snow.vlfsr.v": lambda vd, vs2: [feedback(vd[1], vd[3], vs2[2]), *vd[1:]],

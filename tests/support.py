@@ -19,7 +19,19 @@ from snowrv.toolchain.program import build_program
 DATA = Path(__file__).parent / "data"
 PUBLISHED = paths.ROOT.parent / "shared" / "vectors"
 VLENS = [128, 256, 1024]
-EVERY_EXTENSION = ["v", "zba", "zbb", "zbc", "zvbb", "zvbc", "zvkg", "zvkned", "xsnowsdr", "xsnowv"]
+EVERY_EXTENSION = [
+    "v",
+    "zba",
+    "zbb",
+    "zbc",
+    "zvbb",
+    "zvbc",
+    "zvkg",
+    "zvkned",
+    "xsnowsdr",
+    "xsnowv",
+    "xsnow3g",
+]
 
 needs_published = pytest.mark.skipif(
     not PUBLISHED.is_dir(), reason="the published vectors are not in ../shared/vectors"

@@ -90,6 +90,7 @@ def test_one_changed_bit_fails_and_names_the_case(algorithm, field, tmp_path):
         ([*RUN, "--bytes", -1], ["--bytes must be from 0"]),
         ([*RUN, "--streams", 0], ["--streams must be from 1"]),
         ([*RUN, "--spike", "/nowhere"], ["no Spike installation at /nowhere", "--spike"]),
+        (["run", "nea4", "--impl", "sdr"], ["nea4 has no 'sdr' implementation"]),
         (["check", "absent.json"], ["absent.json: No such file"]),
         (["check", UEA2, "--impl", "tabels"], ["Did you mean 'tables'"]),
         (["reproduce", "--out", UEA2], ["choose another --out"]),
@@ -131,21 +132,29 @@ def test_reproduce(tmp_path):
     assert {record.bytes for record in records} >= {64, 1500, 16384}
     assert all(record.verified for record in records)
 
-    cycles = {(it.algorithm, it.impl, it.core, it.bytes): it.cycles for it in records}
+    cycles = {(it.impl, it.algorithm, it.core, it.bytes, it.streams): it.cycles for it in records}
     rows = list(csv.DictReader((out / "results.csv").read_text().splitlines()))
     assert len(rows) == len(cycles) == len(records)
     for row in rows:
-        software = [
-            (row["algorithm"], it, row["core"], int(row["bytes"])) for it in ("tables", "rvv")
-        ]
-        baseline = min(cycles[key] for key in software if key in cycles)
-        assert float(row["speedup"]) == pytest.approx(baseline / int(row["cycles"]))
+        work = (row["algorithm"], row["core"], int(row["bytes"]), int(row["streams"]))
+        software = min(cycles["tables", *work], cycles["rvv", *work])
+        assert float(row["speedup"]) == pytest.approx(software / int(row["cycles"]))
+        assert float(row["speedup_over_zvk"]) == pytest.approx(
+            cycles["zvk", *work] / int(row["cycles"])
+        )
+
+    # 58.25 Gbit/s at 4.2 GHz is 0.577 cycles a byte.
+    assert any(
+        line.split()[:2] == ["16,384", "B"] and "0.577" in line for line in done.stdout.splitlines()
+    )
+    assert "derived from published rates" in done.stdout
+    assert max(map(len, done.stdout.splitlines())) <= 80
 
     # The paper's row: 36.2 Mbit/s, which at 75 MHz is 16.6 cycles a byte, and 2.51 times 14.4.
     line = next(line.split() for line in done.stdout.splitlines() if "36.2" in line)
     assert line[:4] == ["sdr", "36.2", "16.6", "2.51×"]
-    assert float(line[5]) == pytest.approx(cycles["uea2", "sdr", "sdr", 1500] / 1500, rel=0.005)
+    assert float(line[5]) == pytest.approx(cycles["sdr", "uea2", "sdr", 1500, 1] / 1500, rel=0.005)
     assert "SNOW-V-GCM" in done.stdout
-    for name in ("speedup", "throughput"):
+    for name in ("speedup", "throughput", "rivals"):
         assert (out / f"{name}.png").read_bytes().startswith(b"\x89PNG")
         assert "<svg" in (out / f"{name}.svg").read_text()

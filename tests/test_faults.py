@@ -57,6 +57,16 @@ def test_fault(body, message):
     assert re.search(f"^subject .*({message})", outcome_of(body).fault)
 
 
+@pytest.mark.parametrize(("policy", "tail"), [("tu", b"\x07"), ("ta", b"\xff")])
+def test_an_agnostic_tail_cannot_be_relied_on(policy, tail):
+    fill = "vsetivli zero, 16, e8, m1, tu, ma"
+    body = f"{fill}; vmv.v.i v1, 7; vsetivli zero, 5, e8, m1, {policy}, ma; vmv.v.i v1, 1"
+    outcome = outcome_of(f"{body}; {fill}; vse8.v v1, (a0)")
+    assert (
+        outcome.image.read(outcome.calls[0].arguments[0], outcome.memory) == b"\1" * 5 + tail * 11
+    )
+
+
 def test_masked_off_elements_are_not_accesses():
     body = f"{E8}; vid.v v2; vmsleu.vi v0, v2, 15; vle8.v v1, (a1), v0.t; vse8.v v1, (a0), v0.t"
     assert outcome_of(body).fault is None

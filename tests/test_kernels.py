@@ -106,6 +106,26 @@ def test_higher_bits_of_bearer_and_direction_are_ignored(kernel):
     assert_right(kernel, [[call]])
 
 
+@pytest.mark.parametrize("vlen", [128, 256, 512, 1024])
+@each_kernel(only=is_vector)
+def test_batches_of_like_lengths_which_run_side_by_side(kernel, vlen):
+    random, kind = Random(vlen), ALGORITHMS[kernel.algorithm]
+
+    def row(size):
+        in_bits = kernel.algorithm in ("uea2", "uia2") and size
+        extra = {"bits": 8 * size - random.randrange(8)} if in_bits else {}
+        extra |= {"aad": random.randbytes(size % 20)} if kernel.algorithm == "snowv-gcm" else {}
+        placement = Placement(random.random() < 0.5, *random.choices([0, 4, 8, 36], k=2))
+        return kind.sample(random, size, **extra).arguments(placement)
+
+    shapes = [(8, 0, 0), (8, 0, 3), (16, 64, 64), (17, 60, 70), (9, 100, 330), (40, 500, 650)]
+    trials = [
+        [batch_call(kind, [row(random.randint(low, high)) for _ in range(count)])]
+        for count, low, high in shapes
+    ]
+    assert_right(kernel, trials, vlen)
+
+
 @each_vlen
 @each_kernel()
 def test_batches_of_mixed_lengths(kernel, vlen):
@@ -149,7 +169,15 @@ def test_any_change_makes_open_refuse_and_write_nothing(kernel):
 
 @each_kernel()
 def test_only_kernels_without_look_up_tables_are_constant_time(kernel):
-    assert is_constant_time(kernel, core_with(256)) == (kernel.impl not in ("reference", "tables"))
+    aes_does_it_all = kernel.impl == "zvk" and kernel.algorithm not in ("uea2", "uia2")
+    expected = kernel.impl in ("sdr", "snow") or aes_does_it_all
+    assert is_constant_time(kernel, core_with(256)) == expected
+
+
+@pytest.mark.parametrize("vlen", [128, 512, 1024])
+@each_kernel(only=lambda kernel: kernel.impl == "snow")
+def test_snow_is_constant_time_on_the_paths_of_other_widths(kernel, vlen):
+    assert is_constant_time(kernel, core_with(vlen))
 
 
 @each_kernel(only=is_vector)

@@ -9,7 +9,7 @@ from snowrv.algorithms import ALGORITHMS
 from snowrv.algorithms.base import Placement, batch_call
 from snowrv.algorithms.snow3g import PIECE_BYTES, STATE_BYTES
 from snowrv.check import first_problems
-from snowrv.reference import snow3g, snowv
+from snowrv.reference import snow3g
 from snowrv.sim.job import Buffer, Call
 
 pytestmark = pytest.mark.parametrize("vlen", VLENS)
@@ -42,21 +42,21 @@ def test_length_zero_reads_nothing(kernel, vlen):
     assert problem(kernel, vlen, sample(kernel, 0).calls(OUT_OF_PLACE)) is None
 
 
-@each_kernel("uea2", "snowv")
+@each_kernel("uea2", "snowv", "snowvi", "nea4")
 def test_two_contexts_used_in_turn(kernel, vlen):
     random, sizes = Random(1), [PIECE_BYTES, 3 * PIECE_BYTES, 0, 21]
-    cipher, key_bytes = ("snow3g", 16) if kernel.algorithm == "uea2" else ("snowv", 32)
+    cipher, key_bytes = ("snow3g", 16) if kernel.algorithm == "uea2" else (kernel.algorithm, 32)
+
+    def keystream(key, iv):
+        if cipher == "snow3g":
+            return snow3g.keystream(key, iv, sum(sizes))
+        return sample(kernel, 0, key=key, iv=iv, input=bytes(sum(sizes))).output
 
     def context():
         key, iv = random.randbytes(key_bytes), random.randbytes(16)
         state = Buffer("state", random.randbytes(STATE_BYTES), writable=True, misalignment=8)
         yield Call(f"snow_{cipher}_init", [state, Buffer("key", key), Buffer("iv", iv)])
-        total = sum(sizes)
-        stream = (
-            snow3g.keystream(key, iv, total)
-            if key_bytes == 16
-            else snowv.snowv(key, iv, bytes(total))
-        )
+        stream = keystream(key, iv)
         for size in sizes:
             yield Call(
                 f"snow_{cipher}_xor", [state, *OUT_OF_PLACE.text(bytes(size), stream[:size]), size]

@@ -35,6 +35,55 @@ def test_speedups_over_tables(algorithm, impl, core, speedup):
     )
 
 
+@pytest.mark.parametrize(
+    ("algorithm", "impl", "size", "streams", "limit"),
+    [
+        ("uea2", "snow", 1500, 1, 0.65),
+        ("uea2", "snow", 1500, 16, 0.45),
+        ("uea2", "snow", 64, 1, 4.5),
+        ("uia2", "snow", 1500, 1, 0.6),
+        ("snowv", "snow", 16384, 1, 0.55),
+        ("snowv-gcm", "snow", 16384, 1, 0.62),
+        ("nea4", "snow", 16384, 1, 0.55),
+        ("snowv", "zvk", 16384, 1, 2.2),
+        ("uia2", "zvk", 16384, 1, 0.4),
+    ],
+)
+def test_5g_rates_with_no_cliff_nearby(algorithm, impl, size, streams, limit):
+    def cost(size, streams):
+        return record(algorithm, impl, size=size, streams=streams).cycles_per_byte
+
+    stated = cost(size, streams)
+    assert stated <= limit
+    nearby = [(size + step, streams) for step in (-3, -1, 1, 3)]
+    nearby += [(size, streams + step) for step in (-3, -1, 1, 3) if streams > 1]
+    assert max(cost(*work) for work in nearby) <= 1.3 * stated
+
+
+@each_kernel(only=lambda kernel: kernel.impl == "snow")
+def test_one_binary_speeds_up_as_the_datapath_widens(kernel):
+    def at(bits):
+        # A cache that holds the whole batch, so that only the datapath differs.
+        core = load_core(
+            "inorder", [f"vector.vlen={bits}", f"vector.dlen={bits}", "l1d.size_kib=128"]
+        )
+        return measure(Point(kernel, core, 1500, 16))
+
+    records = [at(bits) for bits in (128, 256, 512, 1024)]
+    assert len({it.provenance.elf_sha256 for it in records}) == 1
+    narrow, standard, wide, widest = (it.cycles for it in records)
+    assert narrow > standard > wide >= widest
+
+
+@pytest.mark.parametrize("algorithm", ["uea2", "uia2", "snowv", "snowv-gcm"])
+@pytest.mark.parametrize("streams", [1, 16])
+def test_each_rival_beats_the_one_that_it_builds_on(algorithm, streams):
+    tables, rvv, zvk, snow = (
+        record(algorithm, impl, streams=streams).cycles for impl in ("tables", "rvv", "zvk", "snow")
+    )
+    assert tables > rvv > zvk > snow
+
+
 @each_kernel()
 def test_a_records_parts_add_up(kernel):
     result = measure(Point(kernel, load_core("inorder"), 100, streams=2))

@@ -25,4 +25,5 @@ description: |
   Each element group is a separate stream, so a longer `vl` runs a batch.
 rationale: |
   TBD
-instructions: [v3gfsm.vv, v3glfsr.vv, v3ginit.vv, v3gz.vv]
+instructions: [v3gfsm.vv, v3glfsr.vv, v3ginit.vv, v3gz.vv,
+  vlanes1.v, vlaner.vv, vlanef.vv, vlanelfsr.vv, vlanexor.vv]

@@ -1,38 +1,34 @@
-// linear_table.h for plain RVV, and the look-ups that go with it.
+// linear_table.h for plain RVV.
 #pragma once
 
 #include <riscv_vector.h>
 
-#include "bytes.h"
+#include "linear_table.h"
 
-// Sets entry i, of `words` words, to the XOR of basis entry b over the set bits b of i < 256.
-// Sixteen words of entries are made by doubling, and the rest by XORing each basis entry onto
-// those.
-INLINE void fill_byte_table(uint64_t* restrict table, const uint64_t* restrict basis,
-                            size_t words) {
-  const size_t low_bits = words == 1 ? 4 : 3;
-  UNROLLED for (size_t w = 0; w < words; w++) table[w] = 0;
-  UNROLLED for (size_t i = 1; i < 1U << low_bits; i++) {
-    UNROLLED for (size_t w = 0; w < words; w++) {
-      table[i * words + w] = table[(i & (i - 1)) * words + w] ^ basis[__builtin_ctz(i) * words + w];
-    }
-  }
-  for (size_t bit = low_bits, filled = 16; bit < 8; bit++, filled *= 2) {
-    const size_t most = __riscv_vsetvl_e64m4(filled);
-    vuint64m4_t addend = __riscv_vmv_v_x_u64m4(basis[bit * words], most);
-    if (words == 2) {
-      const vbool16_t odd = __riscv_vreinterpret_b16(__riscv_vmv_v_x_u8m1(0xAA, 8));
-      addend = __riscv_vmerge(addend, basis[bit * words + 1], odd, most);
-    }
-    for (size_t at = 0; at < filled; at += most) {
-      const vuint64m4_t entries = __riscv_vle64_v_u64m4(table + at, most);
-      __riscv_vse64(table + filled + at, __riscv_vxor(entries, addend, most), most);
-    }
+// The first eight entries stay in registers. Each later eight are those, plus one scalar.
+INLINE vuint64m4_t first_entries(const uint64_t basis[8]) {
+  uint64_t entries[8];
+  fill_linear_table(entries, basis, 3);
+  return __riscv_vle64_v_u64m4(entries, 8);
+}
+
+INLINE void fill_word_table(uint64_t table[256], const uint64_t basis[8]) {
+  const vuint64m4_t first = first_entries(basis);
+  uint64_t addend = 0;
+  UNROLLED for (size_t i = 0; i < 32; i++) {
+    if (i) addend ^= basis[3 + __builtin_ctz(i)];
+    __riscv_vse64(table + 8 * (i ^ i >> 1), __riscv_vxor(first, addend, 8), 8);
   }
 }
 
-// The offsets in a table of 2^scale-byte entries for byte `index` of each word, from the lowest.
-INLINE vuint64m2_t entry_offsets(vuint64m2_t words, unsigned index, unsigned scale, size_t n) {
-  words = index ? __riscv_vsrl(words, 8 * index - scale, n) : __riscv_vsll(words, scale, n);
-  return __riscv_vand(words, 0xFFU << scale, n);
+// Each entry is two words, one from each basis.
+INLINE void fill_pair_table(uint64_t table[2 * 256], uint64_t basis[2][8]) {
+  const vuint64m4_t left = first_entries(basis[0]), right = first_entries(basis[1]);
+  uint64_t addend[2] = {0, 0};
+  UNROLLED for (size_t i = 0; i < 32; i++) {
+    UNROLLED for (int w = 0; i && w < 2; w++) addend[w] ^= basis[w][3 + __builtin_ctz(i)];
+    const vuint64m4x2_t entries = __riscv_vcreate_v_u64m4x2(__riscv_vxor(left, addend[0], 8),
+                                                            __riscv_vxor(right, addend[1], 8));
+    __riscv_vsseg2e64(table + 16 * (i ^ i >> 1), entries, 8);
+  }
 }

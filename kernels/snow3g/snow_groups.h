@@ -3,7 +3,7 @@
 
 #include <riscv_vector.h>
 
-#include "common/side_by_side.h"
+#include "common/groups.h"
 
 // Writes s0..s7 and s8..s15. iv[0] is IV3.
 INLINE void snow3g_load_groups(uint32_t lo[8], uint32_t hi[8], const uint8_t key[16],
@@ -22,6 +22,5 @@ INLINE void snow3g_load_groups(uint32_t lo[8], uint32_t hi[8], const uint8_t key
   __riscv_vse8((uint8_t*)hi, high, 32);
 }
 
-// In snow_groups.S. The first takes parts 0 and 1 as snow3g_load_groups wrote them.
-void snow3g_initialise_groups(group_states* states, size_t streams);
-keystream_function snow3g_keystream_groups;
+// Initialises from parts 0 and 1, and writes each stream's first 32 bytes of keystream.
+void snow3g_first_pieces(const group_states* states, size_t streams, uint64_t pieces[][4]);

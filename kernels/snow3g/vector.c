@@ -3,10 +3,10 @@
 // In keystream mode the LFSR runs by itself, five cells at a time. Only the FSM is serial, and the
 // output function is then applied in bulk.
 #include "common/apply_words.h"
-#include "vector_alpha.h"
+#include "tables.h"
 #include "vector_rows.h"
 
-enum { STRETCH_WORDS = 128, AT_ONCE = 5 };
+enum { STRETCH_WORDS = 128 };
 
 // Entry t of each row is that value at clock t.
 typedef struct {
@@ -17,21 +17,7 @@ typedef struct {
 // From r1[0], r1[1] and r2[0], fills r1 up to count + 1 and r2 up to count. `count` is even.
 void snow3g_run_fsm(stretch* rows, size_t count);
 
-// The five cells just made are the next five s11, so they never wait for memory.
-INLINE void run_lfsr(uint32_t* s, size_t count) {
-  vuint32m2_t s11 = __riscv_vle32_v_u32m2(s + 11, AT_ONCE);
-  vuint32m2_t early = early_terms(__riscv_vle32_v_u32m2(s, AT_ONCE),
-                                  __riscv_vle32_v_u32m2(s + 2, AT_ONCE), AT_ONCE);
-  for (const uint32_t* const end = s + count; s < end; s += AT_ONCE) {
-    const vuint32m2_t s0 = __riscv_vle32_v_u32m2(s + AT_ONCE, AT_ONCE);
-    const vuint32m2_t s2 = __riscv_vle32_v_u32m2(s + AT_ONCE + 2, AT_ONCE);
-    const vuint32m2_t entries = div_alpha_entries(s11, AT_ONCE);
-    const vuint32m2_t rest = __riscv_vxor(early, __riscv_vsrl(s11, 8, AT_ONCE), AT_ONCE);
-    early = early_terms(s0, s2, AT_ONCE);
-    s11 = __riscv_vxor(rest, entries, AT_ONCE);
-    __riscv_vse32(s + 16, s11, AT_ONCE);
-  }
-}
+void snow3g_run_lfsr(uint32_t* s, size_t count);
 
 INLINE vuint32m4_t output_words(const void* context, size_t at, size_t n) {
   const stretch* const rows = context;
@@ -49,7 +35,7 @@ void snow_snow3g_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t 
     const size_t count = (part + 7) / 8 * 2;
     __riscv_vse32(rows.s, __riscv_vle32_v_u32m4(c->s, 16), 16);
     rows.r1[0] = c->r1, rows.r2[0] = c->r2, rows.r1[1] = c->r2 + (c->r3 ^ c->s[5]);
-    run_lfsr(rows.s, count);
+    snow3g_run_lfsr(rows.s, count);
     snow3g_run_fsm(&rows, count);
     __riscv_vse32(c->s, __riscv_vle32_v_u32m4(rows.s + count, 16), 16);
     c->r1 = rows.r1[count], c->r2 = rows.r2[count];

@@ -2,7 +2,7 @@
 #include "vector_lanes.h"
 
 #include "snow_tables.h"
-#include "vector_alpha.h"
+#include "tables.h"
 
 typedef vuint32m2_t words;
 
@@ -58,6 +58,18 @@ INLINE words s1(words w, size_t parts, size_t n) {
 INLINE words s2(words w, size_t parts, size_t n) {
   _Alignas(64) static const uint8_t box[256] = SQ_BOX;
   return mix(look_up(box, w, parts, n), SQ_REDUCTION, n);
+}
+
+// The LFSR's feedback, but for the s11 term.
+INLINE words early_terms(words s0, words s2, size_t n) {
+  const words offsets = __riscv_vand(__riscv_vsrl(s0, 22, n), 0x3FC, n);
+  const words entries = __riscv_vluxei32(snow3g_tables[MUL_ALPHA], offsets, n);
+  return __riscv_vxor(__riscv_vxor(__riscv_vsll(s0, 8, n), s2, n), entries, n);
+}
+
+INLINE words div_alpha_entries(words s11, size_t n) {
+  const words offsets = __riscv_vand(__riscv_vsll(s11, 2, n), 0x3FC, n);
+  return __riscv_vluxei32(snow3g_tables[DIV_ALPHA], offsets, n);
 }
 
 // With no `z`, these are initial clocks.

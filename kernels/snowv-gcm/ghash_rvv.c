@@ -5,9 +5,11 @@
 #include "common/vector_table.h"
 #include "ghash_tables.h"
 
-typedef vuint64m2_t lanes;
-
-enum { MAX_LANES = 8, LANES_FROM = 48 };  // the break-even, in blocks
+enum {
+  MAX_LANES = 8,
+  STAGED_ROUNDS = 8,
+  LANES_FROM = 48
+};  // the last is the break-even, in blocks
 
 // Squaring spreads the bits apart. Bit 63 of a word is its lowest power of x.
 INLINE uint64_t spread(uint32_t half) {
@@ -36,84 +38,45 @@ INLINE void fill_lane_tables(uint64_t tables[4][2 * 256], const ghash_block* key
     first = w[0], second = w[1];
   }
   for (int i = 0; i < 4; i++) {
-    uint64_t basis[2 * 8];
+    uint64_t basis[2][8];
     UNROLLED for (size_t bit = 8; bit-- > 0; times_x(&first, &second)) {
-      basis[2 * bit] = first, basis[2 * bit + 1] = second;
+      basis[0][bit] = first, basis[1][bit] = second;
     }
-    fill_byte_table(tables[i], basis, 2);
+    fill_pair_table(tables[i], basis);
   }
 }
 
-// Adds a word, times the low terms of the modulus, to `low` and, unless it is null, to `high`.
-INLINE void fold_lanes(lanes* low, lanes* high, lanes top, size_t n) {
-  *low = __riscv_vxor(*low, top, n);
-  UNROLLED for (int shift = 1; shift < 8; shift++) {
-    if (!(GHASH_REDUCTION >> (7 - shift) & 1)) continue;
-    *low = __riscv_vxor(*low, __riscv_vsrl(top, shift, n), n);
-    if (high) *high = __riscv_vxor(*high, __riscv_vsll(top, 64 - shift, n), n);
-  }
-}
+void ghash_horner_in_lanes(const uint64_t* tables, uint64_t* sums, const uint64_t* blocks,
+                           size_t rounds, size_t lanes);
 
-// Adds the entries for four bytes of `word`, downwards from byte `top`, to two words of a product.
-INLINE void add_entries(lanes* low, lanes* high, uint64_t tables[4][2 * 256], lanes word,
-                        unsigned top, size_t n) {
-  UNROLLED for (unsigned i = 0; i < 4; i++) {
-    const lanes offsets = entry_offsets(word, top - i, 4, n);
-    const vuint64m2x2_t entries = __riscv_vluxseg2ei64_v_u64m2x2(tables[i], offsets, n);
-    *low = __riscv_vxor(*low, __riscv_vget_u64m2(entries, 0), n);
-    *high = __riscv_vxor(*high, __riscv_vget_u64m2(entries, 1), n);
-  }
-}
-
-// As ghash_tables_horner.S does it with four tables.
-INLINE void multiply_lanes(lanes* first, lanes* second, uint64_t tables[4][2 * 256], size_t n) {
-  lanes w0 = __riscv_vmv_v_x_u64m2(0, n), w1 = w0, w2 = w0;
-  add_entries(&w0, &w1, tables, *first, 3, n);
-  add_entries(&w1, &w2, tables, *second, 3, n);
-  const lanes w3 = __riscv_vsll(w2, 32, n);
-  w2 = __riscv_vor(__riscv_vsrl(w2, 32, n), __riscv_vsll(w1, 32, n), n);
-  w1 = __riscv_vor(__riscv_vsrl(w1, 32, n), __riscv_vsll(w0, 32, n), n);
-  w0 = __riscv_vsrl(w0, 32, n);
-  add_entries(&w0, &w1, tables, *first, 7, n);
-  fold_lanes(&w1, NULL, w3, n);
-  add_entries(&w1, &w2, tables, *second, 7, n);
-  fold_lanes(&w0, &w1, w2, n);
-  *first = w0, *second = w1;
-}
-
-// Adds n blocks to the sums, as big-endian words.
-INLINE void add_blocks(lanes* first, lanes* second, const uint8_t* bytes, size_t n) {
-  const vuint64m4_t words = __riscv_vreinterpret_u64m4(__riscv_vle8_v_u8m4(bytes, 16 * n));
-  uint64_t staging[2 * MAX_LANES];
-  __riscv_vse64(staging, words, 2 * n);
-  const vuint64m2x2_t halves = __riscv_vlseg2e64_v_u64m2x2(staging, n);
-  const vuint8m2_t swap = __riscv_vxor(__riscv_vid_v_u8m2(8 * n), 7, 8 * n);
-#define SWAPPED(i)            \
-  __riscv_vreinterpret_u64m2( \
-      __riscv_vrgather(__riscv_vreinterpret_u8m2(__riscv_vget_u64m2(halves, i)), swap, 8 * n))
-  *first = __riscv_vxor(*first, SWAPPED(0), n);
-  *second = __riscv_vxor(*second, SWAPPED(1), n);
+// Copies words, reversing the bytes of each.
+INLINE void swap_words(void* to, const void* from, size_t bytes) {
+  const size_t most = __riscv_vsetvlmax_e8m1();
+  const vuint8m1_t swap = __riscv_vxor(__riscv_vid_v_u8m1(most), 7, most);
+  for (size_t at = 0, n; at < bytes; at += n) {
+    n = smaller(bytes - at, 4 * most);
+    const vuint8m4_t words = __riscv_vle8_v_u8m4((const uint8_t*)from + at, n);
+#define SWAPPED(i) __riscv_vrgather(__riscv_vget_u8m1(words, i), swap, most)
+    __riscv_vse8((uint8_t*)to + at,
+                 __riscv_vcreate_v_u8m1_u8m4(SWAPPED(0), SWAPPED(1), SWAPPED(2), SWAPPED(3)), n);
 #undef SWAPPED
+  }
 }
 
 // Writes n blocks that, from a sum of zero, hash as these rounds do from `sum`.
 NOINLINE void shrink(ghash_block* shrunk, const ghash_block* key, ghash_block sum,
                      const uint8_t* next, size_t rounds, size_t n) {
-  _Alignas(64) uint64_t tables[4][2 * 256];
+  _Alignas(64) uint64_t tables[4][2 * 256], blocks[STAGED_ROUNDS * 2 * MAX_LANES],
+      sums[2 * MAX_LANES];
   fill_lane_tables(tables, key, n);
-  const lanes zeros = __riscv_vmv_v_x_u64m2(0, n);
-  lanes first = __riscv_vmv_s_tu(zeros, swap64(sum.word[0]), n);
-  lanes second = __riscv_vmv_s_tu(zeros, swap64(sum.word[1]), n);
-  for (;; next += 16 * n) {
-    add_blocks(&first, &second, next, n);
-    if (--rounds == 0) break;
-    multiply_lanes(&first, &second, tables, n);
+  swap_words(sums, next, 16 * n);
+  UNROLLED for (int i = 0; i < 2; i++) sums[i] ^= swap64(sum.word[i]);
+  for (size_t done = 1, part; done < rounds; done += part) {
+    part = smaller(rounds - done, STAGED_ROUNDS);
+    swap_words(blocks, next + 16 * n * done, 16 * n * part);
+    ghash_horner_in_lanes(tables[0], sums, blocks, part, n);
   }
-  uint64_t words[2][MAX_LANES];
-  __riscv_vse64(words[0], first, n);
-  __riscv_vse64(words[1], second, n);
-  for (size_t i = 0; i < n; i++)
-    shrunk[i] = (ghash_block){{swap64(words[0][i]), swap64(words[1][i])}};
+  swap_words(shrunk, sums, 16 * n);
 }
 
 ghash_block ghash(const ghash_block* key, const ghash_span spans[GHASH_SPANS]) {

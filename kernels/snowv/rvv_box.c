@@ -2,5 +2,6 @@
 #include <stdint.h>
 
 #include "snow_tables.h"
+#include "variant.h"
 
 _Alignas(64) const uint8_t snowv_aes_box[256] = AES_BOX;

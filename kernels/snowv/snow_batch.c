@@ -2,7 +2,7 @@
 #include "snow_groups.h"
 
 NOINLINE void together(const snow_snowv_job* jobs, size_t count) {
-  stream_text texts[MAX_STREAMS];
+  stream_text texts[MAX_GROUPS];
   group_states states;
   for (size_t i = 0; i < count; i++) {
     insert_by_length(texts, i, (stream_text){jobs[i].in, jobs[i].out, jobs[i].bytes, jobs + i});
@@ -11,13 +11,12 @@ NOINLINE void together(const snow_snowv_job* jobs, size_t count) {
     const snow_snowv_job* const job = texts[i].job;
     snowv_load_groups(&states, i, job->key, job->iv, snowv_plain_b_low());
   }
-  snowv_initialise_groups(&states, count);
-  xor_side_by_side(snowv_keystream_groups, &states, texts, count);
+  snowv_initialise_groups(&states, count, NULL);
+  snowv_xor_texts(&states, texts, count);
 }
 
 void snow_snowv_batch(const snow_snowv_job* jobs, size_t count) {
-  for (size_t n; (n = smaller(count, streams_at_once())) >= FEWEST_TOGETHER;
-       jobs += n, count -= n) {
+  for (size_t n; (n = snowv_set_size(count)) > 0; jobs += n, count -= n) {
     together(jobs, n);
   }
   for (size_t i = 0; i < count; i++) snowv_alone(jobs + i);

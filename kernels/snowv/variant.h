@@ -40,10 +40,11 @@
 #define snow_snowv_batch SNOWV_NAMED(snow_, _batch)
 #define snow_snowv_init SNOWV_NAMED(snow_, _init)
 #define snow_snowv_xor SNOWV_NAMED(snow_, _xor)
+#define snowv_aes_box SNOWV_NAMED(, _aes_box)
 #define snowv_initialise_groups SNOWV_NAMED(, _initialise_groups)
-#define snowv_keystream_groups SNOWV_NAMED(, _keystream_groups)
 #define snowv_start SNOWV_NAMED(, _start)
 #define snowv_tables SNOWV_NAMED(, _tables)
 #define snowv_tables_initialise SNOWV_NAMED(, _tables_initialise)
 #define snowv_tables_xor SNOWV_NAMED(, _tables_xor)
+#define snowv_xor_groups SNOWV_NAMED(, _xor_groups)
 #endif

@@ -19,19 +19,12 @@ INLINE void uea2_alone(const snow_uea2_job* job) {
   snow_uea2(job->key, job->count, job->bearer, job->direction, job->in, job->out, job->bits);
 }
 
-INLINE void uea2_sort_texts(stream_text* texts, const snow_uea2_job* jobs, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    insert_by_length(texts, i,
-                     (stream_text){jobs[i].in, jobs[i].out, uea2_bytes(jobs[i].bits), jobs + i});
-  }
+INLINE stream_text uea2_text(const snow_uea2_job* job) {
+  return (stream_text){job->in, job->out, uea2_bytes(job->bits), job};
 }
 
-// Gives `together` up to `most` jobs at a time, while at least `fewest` remain.
-INLINE void uea2_in_sets(void (*together)(const snow_uea2_job*, size_t), size_t fewest, size_t most,
-                         const snow_uea2_job* jobs, size_t count) {
-  for (size_t n; (n = smaller(count, most)) >= fewest; jobs += n, count -= n) {
-    together(jobs, n);
-    for (size_t i = 0; i < n; i++) uea2_clear_spare_bits(jobs[i].out, jobs[i].bits);
+INLINE void uea2_finish_texts(const stream_text* texts, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    uea2_clear_spare_bits(texts[i].out, ((const snow_uea2_job*)texts[i].job)->bits);
   }
-  for (size_t i = 0; i < count; i++) uea2_alone(jobs + i);
 }

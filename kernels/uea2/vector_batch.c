@@ -7,10 +7,8 @@ INLINE vuint32m4_t stored_words(const void* words, size_t at, size_t count) {
   return __riscv_vle32_v_u32m4((const uint32_t*)words + at, count);
 }
 
-NOINLINE void together(const snow_uea2_job* jobs, size_t lanes) {
-  stream_text texts[MAX_LANES];
+NOINLINE void together(const stream_text* texts, size_t lanes) {
   lane_states states;
-  uea2_sort_texts(texts, jobs, lanes);
   for (size_t i = 0; i < lanes; i++) {
     const snow_uea2_job* const job = texts[i].job;
     uint32_t iv[4];
@@ -31,5 +29,11 @@ NOINLINE void together(const snow_uea2_job* jobs, size_t lanes) {
 }
 
 void snow_uea2_batch(const snow_uea2_job* jobs, size_t count) {
-  uea2_in_sets(together, FEWEST_LANES, lanes_at_once(), jobs, count);
+  for (size_t n; (n = smaller(count, lanes_at_once())) >= FEWEST_LANES; jobs += n, count -= n) {
+    stream_text texts[MAX_LANES];
+    for (size_t i = 0; i < n; i++) insert_by_length(texts, i, uea2_text(jobs + i));
+    together(texts, n);
+    uea2_finish_texts(texts, n);
+  }
+  for (size_t i = 0; i < count; i++) uea2_alone(jobs + i);
 }

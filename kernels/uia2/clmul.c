@@ -9,7 +9,7 @@
 
 typedef vuint64m4_t lanes;
 
-enum { MAX_LEVELS = 6, AGGREGATE_FROM = 12 };  // 64 lanes; the break-even, in rounds
+enum { MAX_LEVELS = 6, AGGREGATE_FROM = 4 };  // 64 lanes; the break-even, in rounds
 
 // The high word has at most 63 bits, so reducing it overflows by a few, which one more step takes.
 INLINE uint64_t reduce(uint64_t low, uint64_t high) {

@@ -5,19 +5,25 @@
 #include "common/vector_table.h"
 #include "tables.h"
 
-enum { MAX_LANES = 8, LANES_FROM = 48 };  // the break-even, in blocks
+enum { MAX_LANES = 8, LANES_FROM = 64 };  // the break-even, in blocks
 
 // Sums stay in the message's byte order, so the tables' entries are swapped to match.
 INLINE void fill_swapped_tables(uint64_t tables[8][256], uint64_t key) {
   for (int byte = 7; byte >= 0; byte--) {
     uint64_t basis[8];
     UNROLLED for (int bit = 0; bit < 8; bit++, key = times_x(key)) basis[bit] = swap64(key);
-    fill_byte_table(tables[byte], basis, 1);
+    fill_word_table(tables[byte], basis);
   }
 }
 
 INLINE vuint64m2_t load_blocks(const uint8_t* bytes, size_t n) {
   return __riscv_vreinterpret_u64m2(__riscv_vle8_v_u8m2(bytes, 8 * n));
+}
+
+// The offsets of the entries for byte `index` of each word, counted from the lowest.
+INLINE vuint64m2_t entry_offsets(vuint64m2_t words, unsigned index, size_t n) {
+  words = index ? __riscv_vsrl(words, 8 * index - 3, n) : __riscv_vsll(words, 3, n);
+  return __riscv_vand(words, 0xFF << 3, n);
 }
 
 // Writes n blocks that hash as these do.
@@ -34,9 +40,9 @@ NOINLINE void shrink(uint64_t* shrunk, uint64_t p, const uint8_t* next, size_t c
   for (next += 8 * first; next != end; next += 8 * n) {
     const vuint64m2_t factor = sum;
     sum = load_blocks(next, n);
-    vuint64m2_t entries = __riscv_vluxei64(tables[0], entry_offsets(factor, 0, 3, n), n);
+    vuint64m2_t entries = __riscv_vluxei64(tables[0], entry_offsets(factor, 0, n), n);
     UNROLLED for (unsigned byte = 1; byte < 8; byte++) {
-      const vuint64m2_t more = __riscv_vluxei64(tables[byte], entry_offsets(factor, byte, 3, n), n);
+      const vuint64m2_t more = __riscv_vluxei64(tables[byte], entry_offsets(factor, byte, n), n);
       sum = __riscv_vxor(sum, entries, n);
       entries = more;
     }

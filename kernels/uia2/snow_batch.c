@@ -4,20 +4,18 @@
 
 void snow_uia2_batch(const snow_uia2_job* jobs, size_t count) {
   for (size_t n; count > 0; jobs += n, count -= n) {
-    n = smaller(count, streams_at_once());
+    n = smaller(count, groups_at_once());
     group_states states;
     for (size_t i = 0; i < n; i++) {
       uint32_t iv[4];
       uia2_iv(iv, jobs[i].count, jobs[i].fresh, jobs[i].direction);
       snow3g_load_groups(states.part[0][i], states.part[1][i], jobs[i].key, iv);
     }
-    _Alignas(64) uint64_t pieces[MAX_STREAMS * 4];
-    snow3g_initialise_groups(&states, n);
-    snow3g_keystream_groups(&states, n, pieces, 1);
+    _Alignas(64) uint64_t pieces[MAX_GROUPS][4];
+    snow3g_first_pieces(&states, n, pieces);
     for (size_t i = 0; i < n; i++) {
       uint32_t z[5];
-      UNROLLED for (size_t j = 0; j < 5; j++) z[j] =
-          swap64(pieces[4 * i + j / 2]) >> (j % 2 ? 0 : 32);
+      UNROLLED for (size_t j = 0; j < 5; j++) z[j] = swap64(pieces[i][j / 2]) >> (j % 2 ? 0 : 32);
       uia2_mac(z, jobs[i].message, jobs[i].bits, jobs[i].mac);
     }
   }

@@ -4,12 +4,21 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from snowrv.papers import Paper
+from snowrv.papers import Paper, X86Rates
 from snowrv.record import Record
 
-SOFTWARE_ONLY = ("tables", "rvv")
+SOFTWARE_ONLY = ["tables", "rvv"]
 PAPER = "paper"  # in place of a core's name
-TITLES = {"uea2": "UEA2", "uia2": "UIA2", "snowv": "SNOW-V", "snowv-gcm": "SNOW-V-GCM"}
+X86 = "x86"  # in place of an implementation's name
+BEST = "snow"
+TITLES = {
+    "uea2": "UEA2",
+    "uia2": "UIA2",
+    "snowv": "SNOW-V",
+    "snowv-gcm": "SNOW-V-GCM",
+    "snowvi": "SNOW-Vi",
+    "nea4": "SNOW 5G",
+}
 
 _SAME_WORK = ["algorithm", "core", "sim", "bytes", "streams", "warm", "in_place"]
 
@@ -23,9 +32,11 @@ def results_frame(records: Sequence[Record]) -> pd.DataFrame:
         for record in records
     ]
     frame = pd.json_normalize(rows, sep="_")
-    software = frame["cycles"].where(frame["impl"].isin(SOFTWARE_ONLY))
-    baseline = software.groupby([frame[column] for column in _SAME_WORK]).transform("min")
-    frame.insert(list(frame.columns).index("mbit_per_s") + 1, "speedup", baseline / frame["cycles"])
+    after_rates = list(frame.columns).index("mbit_per_s") + 1
+    for name, rivals in (("speedup_over_zvk", ["zvk"]), ("speedup", SOFTWARE_ONLY)):
+        cycles = frame["cycles"].where(frame["impl"].isin(rivals))
+        fastest = cycles.groupby([frame[column] for column in _SAME_WORK]).transform("min")
+        frame.insert(after_rates, name, fastest / frame["cycles"])
     return frame
 
 
@@ -45,3 +56,12 @@ def headline_frame(results: pd.DataFrame, size: int, paper: Paper) -> pd.DataFra
     )
     ours = results.loc[results["bytes"] == size, [*published.columns, "bytes"]]
     return pd.concat([published, ours], ignore_index=True).astype({"bytes": "Int64"})
+
+
+def x86_frame(rates: X86Rates) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"algorithm": algorithm, "impl": X86, "bytes": size, "streams": 1}
+        | {"cycles_per_byte": 8 * rates.clock_ghz / rate}
+        for algorithm, row in rates.gbit_per_s.items()
+        for size, rate in zip(rates.bytes, row, strict=True)
+    )

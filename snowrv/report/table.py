@@ -1,14 +1,15 @@
-"""The speed-up table, for a terminal and as Markdown."""
+"""The tables that `reproduce` prints, for a terminal and as Markdown."""
 
 import math
 from dataclasses import dataclass
-from itertools import count, starmap, zip_longest
+from itertools import starmap, zip_longest
 
 import pandas as pd
 
-from snowrv.report.frames import PAPER, TITLES
+from snowrv.report.frames import BEST, PAPER, TITLES, X86
 
 _QUANTITIES = {"mbit_per_s": "Mbit/s", "cycles_per_byte": "cyc/B", "speedup": "speed-up"}
+_ABSENT = "–"
 
 
 def three_figures(value: float) -> str:
@@ -18,43 +19,38 @@ def three_figures(value: float) -> str:
 
 
 @dataclass(frozen=True)
-class SpeedupTable:
+class Table:
     title: str
-    sources: list[str]  # the paper and the cores; each has a column for every quantity
-    sections: dict[str, list[list[str]]]
+    row_kind: str
+    columns: dict[str, list[str]]  # under their banners
+    sections: dict[str, list[list[str]]]  # each algorithm's rows, which start with their names
     notes: list[str]
 
     def as_text(self) -> str:
-        """Fits 80 columns with the paper and two cores."""
-        rows = [["", *list(_QUANTITIES.values()) * len(self.sources)]]
+        rows = [["", *(name for names in self.columns.values() for name in names)]]
         for name, section in self.sections.items():
-            rows += [[name], *([f"  {impl}", *cells] for impl, *cells in section)]
-        widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
+            rows += [[name], *([f"  {label}", *cells] for label, *cells in section)]
+        first, *widths = (max(map(len, column)) for column in zip_longest(*rows, fillvalue=""))
 
         def line(name: str, *cells: str) -> str:
-            padded = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=False))
-            return " ".join([name.ljust(widths[0]), *padded]).rstrip()
+            padded = (cell.rjust(width) for cell, width in zip(cells, widths, strict=False))
+            return " ".join([name.ljust(first), *padded]).rstrip()
 
-        span = len(_QUANTITIES)
-        banners = (
-            f" {source} ".center(sum(widths[at : at + span]) + span - 1, "-")
-            for source, at in zip(self.sources, count(1, span), strict=False)
-        )
-        heading = " ".join([" " * widths[0], *banners])
-        return "\n".join([self.title, "", heading, *starmap(line, rows), "", *self.notes])
+        heading, remaining = [" " * first], iter(widths)
+        for banner, names in self.columns.items():
+            heading.append(f" {banner} ".center(sum(next(remaining) + 1 for _ in names) - 1, "-"))
+        return "\n".join([self.title, "", " ".join(heading), *starmap(line, rows), "", *self.notes])
 
     def as_markdown(self) -> str:
-        columns = [f"{source} {name}" for source in self.sources for name in _QUANTITIES.values()]
-        header, rule = (
-            ["algorithm", "implementation", *columns],
-            ["---"] * 2 + ["--:"] * len(columns),
-        )
+        columns = [f"{banner}: {name}" for banner, names in self.columns.items() for name in names]
+        header, rule = ["algorithm", self.row_kind, *columns], ["---"] * 2 + ["--:"] * len(columns)
         body = [[name, *row] for name, rows in self.sections.items() for row in rows]
         lines = [f"| {' | '.join(row)} |" for row in [header, rule, *body]]
         return "\n".join([f"# {self.title}", "", *lines, "", *(f"- {it}" for it in self.notes), ""])
 
 
-def speedup_table(headline: pd.DataFrame, title: str, notes: list[str]) -> SpeedupTable:
+def speedup_table(headline: pd.DataFrame, title: str, notes: list[str]) -> Table:
+    """A row for each implementation, with the paper's figures and each core's."""
     cores = list(headline["core"].unique())
     figures = {
         (row["algorithm"], row["impl"], row["core"]): row for row in headline.to_dict("records")
@@ -62,10 +58,35 @@ def speedup_table(headline: pd.DataFrame, title: str, notes: list[str]) -> Speed
 
     def cell(algorithm: str, impl: str, core: str, quantity: str) -> str:
         row = figures.get((algorithm, impl, core))
-        return three_figures(row[quantity]) + "×" * (quantity == "speedup") if row else "–"
+        return three_figures(row[quantity]) + "×" * (quantity == "speedup") if row else _ABSENT
 
     sections: dict[str, list[list[str]]] = {}
     for algorithm, impl in dict.fromkeys(key[:2] for key in figures if key[2] != PAPER):
         cells = [cell(algorithm, impl, core, it) for core in cores for it in _QUANTITIES]
         sections.setdefault(TITLES[algorithm], []).append([impl, *cells])
-    return SpeedupTable(title, cores, sections, notes)
+    columns = {core: list(_QUANTITIES.values()) for core in cores}
+    return Table(title, "implementation", columns, sections, notes)
+
+
+def rivals_table(results: pd.DataFrame, x86: pd.DataFrame, title: str, notes: list[str]) -> Table:
+    """A row for each kind of work on one core, with the implementations side by side."""
+    impls = [*(name for name in results["impl"].unique() if name != "reference"), X86]
+    everything = pd.concat([results, x86])
+    sections: dict[str, list[list[str]]] = {}
+    for algorithm, runs in everything.groupby("algorithm", sort=False):
+        for _, work in runs.groupby(["streams", "bytes"]):
+            by_impl = {row["impl"]: row for row in work.to_dict("records")}
+            if not (best := by_impl.get(BEST)):
+                continue
+            costs = [by_impl.get(impl, {}).get("cycles_per_byte") for impl in impls]
+            batch = f"{best['streams']}×" if best["streams"] > 1 else ""
+            sections.setdefault(TITLES[str(algorithm)], []).append(
+                [
+                    f"{batch}{best['bytes']:,} B",
+                    *(three_figures(cost) if cost else _ABSENT for cost in costs),
+                    three_figures(best["mbit_per_s"] / 1000),
+                    *(f"{three_figures(best[it])}×" for it in ("speedup", "speedup_over_zvk")),
+                ]
+            )
+    columns = {"cycles per byte": impls, BEST: ["Gbit/s", "/software", "/zvk"]}
+    return Table(title, "work", columns, sections, notes)

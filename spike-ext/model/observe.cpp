@@ -1,7 +1,9 @@
 #include "observe.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <utility>
 
 namespace snowrv {
 namespace {
@@ -115,6 +117,20 @@ void observe(const Decoded& decoded, processor_t& hart, unsigned dlen, Operation
   } else if (const auto& memory = decoded.memory) {
     operation.accesses.push_back(
         {hart.get_state()->XPR[memory->base] + memory->offset, memory->bytes});
+  }
+}
+
+void spoil_agnostic_tail(const Decoded& decoded, vectorUnit_t& unit) {
+  if (!decoded.vector_result || !unit.vta || unit.vl->read() == 0) return;
+  VectorOperand field = *decoded.vector_result;
+  if (field.span == Span::kWhole) return;
+  const unsigned fields = std::exchange(field.fields, 1);
+  const reg_t body =
+      field.span == Span::kFirst ? element_bits(field, unit) : bits_moved(field, unit);
+  const reg_t start = divide_up(body, 8);
+  const reg_t size = std::popcount(register_bits(field, unit)) * unit.vlenb;
+  for (unsigned i = 0; i < fields; ++i) {
+    std::memset(&unit.elt<std::byte>(field.first, i * size) + start, 0xFF, size - start);
   }
 }
 

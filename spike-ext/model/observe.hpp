@@ -17,4 +17,8 @@ void observe(const Decoded& decoded, processor_t& hart, unsigned dlen, Operation
 // The bytes of the operand's first vl elements.
 std::span<const std::byte> body_bytes(const VectorOperand& operand, vectorUnit_t& unit);
 
+// Fills the tail of the instruction's result with ones if vtype leaves it undefined. Spike always
+// keeps it, so a kernel that relied on that would otherwise pass here and fail on hardware.
+void spoil_agnostic_tail(const Decoded& decoded, vectorUnit_t& unit);
+
 }  // namespace snowrv

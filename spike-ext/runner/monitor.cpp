@@ -69,6 +69,7 @@ void Monitor::step(const CallRequest& call, CallResult& result) {
   execute(site, pc);
   if (!site.decoded) throw fault("unclassified", pc);
   check_accesses(call, result);
+  if (site.decoded->vector) spoil_agnostic_tail(*site.decoded, machine_.hart().VU);
 
   operation_.length = site.length;
   operation_.timing = site.timing;

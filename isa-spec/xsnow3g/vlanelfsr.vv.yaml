@@ -1,7 +1,7 @@
 format: 1
 mnemonic: snow.vlanelfsr.vv
 synopsis: LFSR feedback in each lane
-encoding: {funct6: 0b000011, funct3: 0b011}
+encoding: {funct6: 0b001011, funct3: 0b010}
 elements: {sew: 32, group: 1}
 sources:
   vd: s0

@@ -1,7 +1,7 @@
 format: 1
 mnemonic: snow.vlanes1.v
 synopsis: S1 in each lane
-encoding: {funct6: 0b000000, funct3: 0b011}
+encoding: {funct6: 0b001000, funct3: 0b010}
 elements: {sew: 32, group: 1}
 sources:
   vs2: R1

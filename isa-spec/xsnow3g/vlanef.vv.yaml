@@ -1,7 +1,7 @@
 format: 1
 mnemonic: snow.vlanef.vv
 synopsis: F in each lane
-encoding: {funct6: 0b000010, funct3: 0b011}
+encoding: {funct6: 0b001010, funct3: 0b010}
 elements: {sew: 32, group: 1}
 sources:
   vd: R1

@@ -1,7 +1,7 @@
 format: 1
 mnemonic: snow.vlaner.vv
 synopsis: The next R1 in each lane
-encoding: {funct6: 0b000001, funct3: 0b011}
+encoding: {funct6: 0b001001, funct3: 0b010}
 elements: {sew: 32, group: 1}
 sources:
   vd: the earlier R2

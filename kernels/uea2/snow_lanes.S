@@ -1,17 +1,20 @@
-// SNOW 3G with a stream in each lane. Needs V and Xsnowlane, at any VLEN.
+// UEA2 with a stream in each lane. Needs V and Xsnow3g, at any VLEN.
 //
-// void uea2_run_lanes(lane_streams *streams, size_t lanes, size_t laps);
-//
-// Initialises, encrypts `laps` times 64 bytes of each stream, and leaves 64 more bytes of keystream.
-// Text moves sixteen bytes a lane at a time, through two buffers that take turns.
+// A lap is sixteen clocks. Text moves sixteen bytes a lane at a time, by indexed segment accesses,
+// through two buffers that take turns.
 #include "common/function.inc"
 
-#define CELLS   a0
+// Offsets in lane_streams.
+#define IN_ADDRESSES    0
+#define OUT_ADDRESSES   128
+#define FIRST_CELLS     256
+#define SAVED           (FIRST_CELLS + 1024)
+
+#define STREAMS a0
+#define LANES   a1
 #define LAPS    a2
 #define IN      a3      // how far each stream has been read
 #define OUT     a4      // and written
-#define STRIDE  a5
-#define ROW     a6
 #define RING    v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31
 #define IN_AT   v0      // the streams' addresses, two registers each
 #define OUT_AT  v2
@@ -69,43 +72,48 @@
 9:  addi        IN, IN, 16
 .endm
 
-.macro store_keystream buffer, count
-    .if \count < 4
-    vssseg4e32.v \buffer, (ROW), STRIDE
-    addi        ROW, ROW, 16
-    .endif
+// Moves the ring and the FSM, as whole registers.
+.macro move_state op8, op4
+    csrr        t1, vlenb
+    addi        t0, STREAMS, SAVED
+    \op4        v4, (t0)
+    sh2add      t0, t1, t0
+    \op8        v16, (t0)
+    sh3add      t0, t1, t0
+    \op8        v24, (t0)
 .endm
 
-.macro clear buffer, count
-    vsetvli     zero, t1, e32, m4, ta, ma
-    vmv.v.i     \buffer, 0
-    vsetvli     zero, a1, e32, m1, ta, ma
-.endm
-
-FUNCTION uea2_run_lanes
-    vsetvli     t1, zero, e32, m4, ta, ma
-    vsetvli     zero, a1, e32, m1, ta, ma
-    li          STRIDE, 64
-    vlsseg8e32.v v16, (CELLS), STRIDE
-    addi        t0, CELLS, 32
-    vlsseg8e32.v v24, (t0), STRIDE
-    li          t0, 0x9F9F9F9F          // the earlier R2: S2 maps it to zero
+// void uea2_initialise_lanes(lane_streams *streams, size_t lanes);
+FUNCTION uea2_initialise_lanes
+    vsetvli     zero, LANES, e32, m1, ta, ma
+    li          t1, 64
+    addi        t0, STREAMS, FIRST_CELLS
+    vlsseg8e32.v v16, (t0), t1
+    li          t2, 0x9F9F9F9F          // an earlier R2 that S2 maps to zero
     vmv.v.i     v4, 0
     vmv.v.i     v5, 0
-    vmv.v.x     v6, t0
-    li          t0, 32 * 64
-    add         t0, t0, CELLS
-    vle64.v     IN_AT, (t0)
-    addi        t0, t0, 32 * 8
-    vle64.v     OUT_AT, (t0)
-
+    vmv.v.x     v6, t2
+    addi        t0, t0, 32
+    vlsseg8e32.v v24, (t0), t1
     li          t0, 2
 1:  quads       4, initialise, nothing, nothing, BUFFERS, FSM, RING
     addi        t0, t0, -1
     bnez        t0, 1b
     clock       discard, v8, v16, v18, v21, v27, v31, FSM
+    move_state  vs8r.v, vs4r.v
+    ret
+END uea2_initialise_lanes
 
-    beqz        LAPS, 2f
+// void uea2_xor_lanes(lane_streams *streams, size_t lanes, size_t laps);
+//
+// Encrypts at least one lap of each stream, and advances its addresses.
+FUNCTION uea2_xor_lanes
+    vsetvli     zero, LANES, e32, m1, ta, ma
+    addi        a5, STREAMS, IN_ADDRESSES
+    vle64.v     IN_AT, (a5)
+    addi        a6, STREAMS, OUT_ADDRESSES
+    vle64.v     OUT_AT, (a6)
+    move_state  vl8re32.v, vl4re32.v
     li          IN, 0
     li          OUT, -16
     load_text   v8, 0
@@ -113,10 +121,11 @@ FUNCTION uea2_run_lanes
     quads       4, encrypt, store_text, load_text, BUFFERS, LATER_FSM, LATER_RING
     bnez        LAPS, 1b
     store_text  v12, 0
-
-2:  mv          ROW, CELLS
-    clear       v8, 0
-    quads       4, encrypt, store_keystream, clear, BUFFERS, LATER_FSM, LATER_RING
-    store_keystream v12, 0
+    vsetvli     zero, LANES, e64, m2, ta, ma
+    vadd.vx     IN_AT, IN_AT, OUT
+    vadd.vx     OUT_AT, OUT_AT, OUT
+    move_state  vs8r.v, vs4r.v
+    vse64.v     IN_AT, (a5)
+    vse64.v     OUT_AT, (a6)
     ret
-END uea2_run_lanes
+END uea2_xor_lanes

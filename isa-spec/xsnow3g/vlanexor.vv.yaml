@@ -1,7 +1,7 @@
 format: 1
 mnemonic: snow.vlanexor.vv
 synopsis: XOR a keystream word into each lane
-encoding: {funct6: 0b000100, funct3: 0b011}
+encoding: {funct6: 0b001100, funct3: 0b010}
 elements: {sew: 32, group: 1}
 sources:
   vd: four bytes of text
