@@ -5,6 +5,7 @@ from random import Random
 
 import ipsec_mb
 import pytest
+from elftools.elf.elffile import ELFFile
 from support import (
     DATA,
     PUBLISHED,
@@ -20,6 +21,7 @@ from support import (
 from snowrv.algorithms import ALGORITHMS, CASE_TYPES
 from snowrv.algorithms.base import Placement, batch_call
 from snowrv.check import PLACEMENTS, check_file, first_problems
+from snowrv.kernels import find_kernel, kernels_of
 from snowrv.leakage import is_constant_time
 from snowrv.sim.job import Word
 from snowrv.vectors import load_vectors
@@ -187,3 +189,15 @@ def test_the_same_program_runs_on_the_unmodified_spike_program(kernel, tmp_path)
     results = [buffer for buffer in call.memory() if buffer.expected]
     assert results
     assert [image.read(it, memory) for it in results] == [it.expected for it in results]
+
+
+@pytest.mark.parametrize("impl", kernels_of("nea4"))
+def test_snowv_and_its_descendants_can_be_linked_together(impl):
+    def exported(algorithm):
+        with find_kernel(algorithm, impl).build().elf.open("rb") as file:
+            symbols = ELFFile(file).get_section_by_name(".symtab").iter_symbols()
+            names = {it.name for it in symbols if it["st_info"]["bind"] == "STB_GLOBAL"}
+        return {name for name in names if "snow" in name or "nea4" in name}
+
+    snowv, snowvi, nea4 = map(exported, ("snowv", "snowvi", "nea4"))
+    assert len(snowv | snowvi | nea4) == 3 * len(snowv) > 0

@@ -8,7 +8,7 @@
 enum {
   MAX_LANES = 8,
   STAGED_ROUNDS = 8,
-  LANES_FROM = 48
+  LANES_FROM = 32
 };  // the last is the break-even, in blocks
 
 // Squaring spreads the bits apart. Bit 63 of a word is its lowest power of x.
@@ -70,6 +70,7 @@ NOINLINE void shrink(ghash_block* shrunk, const ghash_block* key, ghash_block su
       sums[2 * MAX_LANES];
   fill_lane_tables(tables, key, n);
   swap_words(sums, next, 16 * n);
+  // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a vector store has set them
   UNROLLED for (int i = 0; i < 2; i++) sums[i] ^= swap64(sum.word[i]);
   for (size_t done = 1, part; done < rounds; done += part) {
     part = smaller(rounds - done, STAGED_ROUNDS);

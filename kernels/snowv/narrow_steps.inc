@@ -1,4 +1,4 @@
-// SNOW-V with each LFSR half in its own register, for `rvv` and `sdr`. Needs V, at any VLEN.
+// SNOW-V with each LFSR half in its own register. Needs V.
 //
 // The includer supplies the AES rounds as four macros, and then uses define_functions:
 //
@@ -32,8 +32,6 @@
     lla         t0, .Lpermutations
     vsetivli    zero, 16, e8, m1, ta, ma
     vle8.v      SIGMA, (t0)
-    addi        t0, t0, 16
-    vle8.v      SHIFT_ROWS, (t0)
     load_aes_constants
     li          MUL_A, SNOWV_MODULUS_A
     li          MUL_B, SNOWV_MODULUS_B
@@ -129,9 +127,9 @@
 .endm
 
 .macro define_functions
-// void snowv_start(snow_state *state, const uint8_t key[32], const uint8_t iv[16],
-//                  const uint16_t b_low[8]);
-FUNCTION snowv_start
+// void snowv_narrow_start(snow_state *state, const uint8_t key[32], const uint8_t iv[16],
+//     const uint16_t b_low[8]);
+FUNCTION snowv_narrow_start
     load_constants
     vle8.v      KEY_LOW, (a1)
     addi        a1, a1, 16
@@ -158,10 +156,10 @@ FUNCTION snowv_start
 
     move_state  vse32.v
     ret
-END snowv_start
+END snowv_narrow_start
 
-// void snow_snowv_xor(snow_state *state, const uint8_t *in, uint8_t *out, size_t bytes);
-FUNCTION snow_snowv_xor
+// void snowv_narrow_xor(snow_state *state, const uint8_t *in, uint8_t *out, size_t bytes);
+FUNCTION snowv_narrow_xor
     beqz        BYTES, 2f
     load_constants
     li          BLOCK_BYTES, 16
@@ -180,11 +178,10 @@ FUNCTION snow_snowv_xor
     vxor.vv     TEXT, TEXT, Z
     vse8.v      TEXT, (OUT)
     ret
-END snow_snowv_xor
+END snowv_narrow_xor
 
     .section .rodata
     .balign 32
 .Lpermutations:
     sigma_indices
-    permutation (5 * i % 16)            // ShiftRows
 .endm

@@ -9,3 +9,7 @@
 .macro sigma_indices
     permutation (i % 4 * 4 + i / 4)
 .endm
+
+.macro shift_rows_indices
+    permutation (5 * i % 16)
+.endm

@@ -1,4 +1,4 @@
-// The S-box that rvv.S reads.
+// The S-box that rvv_rounds.inc reads.
 #include <stdint.h>
 
 #include "snow_tables.h"

@@ -42,9 +42,13 @@
 #define snow_snowv_xor SNOWV_NAMED(snow_, _xor)
 #define snowv_aes_box SNOWV_NAMED(, _aes_box)
 #define snowv_initialise_groups SNOWV_NAMED(, _initialise_groups)
+#define snowv_narrow_start SNOWV_NAMED(, _narrow_start)
+#define snowv_narrow_xor SNOWV_NAMED(, _narrow_xor)
 #define snowv_start SNOWV_NAMED(, _start)
 #define snowv_tables SNOWV_NAMED(, _tables)
 #define snowv_tables_initialise SNOWV_NAMED(, _tables_initialise)
 #define snowv_tables_xor SNOWV_NAMED(, _tables_xor)
+#define snowv_wide_start SNOWV_NAMED(, _wide_start)
+#define snowv_wide_xor SNOWV_NAMED(, _wide_xor)
 #define snowv_xor_groups SNOWV_NAMED(, _xor_groups)
 #endif

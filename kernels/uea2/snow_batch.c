@@ -14,7 +14,7 @@ typedef struct {
   const uint8_t* in[MAX_LANES];
   uint8_t* out[MAX_LANES];
   _Alignas(64) uint32_t cells[MAX_LANES][16];  // each stream's first LFSR
-  uint8_t saved[20][1024 / 8];                 // whole registers
+  uint32_t saved[20][MAX_LANES];               // the registers, between calls
 } lane_streams;
 
 void uea2_initialise_lanes(lane_streams* streams, size_t lanes);

@@ -72,15 +72,12 @@
 9:  addi        IN, IN, 16
 .endm
 
-// Moves the ring and the FSM, as whole registers.
-.macro move_state op8, op4
-    csrr        t1, vlenb
+.macro move_state op
     addi        t0, STREAMS, SAVED
-    \op4        v4, (t0)
-    sh2add      t0, t1, t0
-    \op8        v16, (t0)
-    sh3add      t0, t1, t0
-    \op8        v24, (t0)
+    .irp register, LATER_FSM, LATER_RING
+    \op         \register, (t0)
+    addi        t0, t0, 64
+    .endr
 .endm
 
 // void uea2_initialise_lanes(lane_streams *streams, size_t lanes);
@@ -100,7 +97,7 @@ FUNCTION uea2_initialise_lanes
     addi        t0, t0, -1
     bnez        t0, 1b
     clock       discard, v8, v16, v18, v21, v27, v31, FSM
-    move_state  vs8r.v, vs4r.v
+    move_state  vse32.v
     ret
 END uea2_initialise_lanes
 
@@ -113,7 +110,7 @@ FUNCTION uea2_xor_lanes
     vle64.v     IN_AT, (a5)
     addi        a6, STREAMS, OUT_ADDRESSES
     vle64.v     OUT_AT, (a6)
-    move_state  vl8re32.v, vl4re32.v
+    move_state  vle32.v
     li          IN, 0
     li          OUT, -16
     load_text   v8, 0
@@ -121,10 +118,10 @@ FUNCTION uea2_xor_lanes
     quads       4, encrypt, store_text, load_text, BUFFERS, LATER_FSM, LATER_RING
     bnez        LAPS, 1b
     store_text  v12, 0
+    move_state  vse32.v
     vsetvli     zero, LANES, e64, m2, ta, ma
     vadd.vx     IN_AT, IN_AT, OUT
     vadd.vx     OUT_AT, OUT_AT, OUT
-    move_state  vs8r.v, vs4r.v
     vse64.v     IN_AT, (a5)
     vse64.v     OUT_AT, (a6)
     ret
