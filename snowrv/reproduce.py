@@ -44,7 +44,7 @@ def _beside_the_paper(out: Path, singles: pd.DataFrame, cores: list[Core]) -> Ta
         f"Ours: Spike with the cycle model, on {clocks}.",
         "Every run's output was checked. Speed-ups are over software only.",
         _BASELINE,
-        f"Paper: {paper.source}.",
+        f"Paper: {paper.source}. "
         f"It states no message size. Its cyc/B are derived, at {paper.clock_mhz:g} MHz.",
     ]
     headline.to_csv(out / "speedup.csv", index=False)
@@ -62,8 +62,7 @@ def _beside_the_rivals(out: Path, results: pd.DataFrame, core: Core) -> Table:
         f"5G's {plots.GOAL_MBIT_PER_S // 1000} Gbit/s is {8 * clock / plots.GOAL_MBIT_PER_S:g} "
         "cycles per byte here. The last two columns are speed-ups.",
         _BASELINE,
-        f"x86 is derived from published rates, assuming {rates.clock_ghz:g} GHz:",
-        f"{rates.source}.",
+        f"x86 is derived from published rates, assuming {rates.clock_ghz:g} GHz: {rates.source}.",
     ]
     plots.save(plots.cost_curves(runs[runs["streams"] == 1], x86, clock, title), out / "rivals")
     return rivals_table(

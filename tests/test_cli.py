@@ -8,9 +8,11 @@ import pytest
 from support import DATA, snowrv
 
 from snowrv import paths
+from snowrv.errors import ToolError
 from snowrv.kernels import all_kernels
 from snowrv.record import load_results
 from snowrv.toolchain.spike import find_spike
+from snowrv.toolchain.tools import require_header
 
 UEA2 = DATA / "vectors/uea2.json"
 RUN = ["run", "uea2", "--impl", "tables"]
@@ -110,6 +112,11 @@ def test_a_missing_tool(tmp_path):
     assert_refused(snowrv(*RUN, PATH=str(tmp_path)), "clang-19", "make setup")
     done = snowrv("doctor", PATH=str(tmp_path))
     assert (done.returncode, "BROKEN" in done.stdout) == (2, True)
+
+
+def test_a_missing_header():
+    with pytest.raises(ToolError, match="install the package absent-dev"):
+        require_header("absent/header.hpp", "absent-dev")
 
 
 def test_a_cache_that_cannot_be_written():

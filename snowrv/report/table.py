@@ -1,6 +1,7 @@
 """The tables that `reproduce` prints, for a terminal and as Markdown."""
 
 import math
+import textwrap
 from dataclasses import dataclass
 from itertools import starmap, zip_longest
 
@@ -39,7 +40,8 @@ class Table:
         heading, remaining = [" " * first], iter(widths)
         for banner, names in self.columns.items():
             heading.append(f" {banner} ".center(sum(next(remaining) + 1 for _ in names) - 1, "-"))
-        return "\n".join([self.title, "", " ".join(heading), *starmap(line, rows), "", *self.notes])
+        notes = (textwrap.fill(note, 80) for note in self.notes)
+        return "\n".join([self.title, "", " ".join(heading), *starmap(line, rows), "", *notes])
 
     def as_markdown(self) -> str:
         columns = [f"{banner}: {name}" for banner, names in self.columns.items() for name in names]

@@ -18,7 +18,7 @@ from snowrv.generate.outputs import write_files
 from snowrv.isa import Isa, load_isa
 from snowrv.progress import note
 from snowrv.toolchain.cache import cached, digest
-from snowrv.toolchain.tools import HOST_CXX, run
+from snowrv.toolchain.tools import HOST_CXX, require_header, run
 
 _NEEDED = ("bin/spike", "lib/libriscv.so", "include/riscv/processor.h")
 
@@ -107,6 +107,7 @@ def build_runner(spike: Spike) -> Path:
     command = [HOST_CXX.path, *spike.compile_flags, "-flto=auto"]
 
     def build(folder: Path) -> None:
+        require_header("nlohmann/json.hpp", "nlohmann-json3-dev")
         note("Building the cycle model")
         units = [source for source in sources if source.suffix == ".cpp"]
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

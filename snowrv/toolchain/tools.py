@@ -47,3 +47,9 @@ LLD = Tool("ld.lld-19", "lld-19", "links the kernels")
 GCC = Tool("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf", "compiles for --compiler gcc")
 HOST_CXX = Tool("g++", "g++", "builds the Spike plug-in and the cycle model")
 DTC = Tool("dtc", "device-tree-compiler", "the spike program needs when run by hand")
+
+
+def require_header(name: str, package: str) -> None:
+    probe = f"#if __has_include(<{name}>)\nfound\n#endif\n"
+    if "found" not in run([HOST_CXX.path, "-E", "-P", "-x", "c++", "-"], stdin=probe):
+        raise ToolError(f"<{name}> is missing; run `make setup`, or install the package {package}")
