@@ -3,8 +3,9 @@
 BIN := .venv/bin
 SNOWRV := $(BIN)/snowrv
 
-RUN_PACKAGES := python3 python3-venv g++ clang-19 lld-19 nlohmann-json3-dev device-tree-compiler
-TEST_PACKAGES := clang-format-19 clang-tidy-19 gcc-riscv64-unknown-elf binutils-riscv64-unknown-elf
+RUN_PACKAGES := python3 python3-venv g++ clang-19 lld-19 nlohmann-json3-dev device-tree-compiler \
+	gcc-riscv64-unknown-elf binutils-riscv64-unknown-elf
+TEST_PACKAGES := clang-format-19 clang-tidy-19
 ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += libipsec-mb-dev
 endif

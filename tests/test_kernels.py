@@ -125,6 +125,9 @@ def test_batches_of_like_lengths_which_run_side_by_side(kernel, vlen):
         [batch_call(kind, [row(random.randint(low, high)) for _ in range(count)])]
         for count, low, high in shapes
     ]
+    # Whole laps only; then lengths that differ by a multiple of sixteen laps.
+    whole = [kind.sample(random, 128).arguments(Placement()) for _ in range(16)]
+    trials += [[batch_call(kind, whole)], [batch_call(kind, [row(n) for n in [70, 1094] * 9])]]
     assert_right(kernel, trials, vlen)
 
 

@@ -1,12 +1,15 @@
 """Records, and bounds on simulated cost. Cycles are deterministic, so these are not timed tests."""
 
+from random import Random
+
 import pytest
 from support import each_kernel
 
-from snowrv.algorithms.base import MAX_BYTES
+from snowrv.algorithms import ALGORITHMS
+from snowrv.algorithms.base import MAX_BYTES, Placement, batch_call
 from snowrv.core import load_core
 from snowrv.kernels import find_kernel
-from snowrv.measure import Point, measure, plan_calls
+from snowrv.measure import Point, measure, plan_calls, run_checked
 from snowrv.sim.job import Buffer
 
 
@@ -68,6 +71,23 @@ def test_odd_batch_counts_have_no_cliff_once_the_cache_holds_them(streams):
         ).cycles_per_byte
 
     assert cost(streams) <= 1.3 * cost(16)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "limit"),
+    [(Random(0).sample(range(1, 1500), 32), 1.15), (([40] * 7 + [576] * 4 + [1500]) * 8, 0.95)],
+    ids=["unlike", "imix"],
+)
+def test_a_batch_of_mixed_lengths_against_one_call_for_each(sizes, limit):
+    kind, core = (
+        ALGORITHMS["uea2"],
+        load_core("inorder", ["l1d.miss_cycles=0", "l1i.miss_cycles=0"]),
+    )
+    streams = [kind.sample(Random(size), size) for size in sizes]
+    calls = [batch_call(kind, [it.arguments(Placement()) for it in streams])]
+    calls += [call for it in streams for call in it.calls(Placement())]
+    batch, *alone = run_checked(find_kernel("uea2", "snow"), core, calls).report.calls
+    assert batch.totals.cycles <= limit * sum(it.totals.cycles for it in alone)
 
 
 @each_kernel(only=lambda kernel: kernel.impl == "snow")

@@ -1,7 +1,7 @@
 // UEA2's framing of SNOW 3G.
 #pragma once
 
-#include "common/stream_text.h"
+#include "common/bytes.h"
 #include "snow.h"
 
 INLINE void uea2_iv(uint32_t iv[4], uint32_t count, uint32_t bearer, uint32_t direction) {
@@ -9,7 +9,7 @@ INLINE void uea2_iv(uint32_t iv[4], uint32_t count, uint32_t bearer, uint32_t di
   iv[1] = iv[3] = bearer << 27 | (direction & 1) << 26;
 }
 
-INLINE size_t uea2_bytes(size_t bits) { return bits / 8 + (bits % 8 != 0); }
+INLINE size_t uea2_bytes(size_t bits) { return (bits + 7) / 8; }
 
 INLINE void uea2_clear_spare_bits(uint8_t* out, size_t bits) {
   if (bits % 8) out[bits / 8] &= 0xFF00 >> bits % 8;
@@ -17,14 +17,4 @@ INLINE void uea2_clear_spare_bits(uint8_t* out, size_t bits) {
 
 INLINE void uea2_alone(const snow_uea2_job* job) {
   snow_uea2(job->key, job->count, job->bearer, job->direction, job->in, job->out, job->bits);
-}
-
-INLINE stream_text uea2_text(const snow_uea2_job* job) {
-  return (stream_text){job->in, job->out, uea2_bytes(job->bits), job};
-}
-
-INLINE void uea2_finish_texts(const stream_text* texts, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    uea2_clear_spare_bits(texts[i].out, ((const snow_uea2_job*)texts[i].job)->bits);
-  }
 }

@@ -1,5 +1,6 @@
 // A batch of UEA2 on ratified instructions, a stream to a lane.
 #include "common/apply_words.h"
+#include "common/stream_text.h"
 #include "snow3g/vector_lanes.h"
 #include "uea2.h"
 
@@ -31,9 +32,12 @@ NOINLINE void together(const stream_text* texts, size_t lanes) {
 void snow_uea2_batch(const snow_uea2_job* jobs, size_t count) {
   for (size_t n; (n = smaller(count, lanes_at_once())) >= FEWEST_LANES; jobs += n, count -= n) {
     stream_text texts[MAX_LANES];
-    for (size_t i = 0; i < n; i++) insert_by_length(texts, i, uea2_text(jobs + i));
+    for (size_t i = 0; i < n; i++) {
+      insert_by_length(texts, i,
+                       (stream_text){jobs[i].in, jobs[i].out, uea2_bytes(jobs[i].bits), jobs + i});
+    }
     together(texts, n);
-    uea2_finish_texts(texts, n);
+    for (size_t i = 0; i < n; i++) uea2_clear_spare_bits(jobs[i].out, jobs[i].bits);
   }
   for (size_t i = 0; i < count; i++) uea2_alone(jobs + i);
 }
