@@ -80,6 +80,7 @@ NOINLINE void run_by_buckets(const snow_uea2_job* jobs, size_t count, size_t mos
     if (held[b] >= fewest) {
       together(jobs, places[b], held[b]);
     } else {
+      // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): held[b] are set
       for (size_t i = 0; i < held[b]; i++) uea2_alone(jobs + places[b][i]);
     }
   }
