@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from snowrv.algorithms.base import Placement
 from snowrv.core import Core
-from snowrv.errors import BadInputError, choose
-from snowrv.kernels import Kernel, implementations, kernels_of
+from snowrv.kernels import Kernel, find_kernel, kernels_of
 from snowrv.progress import run_all
 from snowrv.sim.job import Call
 from snowrv.sim.spike import simulate
@@ -55,19 +54,13 @@ def check_files(
     files: Sequence[VectorFile], impl: str | None, core: Core, compiler: str = "clang"
 ) -> list[Verdict]:
     """Files whose algorithm lacks the chosen implementation get no verdict."""
-    if impl is not None:
-        choose("implementation", impl, implementations())
     pairs = [
         (file, kernel)
         for file in files
         for kernel in kernels_of(file.algorithm).values()
         if impl in (None, kernel.impl)
     ]
-    if not pairs:
-        algorithm = files[0].algorithm
-        raise BadInputError(
-            f"{algorithm} has no '{impl}' implementation. "
-            f"Choose from: {', '.join(kernels_of(algorithm))}"
-        )
+    if impl is not None and not pairs:
+        find_kernel(files[0].algorithm, impl)  # raises, and says what to choose instead
     build_simulator()
     return run_all("Checking", lambda pair: check_file(*pair, core, compiler), pairs)

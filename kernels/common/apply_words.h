@@ -4,19 +4,15 @@
 #include <riscv_vector.h>
 
 #include "bytes.h"
+#include "reverse_bytes.h"
 
-// Takes the first ceil(bytes / 4) words of z.
+// Takes the first ceil(bytes / 4) words.
 INLINE void apply_words(vuint32m4_t words, const uint8_t* in, uint8_t* out, size_t bytes) {
   const vuint8m4_t text = __riscv_vle8_v_u8m4(in, bytes);
 #ifdef __riscv_zvbb
   const vuint8m4_t z = __riscv_vreinterpret_u8m4(__riscv_vrev8(words, (bytes + 3) / 4));
 #else
-  // A gather's cost is quadratic, so each register is swapped alone.
-  const size_t n = __riscv_vsetvlmax_e8m1();
-  const vuint8m1_t swap = __riscv_vxor(__riscv_vid_v_u8m1(n), 3, n);
-#define SWAPPED(i) __riscv_vrgather(__riscv_vget_u8m1(__riscv_vreinterpret_u8m4(words), i), swap, n)
-  const vuint8m4_t z = __riscv_vcreate_v_u8m1_u8m4(SWAPPED(0), SWAPPED(1), SWAPPED(2), SWAPPED(3));
-#undef SWAPPED
+  const vuint8m4_t z = reverse_bytes(__riscv_vreinterpret_u8m4(words), 4);
 #endif
   __riscv_vse8(out, __riscv_vxor(text, z, bytes), bytes);
 }

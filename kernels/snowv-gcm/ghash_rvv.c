@@ -2,14 +2,12 @@
 //
 // An indexed segment load takes a cycle for each entry. Each of up to eight lanes runs Horner's
 // rule on every n-th block of a long span, and scalar tables do the rest.
+#include "common/reverse_bytes.h"
 #include "common/vector_table.h"
 #include "ghash_tables.h"
 
-enum {
-  MAX_LANES = 8,
-  STAGED_ROUNDS = 8,
-  LANES_FROM = 32
-};  // the last is the break-even, in blocks
+enum { MAX_LANES = 8, STAGED_ROUNDS = 8 };
+enum { LANES_FROM = 32 };  // the break-even, in blocks
 
 // Squaring spreads the bits apart. Bit 63 of a word is its lowest power of x.
 INLINE uint64_t spread(uint32_t half) {
@@ -39,9 +37,7 @@ INLINE void fill_lane_tables(uint64_t tables[4][2 * 256], const ghash_block* key
   }
   for (int i = 0; i < 4; i++) {
     uint64_t basis[2][8];
-    UNROLLED for (size_t bit = 8; bit-- > 0; times_x(&first, &second)) {
-      basis[0][bit] = first, basis[1][bit] = second;
-    }
+    take_basis(basis, &first, &second);
     fill_pair_table(tables[i], basis);
   }
 }
@@ -51,15 +47,10 @@ void ghash_horner_in_lanes(const uint64_t* tables, uint64_t* sums, const uint64_
 
 // Copies words, reversing the bytes of each.
 INLINE void swap_words(void* to, const void* from, size_t bytes) {
-  const size_t most = __riscv_vsetvlmax_e8m1();
-  const vuint8m1_t swap = __riscv_vxor(__riscv_vid_v_u8m1(most), 7, most);
   for (size_t at = 0, n; at < bytes; at += n) {
-    n = smaller(bytes - at, 4 * most);
+    n = smaller(bytes - at, 4 * __riscv_vsetvlmax_e8m1());
     const vuint8m4_t words = __riscv_vle8_v_u8m4((const uint8_t*)from + at, n);
-#define SWAPPED(i) __riscv_vrgather(__riscv_vget_u8m1(words, i), swap, most)
-    __riscv_vse8((uint8_t*)to + at,
-                 __riscv_vcreate_v_u8m1_u8m4(SWAPPED(0), SWAPPED(1), SWAPPED(2), SWAPPED(3)), n);
-#undef SWAPPED
+    __riscv_vse8((uint8_t*)to + at, reverse_bytes(words, 8), n);
   }
 }
 
@@ -83,8 +74,9 @@ NOINLINE void shrink(ghash_block* shrunk, const ghash_block* key, ghash_block su
 ghash_block ghash(const ghash_block* key, const ghash_span spans[GHASH_SPANS]) {
   const size_t n = __riscv_vsetvl_e64m2(MAX_LANES);
   size_t scalar_blocks = 0;
-  for (int i = 0; i < GHASH_SPANS; i++)
+  for (int i = 0; i < GHASH_SPANS; i++) {
     scalar_blocks += spans[i].blocks < LANES_FROM ? spans[i].blocks : n;
+  }
   table tables[4];
   horner* const absorb = prepare_tables(tables, key, scalar_blocks);
 

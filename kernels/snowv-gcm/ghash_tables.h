@@ -13,10 +13,14 @@ enum { TWO_TABLES_FROM = 28, FOUR_TABLES_FROM = 110 };
 // The entries' first words, then their second words, each big-endian.
 typedef uint64_t table[2 * 256];
 
-INLINE void times_x(uint64_t* first, uint64_t* second) {
-  const uint64_t overflow = -(*second & 1) & (uint64_t)GHASH_REDUCTION << 56;
-  *second = *second >> 1 | *first << 63;
-  *first = *first >> 1 ^ overflow;
+// Writes an element's products with the bits of one byte, and leaves it multiplied by x^8.
+INLINE void take_basis(uint64_t basis[2][8], uint64_t* first, uint64_t* second) {
+  UNROLLED for (int bit = 7; bit >= 0; bit--) {
+    basis[0][bit] = *first, basis[1][bit] = *second;
+    const uint64_t overflow = -(*second & 1) & (uint64_t)GHASH_REDUCTION << 56;
+    *second = *second >> 1 | *first << 63;
+    *first = *first >> 1 ^ overflow;
+  }
 }
 
 NOINLINE void fill_half(uint64_t* half, const uint64_t basis[8]) {
@@ -27,10 +31,7 @@ NOINLINE void fill_tables(table* tables, size_t count, const ghash_block* key) {
   uint64_t first = swap64(key->word[0]), second = swap64(key->word[1]);
   for (size_t i = 0; i < count; i++) {
     uint64_t basis[2][8];
-    UNROLLED for (int bit = 7; bit >= 0; bit--) {
-      basis[0][bit] = first, basis[1][bit] = second;
-      times_x(&first, &second);
-    }
+    take_basis(basis, &first, &second);
     fill_half(tables[i], basis[0]);
     fill_half(tables[i] + 256, basis[1]);
   }

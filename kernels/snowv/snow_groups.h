@@ -22,8 +22,8 @@ INLINE size_t snowv_set_size(size_t count) {
 
 INLINE void snowv_load_groups(group_states* states, size_t stream, const uint8_t key[32],
                               const uint8_t iv[16], const uint16_t b_low[8]) {
-  uint8_t *const lo = (uint8_t*)states->part[0][stream], *const hi =
-                                                             (uint8_t*)states->part[1][stream];
+  uint8_t* const lo = (uint8_t*)states->part[0][stream];
+  uint8_t* const hi = (uint8_t*)states->part[1][stream];
   const vuint8m1_t a_cells = __riscv_vle8_v_u8m1(iv, 16);
   const vuint8m1_t b_cells = __riscv_vle8_v_u8m1((const uint8_t*)b_low, 16);
   __riscv_vse8(hi, __riscv_vle8_v_u8m2(key, 32), 32);
