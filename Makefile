@@ -5,12 +5,13 @@ SNOWRV := $(BIN)/snowrv
 
 RUN_PACKAGES := python3 python3-venv g++ clang-19 lld-19 nlohmann-json3-dev device-tree-compiler \
 	gcc-riscv64-unknown-elf binutils-riscv64-unknown-elf
-TEST_PACKAGES := clang-format-19 clang-tidy-19
+LLVM_PACKAGES := llvm-19-dev libclang-19-dev libzstd-dev zlib1g-dev ninja-build patch
+TEST_PACKAGES := git clang-format-19 clang-tidy-19
 ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += libipsec-mb-dev
 endif
 
-.PHONY: all setup packages test-setup lint test benchmark plots
+.PHONY: all setup packages llvm test-setup lint test benchmark plots
 .NOTPARALLEL:
 
 all: setup
@@ -28,7 +29,12 @@ packages:
 	$(SNOWRV) doctor
 	@touch $@
 
-test-setup: setup .venv/installed-dev
+# Set LLVM_SOURCE to a tarball or tree to use it instead of the distribution's source package.
+llvm: setup
+	@scripts/install-packages $(LLVM_PACKAGES)
+	@$(SNOWRV) llvm $(if $(LLVM_SOURCE),--source "$$LLVM_SOURCE")
+
+test-setup: llvm .venv/installed-dev
 	@scripts/install-packages $(TEST_PACKAGES)
 
 .venv/installed-dev: .venv/installed
@@ -48,6 +54,8 @@ test: lint
 benchmark: setup .venv/installed-dev
 	@$(BIN)/python benchmarks/speed.py
 
-plots: setup
+plots: llvm
 	$(SNOWRV) reproduce --out build/plots
 	cp build/plots/*.md build/plots/*.png plots/
+	$(SNOWRV) study experiments/studies/intrinsics.toml --out build/intrinsics
+	cp build/intrinsics/table.md plots/intrinsics.md

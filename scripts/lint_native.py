@@ -10,11 +10,15 @@ from snowrv.generate.headers import kernel_headers, plugin_headers
 from snowrv.generate.outputs import write_files
 from snowrv.isa import load_isa
 from snowrv.kernels import all_kernels
+from snowrv.llvm.build import BACKEND, BACKEND_HEADERS, built_prefix
+from snowrv.llvm.source import pristine_source
 from snowrv.progress import run_all
 from snowrv.toolchain.program import COMPILERS, compile_flags
 from snowrv.toolchain.spike import find_spike
+from snowrv.toolchain.tools import LLVM_CONFIG, run
 
 TESTS = paths.ROOT / "tests"
+LLVM_FOLDERS = (paths.LLVM_PATCH, paths.ROOT / "snowrv" / "llvm")
 IPSEC_MB_HEADER = Path("/usr/include/intel-ipsec-mb.h")
 
 
@@ -29,6 +33,10 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     for kernel in reversed(all_kernels()):
         units = [paths.KERNELS / name for name in kernel.sources if name.endswith(".c")]
         flags |= {path: for_target(kernel.implementation.extensions) for path in units}
+    llvm = [*run([LLVM_CONFIG.path, "--cxxflags"]).replace("-I", "-isystem ").split()]
+    backend = (pristine_source() / BACKEND, built_prefix(load_isa()) / BACKEND_HEADERS)
+    llvm += [f"-isystem{folder}" for folder in backend]
+    flags |= {path: llvm for folder in LLVM_FOLDERS for path in folder.rglob("*.cpp")}
     if IPSEC_MB_HEADER.exists():
         flags |= {path: [] for path in TESTS.rglob("*.c")}
     return flags
@@ -41,7 +49,7 @@ def _tidy(job: tuple[Path, list[str]]) -> str:
 
 
 def main() -> int:
-    folders = (paths.ISA_SPEC, paths.SPIKE_EXT, paths.KERNELS, TESTS)
+    folders = (paths.ISA_SPEC, paths.SPIKE_EXT, paths.KERNELS, TESTS, *LLVM_FOLDERS)
     sources = [
         it for folder in folders for glob in ("*.[ch]", "*.[ch]pp") for it in folder.rglob(glob)
     ]

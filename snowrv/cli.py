@@ -21,9 +21,13 @@ from snowrv.generate.outputs import manual_folder, stale_files, write_all
 from snowrv.isa import load_isa
 from snowrv.kernels import all_kernels, find_kernel
 from snowrv.leakage import is_constant_time
+from snowrv.llvm.build import build_llvm
+from snowrv.llvm.find import find_patched_clang
 from snowrv.measure import Point, measure
 from snowrv.progress import note, run_all, working
 from snowrv.report.summary import summarise
+from snowrv.study.plan import plan_study
+from snowrv.toolchain.program import TARGET_FLAG
 from snowrv.toolchain.spike import build_simulator
 from snowrv.vectors import load_vectors
 
@@ -58,7 +62,9 @@ Overrides = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="Override a core setting: vector.vlen=512."),
 ]
 Sim = Annotated[str, typer.Option(help="The simulator.", callback=_known_simulator)]
-CompilerName = Annotated[str, typer.Option(help="clang, or gcc for the scalar kernels.")]
+CompilerName = Annotated[
+    str, typer.Option(help="clang, snow-clang (patched) or gcc, and any flags: 'snow-clang -O3'.")
+]
 SpikePrefix = Annotated[
     Path | None,
     typer.Option(metavar="PREFIX", help="Your own Spike installation.", callback=_use_spike),
@@ -175,21 +181,54 @@ def check(
 
 
 @app.command()
+def study(
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The study.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")],
+    spike: SpikePrefix = None,
+) -> None:
+    """Measure each point of a study, and print its series side by side."""
+    plan = plan_study(file)
+    from snowrv.study.run import run_study  # pandas takes a second to load
+
+    print(run_study(plan, out).as_text())
+    note(f"\nWrote this table and every record to {out}")
+
+
+@app.command()
 def generate(
     only_check: Annotated[bool, typer.Option("--check", help="Fail if it is stale.")] = False,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="For all but the manual.")] = (
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For the headers.")] = (
         paths.ROOT / "build" / "generated"
     ),
 ) -> None:
-    """Write the ISA manual, the assembler macros, Spike's decode table and the schemas."""
+    """Write the ISA manual and the LLVM patches, and the headers that builds include."""
     isa = load_isa()
     if not only_check:
         write_all(isa, out)
-        print(f"Wrote {manual_folder(isa)} and {out}")
+        print(f"Wrote {manual_folder(isa)}, the LLVM patches and {out}")
     elif stale := stale_files(isa):
         raise WrongResultError(f"stale: {', '.join(map(str, stale))}; run `snowrv generate`")
     else:
-        print("The manual is current")
+        print("The manual and the LLVM patches are current")
+
+
+@app.command()
+def llvm(
+    source: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="LLVM's source, as a tarball or a tree.")
+    ] = None,
+) -> None:
+    """Build LLVM with the patches, unless that is done, and print the folder of its tools."""
+    if not os.environ.get("SNOWRV_LLVM"):
+        build_llvm(load_isa(), source)
+    print(Path(find_patched_clang().path).parent)
+
+
+@app.command()
+def cc() -> None:
+    """Run the patched C compiler, with clang's arguments."""
+    clang = find_patched_clang().path
+    os.execv(clang, [clang, TARGET_FLAG, *sys.argv[2:]])
 
 
 @app.command()
@@ -209,7 +248,8 @@ def doctor(spike: SpikePrefix = None) -> None:
 def main() -> None:
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="snowrv")
+        # Every word after `cc` is clang's, even one that looks like our own.
+        app(prog_name="snowrv", args=["cc"] if sys.argv[1:2] == ["cc"] else None)
     except SnowrvError as error:
         print(f"snowrv: {error}", file=sys.stderr)
         sys.exit(error.exit_status)

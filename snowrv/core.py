@@ -157,10 +157,10 @@ def _override(data: dict[str, Any], assignment: str) -> None:
     data[last] = value
 
 
-def load_core(name: str, overrides: Sequence[str] = ()) -> Core:
+def load_core(name: str, overrides: Sequence[str] = (), folder: Path = Path()) -> Core:
     """Loads a shipped core by name, or a core file by path, then applies KEY=VALUE overrides."""
     is_path = name.lower().endswith(".toml") or "/" in name
-    path = Path(name) if is_path else choose("core", name, shipped_cores())
+    path = folder / name if is_path else choose("core", name, shipped_cores())
     data = documents.read(path, "TOML")
     for assignment in overrides:
         _override(data, assignment)

@@ -7,6 +7,7 @@ from functools import partial
 from snowrv.core import load_core
 from snowrv.errors import SnowrvError
 from snowrv.kernels import all_kernels
+from snowrv.llvm.find import find_patched_clang
 from snowrv.measure import Point, measure
 from snowrv.toolchain.spike import build_simulator, find_spike
 from snowrv.toolchain.tools import CLANG, DTC, GCC, HOST_CXX, LLD, Tool
@@ -46,6 +47,7 @@ def examine() -> Iterator[Finding]:
     found = [
         _probe(tool.command, partial(_version, tool), needed) for tool, needed in tools.items()
     ]
+    found.append(_probe("patched LLVM", lambda: find_patched_clang().path, required=False))
     found.append(_probe("Spike", _spike))
     yield from found
     if all(finding.works for finding in found if finding.required):

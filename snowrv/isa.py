@@ -1,6 +1,6 @@
 """The instruction descriptions in isa-spec/, and the encodings that follow from them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations
@@ -153,6 +153,10 @@ class Instruction:
         return [FIELDS[name] for name in ("vd", "vs2", "vs1") if name in self.spec.sources]
 
     @property
+    def reads_vd(self) -> bool:
+        return "vd" in self.spec.sources
+
+    @property
     def registers(self) -> list[Bits]:
         """The register operands in assembly order."""
         return [FIELDS["vd"], *(source for source in self.sources if source.name != "vd")]
@@ -179,8 +183,19 @@ class Instruction:
         fixed |= self.spec.encoding.model_dump()
         return sum(value << FIELDS[name].low for name, value in fixed.items())
 
+    def encode(self, operands: Mapping[str, int], masked: bool = False) -> int:
+        """Registers and immediates that are not given are 0."""
+        values = {"vm": int(not masked), **operands}
+        return self.match | sum(values.get(bits.name, 0) << bits.low for bits in self.operands)
 
-@dataclass(frozen=True)
+    def text(self, operands: Mapping[str, int], masked: bool = False) -> str:
+        """The assembly for what `encode` encodes."""
+        words = [f"v{operands.get(bits.name, 0)}" for bits in self.registers]
+        words += [str(operands.get(bits.name, 0)) for bits in self.immediates]
+        return f"{self.mnemonic} {', '.join(words + ['v0.t'] * masked)}"
+
+
+@dataclass(frozen=True, eq=False)
 class Isa:
     folder: Path
     extensions: tuple[ExtensionDescription, ...]

@@ -17,6 +17,11 @@ class Implementation(Section):
     instructions_per_byte: int = 200
 
 
+class _Variant(Section):
+    of: str
+    role: str
+
+
 class _AlgorithmSources(Section):
     defines: list[str] = Field(default_factory=list)
     shared: list[str]
@@ -26,6 +31,7 @@ class _AlgorithmSources(Section):
 class _Manifest(Section):
     format: Format1
     implementations: dict[str, Implementation]
+    variants: dict[str, _Variant] = Field(default_factory=dict)
     parts: dict[str, list[str]]
     algorithms: dict[str, _AlgorithmSources]
 
@@ -41,6 +47,10 @@ class Kernel:
     def __str__(self) -> str:
         return f"{self.algorithm}/{self.impl}"
 
+    @property
+    def is_variant(self) -> bool:
+        return self.impl in _manifest().variants
+
     def build(self, compiler: str = "clang") -> Program:
         return build_program(self.sources, self.implementation.extensions, compiler, self.defines)
 
@@ -50,8 +60,13 @@ def _manifest() -> _Manifest:
     return load(_Manifest, paths.KERNELS / "kernels.toml", "TOML")
 
 
+@cache
 def implementations() -> dict[str, Implementation]:
-    return _manifest().implementations
+    plain = _manifest().implementations
+    return plain | {
+        name: choose("implementation", it.of, plain).model_copy(update={"role": it.role})
+        for name, it in _manifest().variants.items()
+    }
 
 
 def kernels_of(algorithm: str) -> dict[str, Kernel]:

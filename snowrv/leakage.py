@@ -17,7 +17,7 @@ _BATCH_SIZES = (0, 64, *range(130, 144))
 _TRIALS = 4
 
 
-def footprints(kernel: Kernel, core: Core, seed: int) -> list[int]:
+def footprints(kernel: Kernel, core: Core, seed: int, compiler: str = "clang") -> list[int]:
     """For each of some calls, a hash of its addresses, vector lengths and permute indices.
 
     The lengths and the buffers' places are fixed; the seed chooses everything else.
@@ -27,14 +27,14 @@ def footprints(kernel: Kernel, core: Core, seed: int) -> list[int]:
     calls = [call for it in streams for placement in PLACEMENTS for call in it.calls(placement)]
     batch = [kind.sample(random, size) for size in _BATCH_SIZES]
     calls += [batch_call(kind, [it.arguments(where) for it in batch]) for where in PLACEMENTS]
-    return [report.footprint for report in run_checked(kernel, core, calls).report.calls]
+    return [report.footprint for report in run_checked(kernel, core, calls, compiler).report.calls]
 
 
-def is_constant_time(kernel: Kernel, core: Core) -> bool:
+def is_constant_time(kernel: Kernel, core: Core, compiler: str = "clang") -> bool:
     def build(folder: Path) -> None:
-        first = footprints(kernel, core, 0)
-        if all(footprints(kernel, core, seed) == first for seed in range(1, _TRIALS)):
+        first = footprints(kernel, core, 0, compiler)
+        if all(footprints(kernel, core, seed, compiler) == first for seed in range(1, _TRIALS)):
             (folder / "constant").touch()
 
-    key = [kernel.build().sha256, build_simulator().sha256, core.sha256]
+    key = [kernel.build(compiler).sha256, build_simulator().sha256, core.sha256]
     return (cached("leakage", [*key, Path(__file__)], build) / "constant").exists()

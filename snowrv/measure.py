@@ -15,7 +15,7 @@ from snowrv.record import FunctionCost, Provenance, Record
 from snowrv.sim.job import Buffer, Call, Value
 from snowrv.sim.outcome import Outcome, Site
 from snowrv.sim.spike import simulate, spike_isa
-from snowrv.toolchain.program import Program
+from snowrv.toolchain.program import Program, split_compiler
 from snowrv.toolchain.spike import build_simulator
 
 
@@ -30,6 +30,7 @@ class Point:
     compiler: str = "clang"
 
     def __post_init__(self) -> None:
+        split_compiler(self.compiler)
         if not 1 <= self.streams <= MAX_STREAMS:
             raise BadInputError(f"--streams must be from 1 to {MAX_STREAMS}, not {self.streams}")
         if not 0 <= self.bytes * self.streams <= MAX_BYTES:
@@ -135,6 +136,7 @@ def measure(point: Point) -> Record:
         streams=point.streams,
         warm=point.warm,
         in_place=point.in_place,
+        compiler=point.compiler,
         verified=True,
         **dict(timed.totals),
         cycles_per_byte=cycles / total_bytes if total_bytes else None,

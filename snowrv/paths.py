@@ -8,8 +8,10 @@ from platformdirs import user_cache_path
 ROOT = Path(__file__).resolve().parent.parent
 ISA_SPEC = ROOT / "isa-spec"
 SPIKE_EXT = ROOT / "spike-ext"
+LLVM_PATCH = ROOT / "llvm-patch"
 KERNELS = ROOT / "kernels"
 CORES = ROOT / "experiments" / "cores"
+STUDIES = ROOT / "experiments" / "studies"
 PAPERS = ROOT / "experiments" / "papers"
 
 

@@ -41,6 +41,7 @@ class Record(_Stored):
     streams: int
     warm: bool
     in_place: bool
+    compiler: str | None = None  # older records have only the provenance's
     verified: bool
     cycles: int
     instructions: int

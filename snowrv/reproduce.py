@@ -5,15 +5,15 @@ from pathlib import Path
 import pandas as pd
 
 from snowrv.core import Core, load_core
-from snowrv.errors import BadInputError
 from snowrv.kernels import Kernel, all_kernels
 from snowrv.measure import Point, measure
 from snowrv.papers import sdr_paper, x86_rates
 from snowrv.progress import run_all
-from snowrv.record import Record, Results
+from snowrv.record import Record
 from snowrv.report import plots
 from snowrv.report.frames import headline_frame, results_frame, x86_frame
 from snowrv.report.table import Table, rivals_table, speedup_table
+from snowrv.report.write import make_folder, write_records
 from snowrv.toolchain.spike import build_simulator
 
 PACKET_BYTES, BATCH_STREAMS = 1500, 16
@@ -26,7 +26,7 @@ def _caption(core: Core) -> str:
 
 
 def _measure_all(cores: list[Core], batch_core: Core) -> list[Record]:
-    kernels = all_kernels()
+    kernels = [kernel for kernel in all_kernels() if not kernel.is_variant]
     build_simulator()
     run_all("Building kernels", Kernel.build, kernels)
     points = [Point(kernel, core, size) for core in cores for kernel in kernels for size in SIZES]
@@ -71,15 +71,11 @@ def _beside_the_rivals(out: Path, results: pd.DataFrame, core: Core) -> Table:
 
 
 def reproduce(out: Path) -> list[Table]:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInputError(f"cannot make {out}: {error.strerror}; choose another --out") from error
+    make_folder(out)
     sdr, inorder = load_core("sdr"), load_core("inorder")
     records = _measure_all([sdr, inorder], batch_core=inorder)
     results = results_frame(records)
-    (out / "results.json").write_text(Results(records=records).model_dump_json(indent=1), "utf-8")
-    results.to_csv(out / "results.csv", index=False)
+    write_records(records, out)
     tables = {
         "speedup": _beside_the_paper(out, results[results["streams"] == 1], [sdr, inorder]),
         "rivals": _beside_the_rivals(out, results, inorder),

@@ -10,7 +10,9 @@ import pytest
 
 from snowrv import paths
 from snowrv.core import load_core
+from snowrv.isa import load_isa
 from snowrv.kernels import all_kernels
+from snowrv.llvm.build import built_prefix
 from snowrv.sim.job import lay_out
 from snowrv.sim.spike import spike_command
 from snowrv.toolchain.cache import cached
@@ -35,6 +37,10 @@ EVERY_EXTENSION = [
 
 needs_published = pytest.mark.skipif(
     not PUBLISHED.is_dir(), reason="the published vectors are not in ../shared/vectors"
+)
+needs_llvm = pytest.mark.skipif(
+    not (os.environ.get("SNOWRV_LLVM") or built_prefix(load_isa()).exists()),
+    reason="the patched LLVM is not built; run `make llvm`",
 )
 needs_ipsec_mb = pytest.mark.skipif(
     not ipsec_mb.AVAILABLE, reason="libipsec-mb-dev is not installed (it is x86 only)"

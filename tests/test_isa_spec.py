@@ -82,6 +82,7 @@ def test_the_macros_refuse_bad_operands(assembler, line, message, tmp_path):
 
 @pytest.fixture
 def spec(tmp_path):
+    shutil.copytree(paths.LLVM_PATCH, tmp_path / "llvm-patch")
     return shutil.copytree(paths.ISA_SPEC, tmp_path / "isa-spec")
 
 

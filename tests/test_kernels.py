@@ -175,7 +175,7 @@ def test_any_change_makes_open_refuse_and_write_nothing(kernel):
 @each_kernel()
 def test_only_kernels_without_look_up_tables_are_constant_time(kernel):
     aes_does_it_all = kernel.impl == "zvk" and kernel.algorithm not in ("uea2", "uia2")
-    expected = kernel.impl in ("sdr", "snow") or aes_does_it_all
+    expected = kernel.impl.startswith(("sdr", "snow")) or aes_does_it_all
     assert is_constant_time(kernel, core_with(256)) == expected
 
 

@@ -1,7 +1,8 @@
-// SNOW 3G on the paper's instructions: sdr_clocks.S clocks a stretch, and plain RVV applies it.
+// SNOW 3G on the paper's instructions: sdr_clocks.h clocks a stretch, and plain RVV applies it.
 #include <riscv_vector.h>
 
 #include "common/apply_words.h"
+#include "sdr_clocks.h"
 #include "snow3g.h"
 
 typedef struct MAY_ALIAS {
@@ -10,16 +11,13 @@ typedef struct MAY_ALIAS {
 
 enum {
   STRETCH_WORDS = 256,
-  MARGIN = 16,  // words around the arrays: what sdr_clocks.S needs, rounded up to a cache line
+  MARGIN = 16,  // words around the arrays: what sdr_clocks.h needs, rounded up to a cache line
 };
 
 typedef struct {
   _Alignas(64) uint32_t cells[MARGIN + 16 + STRETCH_WORDS + MARGIN];
   uint32_t f[MARGIN + STRETCH_WORDS];
 } stretch;
-
-void snow3g_sdr_initialise(uint32_t* cells, uint32_t fsm[4]);
-void snow3g_sdr_clock(uint32_t* cells, uint32_t fsm[4], uint32_t* f, size_t count);
 
 INLINE void copy_lfsr(uint32_t* to, const uint32_t* from) {
   __riscv_vse32(to, __riscv_vle32_v_u32m4(from, 16), 16);

@@ -1,14 +1,11 @@
 // SNOW 3G's clocks on the paper's instructions. Needs V and Xsnowsdr, at any VLEN.
 //
-// The LFSR is a window that slides along an array: cell s(t+16) is stored after s(t+15). W(i) is
-// the four words from cell i. Clock t wants
+// sdr_clocks.h describes the routines. W(i) is the four words from cell i. Clock t wants
 //
 //     W(t+13) for s15,  W(t+9) for s11,  W(t+2) for s5,  W(t-1) for s0 and s2,
 //
 // so each W is loaded once, serves four clocks, and is overwritten by the last of them. W(i) lives
 // in v(16 + i mod 16), and the address of cell i in the (i mod 4)-th pointer.
-//
-// The array must have one word before cell 0, and eight after the last cell asked for.
 #include "common/function.inc"
 
 #define CELLS   a0
@@ -84,8 +81,6 @@
 .endm
 
 // void snow3g_sdr_initialise(uint32_t *cells, uint32_t fsm[4]);
-//
-// Does the 32 initial clocks and the discarded one, so the LFSR ends in cells 33 to 48.
 FUNCTION snow3g_sdr_initialise
     load_windows
     vle32.v     S15, (P1)
@@ -104,9 +99,6 @@ FUNCTION snow3g_sdr_initialise
 END snow3g_sdr_initialise
 
 // void snow3g_sdr_clock(uint32_t *cells, uint32_t fsm[4], uint32_t *f, size_t count);
-//
-// Does `count` clocks, rounded up to a multiple of four, and writes each one's F. The keystream is
-// f[t] ^ cells[t]. f[-1] is overwritten.
 FUNCTION snow3g_sdr_clock
     load_windows
     vle32.v     FSM, (FSM_AT)

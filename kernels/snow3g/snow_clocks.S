@@ -34,7 +34,7 @@
     vse32.v     HI, (HI_AT)
 .endm
 
-// void snow3g_snow_initialise(cipher *c);
+// void snow3g_snow_initialise(snow3g_groups *c);
 FUNCTION snow3g_snow_initialise
     load_lfsr
     initialise  LO, HI, FSM, NEXT

@@ -5,6 +5,12 @@
 
 #include "common/groups.h"
 
+typedef struct MAY_ALIAS {
+  uint32_t lo[8], hi[8], fsm[8];
+} snow3g_groups;
+
+void snow3g_snow_initialise(snow3g_groups* c);
+
 // Writes s0..s7 and s8..s15. iv[0] is IV3.
 INLINE void snow3g_load_groups(uint32_t lo[8], uint32_t hi[8], const uint8_t key[16],
                                const uint32_t iv[4]) {

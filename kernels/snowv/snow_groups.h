@@ -8,7 +8,6 @@
 #include "common/stream_text.h"
 #include "snowv.h"
 
-// In snow_groups.S.
 void snowv_initialise_groups(group_states* states, size_t streams, void* first_pieces);
 void snowv_xor_groups(uint32_t* first_stream, const stream_text* texts, size_t turns);
 

@@ -1,8 +1,6 @@
 // A step of SNOW-V on Xsnowv.
 #include "variant.h"
 
-#define OLD_FSM_BYTE 0x52   // an AES round maps it to zero
-
 .macro update_fsm fsm, old, lo, hi
     .if SNOWV_T2_CELL
     snow.vsvfsm.vv  \old, \fsm, \hi, SNOWV_VARIANT

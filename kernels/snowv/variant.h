@@ -29,6 +29,9 @@
 #define SNOWV_ADDER_BITS 32
 #endif
 
+// Xsnowv keeps the earlier R2 in place of R3. An AES round maps this byte to zero.
+#define OLD_FSM_BYTE 0x52
+
 // A descendant's symbols get its own name, so that all three can be linked together.
 #if SNOWV_VARIANT == 1
 #define SNOWV_NAMED(prefix, suffix) prefix##snowvi##suffix

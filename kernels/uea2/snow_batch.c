@@ -1,25 +1,14 @@
 // A batch of UEA2 on Xsnow3g. Streams with the same number of whole laps run together, one to a
 // lane. The others, and those that are not word-aligned, run alone.
 #include "snow3g/snow_groups.h"
+#include "snow_lanes.h"
 #include "uea2.h"
 
 enum {
-  MAX_LANES = 16,    // by then the memory port sets the pace
   FEWEST_LANES = 6,  // a lap of the lanes takes as long as five streams alone
   BUCKETS = 16,
   LAP_BYTES = 64,
 };
-
-// As snow_lanes.S lays it out.
-typedef struct {
-  const uint8_t* in[MAX_LANES];
-  uint8_t* out[MAX_LANES];
-  _Alignas(64) uint32_t cells[MAX_LANES][16];  // each stream's first LFSR
-  uint32_t saved[20][MAX_LANES];               // the registers, between calls
-} lane_streams;
-
-void uea2_initialise_lanes(lane_streams* streams, size_t lanes);
-void uea2_xor_lanes(lane_streams* streams, size_t lanes, size_t laps);
 
 INLINE size_t whole_laps(const snow_uea2_job* job) { return uea2_bytes(job->bits) / LAP_BYTES; }
 

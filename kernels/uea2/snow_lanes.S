@@ -1,8 +1,9 @@
 // UEA2 with a stream in each lane. Needs V and Xsnow3g, at any VLEN.
 //
-// A lap is sixteen clocks. Text moves sixteen bytes a lane at a time, by indexed segment accesses,
-// through two buffers that take turns.
+// Text moves sixteen bytes a lane at a time, by indexed segment accesses, through
+// two buffers that take turns.
 #include "common/function.inc"
+#include "snow_lanes.h"
 
 // Offsets in lane_streams.
 #define IN_ADDRESSES    0
@@ -86,7 +87,7 @@ FUNCTION uea2_initialise_lanes
     li          t1, 64
     addi        t0, STREAMS, FIRST_CELLS
     vlsseg8e32.v v16, (t0), t1
-    li          t2, 0x9F9F9F9F          // an earlier R2 that S2 maps to zero
+    li          t2, S2_OF_THIS_IS_ZERO
     vmv.v.i     v4, 0
     vmv.v.i     v5, 0
     vmv.v.x     v6, t2

@@ -4,7 +4,9 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from snowrv import paths
 from snowrv.generate.headers import kernel_headers, plugin_headers
+from snowrv.generate.llvm_patches import patch_series
 from snowrv.generate.manual import manual_pages
 from snowrv.generate.render import NOTICE
 from snowrv.isa import ExtensionDescription, InstructionDescription, Isa
@@ -28,11 +30,22 @@ def manual_folder(isa: Isa) -> Path:
     return isa.folder / "manual"
 
 
+def _patch_folder(isa: Isa) -> Path:
+    return isa.folder.with_name(paths.LLVM_PATCH.name)
+
+
+def _committed(isa: Isa) -> dict[Path, str]:
+    manual = {manual_folder(isa) / name: text for name, text in manual_pages(isa).items()}
+    return manual | {
+        _patch_folder(isa) / f"{it.name}.patch": it.as_mail() for it in patch_series(isa)
+    }
+
+
 def stale_files(isa: Isa) -> list[Path]:
-    """The manual's files that are missing, out of date, or generated for something now gone."""
-    folder = manual_folder(isa)
-    wanted = {folder / name: text for name, text in manual_pages(isa).items()}
-    found = {path: path.read_text("utf-8", "replace") for path in folder.rglob("*.*")}
+    """Committed files that are missing, out of date, or generated for something now gone."""
+    wanted = _committed(isa)
+    present = [*manual_folder(isa).rglob("*.*"), *_patch_folder(isa).glob("*.patch")]
+    found = {path: path.read_text("utf-8", "replace") for path in present}
     generated = {path for path, text in found.items() if NOTICE in text.partition("\n")[0]}
     return sorted(path for path in {*wanted, *generated} if wanted.get(path) != found.get(path))
 
@@ -40,5 +53,5 @@ def stale_files(isa: Isa) -> list[Path]:
 def write_all(isa: Isa, build_folder: Path) -> None:
     for path in stale_files(isa):
         path.unlink(missing_ok=True)
-    write_files(manual_folder(isa), manual_pages(isa))
+    write_files(Path(), {str(path): text for path, text in _committed(isa).items()})
     write_files(build_folder, kernel_headers(isa) | plugin_headers(isa) | _schemas())

@@ -20,7 +20,7 @@ TITLES = {
     "nea4": "SNOW 5G",
 }
 
-_SAME_WORK = ["algorithm", "core", "sim", "bytes", "streams", "warm", "in_place"]
+_SAME_WORK = ["algorithm", "core", "sim", "bytes", "streams", "warm", "in_place", "core_sha256"]
 
 
 def results_frame(records: Sequence[Record]) -> pd.DataFrame:

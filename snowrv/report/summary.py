@@ -19,6 +19,7 @@ def summarise(record: Record) -> str:
     conditions = [
         "warm" if record.warm else "cold",
         "in place" if record.in_place else "out of place",
+        f"built by {record.compiler}",
     ]
     rates = [f"{record.cycles:,} cycles", f"{record.instructions:,} instructions"]
     if record.cycles_per_byte is not None:

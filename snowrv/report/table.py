@@ -1,6 +1,7 @@
-"""The tables that `reproduce` prints, for a terminal and as Markdown."""
+"""Tables of results, for a terminal and as Markdown."""
 
 import math
+import re
 import textwrap
 from dataclasses import dataclass
 from itertools import starmap, zip_longest
@@ -10,13 +11,17 @@ import pandas as pd
 from snowrv.report.frames import BEST, PAPER, TITLES, X86
 
 _QUANTITIES = {"mbit_per_s": "Mbit/s", "cycles_per_byte": "cyc/B", "speedup": "speed-up"}
-_ABSENT = "–"
+ABSENT = "–"
 
 
 def three_figures(value: float) -> str:
     """Three significant figures, but no digit of a whole number is dropped."""
     rounded = float(f"{value:.3g}")
     return f"{value:,.{max(0, 2 - math.floor(math.log10(rounded)))}f}" if value else "0"
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"[\\`*_\[<&|#~$]", r"\\\g<0>", " ".join(text.split()))
 
 
 @dataclass(frozen=True)
@@ -47,8 +52,9 @@ class Table:
         columns = [f"{banner}: {name}" for banner, names in self.columns.items() for name in names]
         header, rule = ["algorithm", self.row_kind, *columns], ["---"] * 2 + ["--:"] * len(columns)
         body = [[name, *row] for name, rows in self.sections.items() for row in rows]
-        lines = [f"| {' | '.join(row)} |" for row in [header, rule, *body]]
-        return "\n".join([f"# {self.title}", "", *lines, "", *(f"- {it}" for it in self.notes), ""])
+        lines = [f"| {' | '.join(map(_literal, row))} |" for row in [header, rule, *body]]
+        notes = [f"- {_literal(note)}" for note in self.notes]
+        return "\n".join([f"# {_literal(self.title)}", "", *lines, "", *notes, ""])
 
 
 def speedup_table(headline: pd.DataFrame, title: str, notes: list[str]) -> Table:
@@ -60,7 +66,7 @@ def speedup_table(headline: pd.DataFrame, title: str, notes: list[str]) -> Table
 
     def cell(algorithm: str, impl: str, core: str, quantity: str) -> str:
         row = figures.get((algorithm, impl, core))
-        return three_figures(row[quantity]) + "×" * (quantity == "speedup") if row else _ABSENT
+        return three_figures(row[quantity]) + "×" * (quantity == "speedup") if row else ABSENT
 
     sections: dict[str, list[list[str]]] = {}
     for algorithm, impl in dict.fromkeys(key[:2] for key in figures if key[2] != PAPER):
@@ -85,7 +91,7 @@ def rivals_table(results: pd.DataFrame, x86: pd.DataFrame, title: str, notes: li
             sections.setdefault(TITLES[str(algorithm)], []).append(
                 [
                     f"{batch}{best['bytes']:,} B",
-                    *(three_figures(cost) if cost else _ABSENT for cost in costs),
+                    *(three_figures(cost) if cost else ABSENT for cost in costs),
                     three_figures(best["mbit_per_s"] / 1000),
                     *(f"{three_figures(best[it])}×" for it in ("speedup", "speedup_over_zvk")),
                 ]

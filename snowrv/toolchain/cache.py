@@ -22,9 +22,13 @@ def digest(ingredients: Iterable[Ingredient]) -> str:
     return total.hexdigest()
 
 
+def cache_folder(kind: str, ingredients: Iterable[Ingredient]) -> Path:
+    return paths.cache_root() / kind / digest(ingredients)[:24]
+
+
 def cached(kind: str, ingredients: Iterable[Ingredient], build: Callable[[Path], None]) -> Path:
     """Returns the folder that `build` fills, and calls it only if no earlier call finished."""
-    folder = paths.cache_root() / kind / digest(ingredients)[:24]
+    folder = cache_folder(kind, ingredients)
     if folder.exists():
         return folder
     try:

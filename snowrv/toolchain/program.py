@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
@@ -17,36 +17,45 @@ from snowrv.errors import BadInputError, choose
 from snowrv.generate.headers import kernel_headers
 from snowrv.generate.outputs import write_files
 from snowrv.isa import load_isa
+from snowrv.llvm.find import PatchedClang, find_patched_clang
 from snowrv.toolchain.cache import cached
 from snowrv.toolchain.tools import CLANG, GCC, LLD, Tool, run
+
+TARGET_FLAG = "--target=riscv64-unknown-elf"
 
 _HARNESS = ("harness/start.S", "harness/memory.c")
 _COMMON_FLAGS = (
     *("-O2", "-std=gnu11", "-mabi=lp64d", "-mcmodel=medany", "-mstrict-align", "-ffreestanding"),
-    # Schedules for a dual-issue in-order pipeline with three-cycle loads.
-    "-mtune=sifive-7-series",
     *("-Wall", "-Wextra"),
 )
+_CLANG_FLAGS = (TARGET_FLAG, "-menable-experimental-extensions")
+# The nearest that stock compilers have to inorder: dual issue, with three-cycle loads.
+_STOCK_TUNING = "-mtune=sifive-7-series"
 _LINK_FLAGS = ("-nostdlib", "-static")
 
 
 @dataclass(frozen=True)
 class Compiler:
-    tool: Tool
+    find: Callable[[], Tool | PatchedClang]
     flags: tuple[str, ...]
-    has_vectors: bool
     linker: Tool | None = None
+    has_vectors: bool = True
+    knows_custom: bool = False  # the others meet our instructions only as macros
 
 
 COMPILERS = {
-    "clang": Compiler(
-        CLANG,
-        ("--target=riscv64-unknown-elf", "-menable-experimental-extensions"),
-        has_vectors=True,
-        linker=LLD,
+    "clang": Compiler(lambda: CLANG, (*_CLANG_FLAGS, _STOCK_TUNING), LLD),
+    "gcc": Compiler(lambda: GCC, (_STOCK_TUNING,), has_vectors=False),
+    "snow-clang": Compiler(
+        find_patched_clang, (*_CLANG_FLAGS, "-mtune=snow-inorder"), LLD, knows_custom=True
     ),
-    "gcc": Compiler(GCC, (), has_vectors=False),
 }
+
+
+def split_compiler(choice: str) -> tuple[Compiler, list[str]]:
+    """A compiler's name may be followed by flags, which override ours: "clang -O3"."""
+    name, *flags = choice.split() or [""]
+    return choose("compiler", name, COMPILERS), flags
 
 
 @dataclass(frozen=True)
@@ -89,8 +98,7 @@ def isa_string(extensions: Sequence[str]) -> str:
 
 
 def compile_flags(compiler: Compiler, extensions: Sequence[str]) -> tuple[str, ...]:
-    # Stock compilers meet the custom instructions only as macros.
-    march = isa_string([name for name in extensions if not name.startswith("x")])
+    march = isa_string([it for it in extensions if compiler.knows_custom or it[0] != "x"])
     return (*compiler.flags, f"-march={march}", *_COMMON_FLAGS)
 
 
@@ -126,16 +134,17 @@ def build_program(
     defines: Sequence[str] = (),
 ) -> Program:
     """Relative sources are in kernels/. `extensions` are all that it may use beyond RV64GC."""
-    compiler = choose("compiler", compiler_name, COMPILERS)
+    compiler, own_flags = split_compiler(compiler_name)
     if "v" in extensions and not compiler.has_vectors:
         raise BadInputError(f"{compiler_name} builds only scalar kernels; use --compiler clang")
-    flags = (*compile_flags(compiler, extensions), *(f"-D{name}" for name in defines))
+    flags = (*compile_flags(compiler, extensions), *(f"-D{name}" for name in defines), *own_flags)
+    tool = compiler.find()
     headers = kernel_headers(load_isa())
     units = [*_HARNESS, *map(str, sources)]
 
     def build(folder: Path) -> None:
         write_files(folder, headers)
-        command = [compiler.tool.path, *flags]
+        command = [tool.path, *flags]
         objects = [folder / f"{index}.o" for index in range(len(units))]
         for unit, target in zip(units, objects, strict=True):
             run(
@@ -148,7 +157,7 @@ def build_program(
         for path in [*objects, *(folder / name for name in headers)]:
             path.unlink()
 
-    versions = [tool.version for tool in (compiler.tool, compiler.linker) if tool]
+    versions = [it.version for it in (tool, compiler.linker) if it]
     included = sorted(it for it in paths.KERNELS.rglob("*") if it.suffix in (".h", ".inc", ".ld"))
     texts = [*versions, *flags, *_LINK_FLAGS, *units, *headers.values()]
     folder = cached("programs", [*texts, *included, *(paths.KERNELS / it for it in units)], build)

@@ -47,6 +47,10 @@ LLD = Tool("ld.lld-19", "lld-19", "links the kernels")
 GCC = Tool("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf", "compiles for --compiler gcc")
 HOST_CXX = Tool("g++", "g++", "builds the Spike plug-in and the cycle model")
 DTC = Tool("dtc", "device-tree-compiler", "the spike program needs when run by hand")
+LLVM_CONFIG = Tool("llvm-config-19", "llvm-19-dev", "finds the libraries for `make llvm`")
+NINJA = Tool("ninja", "ninja-build", "runs the LLVM build")
+PATCH = Tool("patch", "patch", "applies the LLVM patches")
+APT_GET = Tool("apt-get", "apt", "fetches LLVM's source unless LLVM_SOURCE names it")
 
 
 def require_header(name: str, package: str) -> None:

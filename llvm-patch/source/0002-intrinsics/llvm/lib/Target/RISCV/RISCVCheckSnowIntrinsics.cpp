@@ -1,0 +1,111 @@
+// Reports each call of a SNOW intrinsic that no pattern would match, and
+// removes it, since instruction selection could only crash on it.
+
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Pass.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Target/TargetMachine.h"
+#include <array>
+
+using namespace llvm;
+
+namespace {
+
+struct SnowIntrinsic {
+  StringLiteral Name;
+  StringLiteral Feature;
+  unsigned SEW;
+  unsigned FirstImmediate;
+  std::array<unsigned, 3> ValueCounts; // zero beyond the last immediate
+};
+
+constexpr SnowIntrinsic SnowIntrinsics[] = {
+#define SNOW_INTRINSIC(...) {__VA_ARGS__},
+#include "RISCVSnowIntrinsics.def"
+#undef SNOW_INTRINSIC
+};
+
+const SnowIntrinsic *lookUp(const IntrinsicInst &Call) {
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  Name.consume_back(".mask");
+  const auto *Found = find_if(
+      SnowIntrinsics, [&](const SnowIntrinsic &It) { return It.Name == Name; });
+  return Found == std::end(SnowIntrinsics) ? nullptr : Found;
+}
+
+// Empty if the call can be selected.
+std::string findProblem(const IntrinsicInst &Call, const SnowIntrinsic &Info,
+                        const TargetSubtargetInfo &STI) {
+  if (!STI.checkFeatures(("+" + Info.Feature).str()))
+    return formatv("needs the '{0}' extension", Info.Feature);
+
+  const auto *Type = dyn_cast<ScalableVectorType>(Call.getType());
+  if (!Type || !Type->getElementType()->isIntegerTy(Info.SEW) ||
+      !STI.getTargetLowering()->isTypeLegal(EVT::getEVT(Call.getType())))
+    return formatv("needs a register group of i{0} elements", Info.SEW);
+
+  const unsigned XLen = STI.getTargetTriple().getArchPointerBitWidth();
+  const auto *Policy = cast<ConstantInt>(Call.getOperand(Call.arg_size() - 1));
+  if (Policy->getBitWidth() != XLen)
+    return formatv("needs an i{0} vl", XLen);
+  if (Policy->getZExtValue() > 3)
+    return "needs a policy from 0 to 3";
+
+  for (unsigned I = 0; I < Info.ValueCounts.size() && Info.ValueCounts[I];
+       ++I) {
+    const unsigned Operand = Info.FirstImmediate + I;
+    if (cast<ConstantInt>(Call.getOperand(Operand))->uge(Info.ValueCounts[I]))
+      return formatv("needs argument {0} to be from 0 to {1}", Operand + 1,
+                     Info.ValueCounts[I] - 1);
+  }
+  return {};
+}
+
+class RISCVCheckSnowIntrinsics : public FunctionPass {
+public:
+  static inline char ID = 0;
+  RISCVCheckSnowIntrinsics() : FunctionPass(ID) {}
+
+  StringRef getPassName() const override {
+    return "RISC-V check SNOW intrinsics";
+  }
+
+  void getAnalysisUsage(AnalysisUsage &AU) const override {
+    AU.addRequired<TargetPassConfig>();
+    AU.setPreservesCFG();
+  }
+
+  bool runOnFunction(Function &F) override {
+    const auto &TM = getAnalysis<TargetPassConfig>().getTM<TargetMachine>();
+    bool Changed = false;
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      const auto *Call = dyn_cast<IntrinsicInst>(&I);
+      const SnowIntrinsic *Info = Call ? lookUp(*Call) : nullptr;
+      if (!Info)
+        continue;
+      const std::string Problem =
+          findProblem(*Call, *Info, *TM.getSubtargetImpl(F));
+      if (Problem.empty())
+        continue;
+      F.getContext().diagnose(DiagnosticInfoUnsupported(
+          F, Info->Name + " " + Problem, I.getDebugLoc()));
+      I.replaceAllUsesWith(PoisonValue::get(I.getType()));
+      I.eraseFromParent();
+      Changed = true;
+    }
+    return Changed;
+  }
+};
+
+} // namespace
+
+namespace llvm {
+FunctionPass *createRISCVCheckSnowIntrinsicsPass() {
+  return new RISCVCheckSnowIntrinsics();
+}
+} // namespace llvm

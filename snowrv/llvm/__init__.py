@@ -1,0 +1,1 @@
+"""Gets, builds and finds the LLVM that has our patches."""

@@ -1,0 +1,55 @@
+"""The patched tools: a user's own full build, or else the one that `make llvm` made."""
+
+import os
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from snowrv import paths
+from snowrv.errors import ToolError
+from snowrv.generate.llvm_patches import intrinsics_header
+from snowrv.isa import load_isa
+from snowrv.llvm.build import RESOURCE_HEADERS, built_prefix
+from snowrv.toolchain.cache import digest
+from snowrv.toolchain.tools import run
+
+
+@dataclass(frozen=True)
+class PatchedClang:
+    prefix: Path
+
+    @property
+    def path(self) -> str:
+        return str(self.prefix / "bin" / "clang")
+
+    @cached_property
+    def version(self) -> str:
+        banner = run([self.path, "--version"]).partition("\n")[0]
+        return f"{banner} with snowrv's patches {_series_name()}"
+
+
+@cache
+def _series_name() -> str:
+    return built_prefix(load_isa()).name
+
+
+@cache
+def _clang_at(named: str | None, built: Path) -> PatchedClang:
+    clang = PatchedClang(Path(named).resolve() if named else built)
+    header = clang.prefix / RESOURCE_HEADERS / "riscv_snow.h"
+    if not named and not built.exists():
+        raise ToolError(
+            "the patched LLVM is not built for these instructions; run `make llvm`, "
+            "or name your own build with SNOWRV_LLVM"
+        )
+    if not Path(clang.path).exists():
+        raise ToolError(f"{clang.path} is missing; SNOWRV_LLVM names the folder that holds bin/")
+    if not header.exists():
+        raise ToolError(f"{clang.path} was built without the patches in llvm-patch/")
+    if digest([header]) != digest([intrinsics_header(load_isa())]):
+        raise ToolError(f"{clang.path} has other instructions than isa-spec/; build it again")
+    return clang
+
+
+def find_patched_clang() -> PatchedClang:
+    return _clang_at(os.environ.get("SNOWRV_LLVM"), paths.cache_root() / "llvm" / _series_name())

@@ -1,0 +1,1 @@
+"""Studies: files that name some work and the ways of doing it, measured side by side."""
