@@ -7,8 +7,8 @@ from snowrv.algorithms.base import Placement
 from snowrv.core import Core
 from snowrv.kernels import Kernel, find_kernel, kernels_of
 from snowrv.progress import run_all
+from snowrv.sim.choose import simulate_on
 from snowrv.sim.job import Call
-from snowrv.sim.spike import simulate
 from snowrv.toolchain.spike import build_simulator
 from snowrv.vectors import VectorFile
 
@@ -23,13 +23,18 @@ class Verdict:
 
 
 def first_problems(
-    kernel: Kernel, core: Core, trials: Sequence[Sequence[Call]], compiler: str = "clang"
+    kernel: Kernel,
+    core: Core,
+    trials: Sequence[Sequence[Call]],
+    compiler: str = "clang",
+    sim: str = "spike",
 ) -> list[str | None]:
     """What went wrong in each trial, if anything. A fault in one does not stop the others."""
     program, limit = kernel.build(compiler), kernel.implementation.instructions_per_byte
     problems: list[str | None] = []
     while remaining := trials[len(problems) :]:
-        outcome = simulate(program, core, [call for trial in remaining for call in trial], limit)
+        calls = [call for trial in remaining for call in trial]
+        outcome = simulate_on(sim, program, core, calls, limit)
         start = 0
         for trial in remaining:
             if start + len(trial) > len(outcome.report.calls):
@@ -40,9 +45,11 @@ def first_problems(
     return problems
 
 
-def check_file(file: VectorFile, kernel: Kernel, core: Core, compiler: str = "clang") -> Verdict:
+def check_file(
+    file: VectorFile, kernel: Kernel, core: Core, compiler: str = "clang", sim: str = "spike"
+) -> Verdict:
     trials = [case.calls(placement) for _, case in file.cases for placement in PLACEMENTS]
-    problems = iter(first_problems(kernel, core, trials, compiler))
+    problems = iter(first_problems(kernel, core, trials, compiler, sim))
     failures: list[str] = []
     for name, _ in file.cases:
         found = [(placement, problem) for placement in PLACEMENTS if (problem := next(problems))]
@@ -51,7 +58,11 @@ def check_file(file: VectorFile, kernel: Kernel, core: Core, compiler: str = "cl
 
 
 def check_files(
-    files: Sequence[VectorFile], impl: str | None, core: Core, compiler: str = "clang"
+    files: Sequence[VectorFile],
+    impl: str | None,
+    core: Core,
+    compiler: str = "clang",
+    sim: str = "spike",
 ) -> list[Verdict]:
     """Files whose algorithm lacks the chosen implementation get no verdict."""
     pairs = [
@@ -63,4 +74,4 @@ def check_files(
     if impl is not None and not pairs:
         find_kernel(files[0].algorithm, impl)  # raises, and says what to choose instead
     build_simulator()
-    return run_all("Checking", lambda pair: check_file(*pair, core, compiler), pairs)
+    return run_all("Checking", lambda pair: check_file(*pair, core, compiler, sim), pairs)

@@ -26,6 +26,7 @@ from snowrv.llvm.find import find_patched_clang
 from snowrv.measure import Point, measure
 from snowrv.progress import note, run_all, working
 from snowrv.report.summary import summarise
+from snowrv.sim.choose import SIMULATORS
 from snowrv.study.plan import plan_study
 from snowrv.toolchain.program import TARGET_FLAG
 from snowrv.toolchain.spike import build_simulator
@@ -45,8 +46,14 @@ def _use_spike(prefix: Path | None) -> None:
         os.environ["SNOWRV_SPIKE"] = str(prefix)
 
 
+def _use_gem5(program: Path | None) -> None:
+    if program:
+        os.environ["SNOWRV_GEM5"] = str(program)
+
+
 def _known_simulator(name: str) -> str:
-    return choose("simulator", name, {"spike": name})
+    choose("simulator", name, SIMULATORS)
+    return name
 
 
 def _print_version(wanted: bool) -> None:
@@ -61,13 +68,19 @@ Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override a core setting: vector.vlen=512."),
 ]
-Sim = Annotated[str, typer.Option(help="The simulator.", callback=_known_simulator)]
+Sim = Annotated[
+    str,
+    typer.Option(help="spike or gem5; `check` also takes gem5-atomic.", callback=_known_simulator),
+]
 CompilerName = Annotated[
     str, typer.Option(help="clang, snow-clang (patched) or gcc, and any flags: 'snow-clang -O3'.")
 ]
 SpikePrefix = Annotated[
     Path | None,
     typer.Option(metavar="PREFIX", help="Your own Spike installation.", callback=_use_spike),
+]
+Gem5Program = Annotated[
+    Path | None, typer.Option(metavar="PROGRAM", help="Your gem5.opt.", callback=_use_gem5)
 ]
 
 
@@ -85,6 +98,7 @@ def reproduce(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("results"),
     sim: Sim = "spike",
     spike: SpikePrefix = None,
+    gem5: Gem5Program = None,
 ) -> None:
     """Measure every kernel, print tables beside the published figures, and draw plots."""
     from snowrv.reproduce import reproduce  # pandas and matplotlib take a second to load
@@ -144,10 +158,11 @@ def run(
     compiler: CompilerName = "clang",
     as_json: AsJson = False,
     spike: SpikePrefix = None,
+    gem5: Gem5Program = None,
 ) -> None:
     """Time one whole call, and check its output."""
     kernel, settings = find_kernel(algorithm, impl), load_core(core, overrides or ())
-    point = Point(kernel, settings, size, streams, not cold, not separate, compiler)
+    point = Point(kernel, settings, size, streams, not cold, not separate, compiler, sim)
     with working(f"Running {kernel}"):
         record = measure(point)
     print(json.dumps(record.model_dump(), indent=1) if as_json else summarise(record))
@@ -162,10 +177,11 @@ def check(
     overrides: Overrides = None,
     compiler: CompilerName = "clang",
     spike: SpikePrefix = None,
+    gem5: Gem5Program = None,
 ) -> None:
     """Run known answers through every implementation of their algorithm."""
     vectors = [load_vectors(path) for path in files]
-    verdicts = check_files(vectors, impl, load_core(core, overrides or ()), compiler)
+    verdicts = check_files(vectors, impl, load_core(core, overrides or ()), compiler, sim)
     for file in vectors:
         if all(verdict.file is not file for verdict in verdicts):
             print(f"skip {file.path}: {file.algorithm} has no '{impl}' implementation")
@@ -185,6 +201,7 @@ def study(
     file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The study.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")],
     spike: SpikePrefix = None,
+    gem5: Gem5Program = None,
 ) -> None:
     """Measure each point of a study, and print its series side by side."""
     plan = plan_study(file)
@@ -232,7 +249,7 @@ def cc() -> None:
 
 
 @app.command()
-def doctor(spike: SpikePrefix = None) -> None:
+def doctor(spike: SpikePrefix = None, gem5: Gem5Program = None) -> None:
     """Check the tools, build the simulator and try a run."""
     broken = []
     for finding in examine():

@@ -110,6 +110,22 @@ class DataCache(Cache):
     crossing_cycles: Penalty
 
 
+Entries = Annotated[int, between(16, 1024)]
+
+
+class OutOfOrder(Section):
+    reorder_buffer: Entries
+    issue_queue: Entries
+    load_queue: Entries
+    store_queue: Entries
+    rename_registers: Entries
+    misses_in_flight: Annotated[int, between(1, 64)]
+
+
+class Minor(Section):
+    """Costs of gem5's MinorCPU."""
+
+
 class CoreSettings(Section):
     format: Format1
     description: str = ""
@@ -122,6 +138,8 @@ class CoreSettings(Section):
     predictor: Predictor | None = None
     l1i: Cache | None = None
     l1d: DataCache | None = None
+    minor: Minor | None = None
+    out_of_order: OutOfOrder | None = None
 
 
 @dataclass(frozen=True)
@@ -131,7 +149,9 @@ class Core:
 
     @property
     def sha256(self) -> str:
-        text = self.settings.model_dump_json(exclude={"description"})
+        # A table that came later is left out if absent, so that older cores keep their digests.
+        absent = {name for name in ("minor", "out_of_order") if not getattr(self.settings, name)}
+        text = self.settings.model_dump_json(exclude={"description", *absent})
         return hashlib.sha256(text.encode()).hexdigest()
 
 

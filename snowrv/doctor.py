@@ -6,6 +6,7 @@ from functools import partial
 
 from snowrv.core import load_core
 from snowrv.errors import SnowrvError
+from snowrv.gem5.find import find_gem5
 from snowrv.kernels import all_kernels
 from snowrv.llvm.find import find_patched_clang
 from snowrv.measure import Point, measure
@@ -48,6 +49,7 @@ def examine() -> Iterator[Finding]:
         _probe(tool.command, partial(_version, tool), needed) for tool, needed in tools.items()
     ]
     found.append(_probe("patched LLVM", lambda: find_patched_clang().path, required=False))
+    found.append(_probe("gem5", lambda: find_gem5().version, required=False))
     found.append(_probe("Spike", _spike))
     yield from found
     if all(finding.works for finding in found if finding.required):

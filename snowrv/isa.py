@@ -205,6 +205,10 @@ class Isa:
     def semantics(self) -> Path:
         return self.folder / "semantics.hpp"
 
+    @property
+    def headers(self) -> list[Path]:
+        return sorted(self.folder.glob("*.hpp"))
+
 
 def _load_instructions(folder: Path, extension: ExtensionDescription) -> Iterator[Instruction]:
     listed = [folder / f"{name}.yaml" for name in extension.instructions]

@@ -1,5 +1,6 @@
 """The implementations of each algorithm, as kernels/kernels.toml lists them."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,6 +10,8 @@ from snowrv import paths
 from snowrv.documents import Format1, Section, load
 from snowrv.errors import BadInputError, choose
 from snowrv.toolchain.program import Program, build_program
+
+MICRO = "micro"  # in place of an algorithm's name
 
 
 class Implementation(Section):
@@ -69,7 +72,15 @@ def implementations() -> dict[str, Implementation]:
     }
 
 
+def _microbenchmarks() -> dict[str, Kernel]:
+    source = "micro/benchmarks.S"
+    names = re.findall(r"^benchmark (\w+)", (paths.KERNELS / source).read_text("utf-8"), re.M)
+    return {name: Kernel(MICRO, name, implementations()["snow"], (source,), ()) for name in names}
+
+
 def kernels_of(algorithm: str) -> dict[str, Kernel]:
+    if algorithm == MICRO:
+        return _microbenchmarks()
     entry = choose("algorithm", algorithm, _manifest().algorithms)
 
     def kernel(impl: str) -> Kernel:

@@ -10,13 +10,17 @@ from snowrv.algorithms import ALGORITHMS
 from snowrv.algorithms.base import MAX_BYTES, MAX_STREAMS, Placement, Stream, batch_call
 from snowrv.core import Core
 from snowrv.errors import BadInputError, WrongResultError
-from snowrv.kernels import Kernel
+from snowrv.gem5.details import gem5_details
+from snowrv.kernels import MICRO, Kernel
 from snowrv.record import FunctionCost, Provenance, Record
+from snowrv.sim.choose import require_timing, simulate_on
 from snowrv.sim.job import Buffer, Call, Value
 from snowrv.sim.outcome import Outcome, Site
-from snowrv.sim.spike import simulate, spike_isa
+from snowrv.sim.spike import spike_isa
 from snowrv.toolchain.program import Program, split_compiler
 from snowrv.toolchain.spike import build_simulator
+
+MICRO_TURNS, MICRO_BUFFER_BYTES = 200, 65536
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,10 @@ class Point:
     warm: bool = True
     in_place: bool = True
     compiler: str = "clang"
+    sim: str = "spike"
 
     def __post_init__(self) -> None:
+        require_timing(self.sim, self.core)
         split_compiler(self.compiler)
         if not 1 <= self.streams <= MAX_STREAMS:
             raise BadInputError(f"--streams must be from 1 to {MAX_STREAMS}, not {self.streams}")
@@ -64,6 +70,10 @@ def _rekeyed_between_calls(
 
 def plan_calls(point: Point) -> list[Call]:
     """The last call is the timed one."""
+    if point.kernel.algorithm == MICRO:
+        buffer = Buffer("buffer", bytes(MICRO_BUFFER_BYTES), True, bytes(64))
+        loop = Call(point.kernel.impl, [buffer, MICRO_TURNS], returns=MICRO_TURNS)
+        return [*[loop] * point.warm, replace(loop, profiled=True)]
     kind, placement = ALGORITHMS[point.kernel.algorithm], Placement(point.in_place)
     # A stream's keys are the same at every size, since some kernels' times depend on them.
     streams = [kind.sample(Random(index), point.bytes) for index in range(point.streams)]
@@ -114,25 +124,26 @@ def _provenance(program: Program, core: Core) -> Provenance:
 
 
 def run_checked(
-    kernel: Kernel, core: Core, calls: Sequence[Call], compiler: str = "clang"
+    kernel: Kernel, core: Core, calls: Sequence[Call], compiler: str = "clang", sim: str = "spike"
 ) -> Outcome:
     limit = kernel.implementation.instructions_per_byte
-    outcome = simulate(kernel.build(compiler), core, calls, limit)
+    outcome = simulate_on(sim, kernel.build(compiler), core, calls, limit)
     if problem := outcome.fault or next(outcome.mismatches(), None):
         raise WrongResultError(f"{kernel} on {core.name}: {problem}")
     return outcome
 
 
 def measure(point: Point) -> Record:
-    outcome = run_checked(point.kernel, point.core, plan_calls(point), point.compiler)
+    outcome = run_checked(point.kernel, point.core, plan_calls(point), point.compiler, point.sim)
     timed = outcome.report.calls[-1]
-    total_bytes, cycles = point.bytes * point.streams, timed.totals.cycles
+    size = 0 if point.kernel.algorithm == MICRO else point.bytes
+    total_bytes, cycles = size * point.streams, timed.totals.cycles
     return Record(
         algorithm=point.kernel.algorithm,
         impl=point.kernel.impl,
         core=point.core.name,
-        sim="spike",
-        bytes=point.bytes,
+        sim=point.sim,
+        bytes=size,
         streams=point.streams,
         warm=point.warm,
         in_place=point.in_place,
@@ -146,4 +157,5 @@ def measure(point: Point) -> Record:
         functions=_by_function(outcome.program, timed.profile),
         stack_bytes=timed.stack_bytes,
         provenance=_provenance(outcome.program, point.core),
+        gem5=gem5_details(outcome, point.core) if point.sim == "gem5" else None,
     )

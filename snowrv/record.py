@@ -29,6 +29,16 @@ class Provenance(_Stored):
     core_settings: dict[str, Any]
 
 
+class Gem5Details(_Stored):
+    version: str
+    cpu: str
+    extras_sha256: str
+    code_sha256: str
+    parameters_sha256: str
+    unexpressed: list[str]
+    statistics: dict[str, float]
+
+
 class Record(_Stored):
     """docs/formats.md explains each field."""
 
@@ -55,6 +65,7 @@ class Record(_Stored):
     functions: dict[str, FunctionCost]
     stack_bytes: int
     provenance: Provenance
+    gem5: Gem5Details | None = None
 
 
 class Results(_Stored):

@@ -134,7 +134,11 @@ def redundant_vsetvli(kernel, compiler):
 
     found, setting, used, previous = [], None, True, None
     for site in sorted(sites, key=lambda it: it.pc):
-        if previous is None or site.pc > previous.pc + 4 or previous.instruction_class == "branch":
+        if (
+            previous is None
+            or site.pc > previous.pc + 4
+            or previous.instruction_class in ("branch", "jump")
+        ):
             setting, used = None, True
         if site.instruction_class == "vector.config":
             found += [site.pc] * (text[site.pc] == setting or not used)

@@ -2,10 +2,12 @@
 
 from functools import cache
 
+from snowrv import paths
 from snowrv.generate.llvm_patches import intrinsics_header
 from snowrv.generate.render import render
 from snowrv.generate.tables import tables_header
 from snowrv.isa import FIELDS, Isa
+from snowrv.toolchain.cache import digest
 
 
 @cache
@@ -19,3 +21,11 @@ def kernel_headers(isa: Isa) -> dict[str, str]:
 
 def plugin_headers(isa: Isa) -> dict[str, str]:
     return {"decode_table.hpp": render("decode_table.hpp", isa=isa, fields=FIELDS)}
+
+
+@cache
+def extras_digest(isa: Isa) -> str:
+    """Of everything of ours that is compiled into gem5."""
+    patterns = ("**/*.[ch]pp", "SConscript", "SnowObjects.py")
+    extras = sorted(path for pattern in patterns for path in paths.GEM5_MODEL.glob(pattern))
+    return digest([*extras, *isa.headers, *plugin_headers(isa).values()])

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from snowrv import paths
-from snowrv.generate.headers import kernel_headers, plugin_headers
+from snowrv.generate.headers import extras_digest, kernel_headers, plugin_headers
 from snowrv.generate.llvm_patches import patch_series
 from snowrv.generate.manual import manual_pages
 from snowrv.generate.render import NOTICE
@@ -55,3 +55,4 @@ def write_all(isa: Isa, build_folder: Path) -> None:
         path.unlink(missing_ok=True)
     write_files(Path(), {str(path): text for path, text in _committed(isa).items()})
     write_files(build_folder, kernel_headers(isa) | plugin_headers(isa) | _schemas())
+    write_files(build_folder, {"gem5_extras.sha256": extras_digest(isa)})

@@ -25,7 +25,7 @@ _SAME_WORK = ["algorithm", "core", "sim", "bytes", "streams", "warm", "in_place"
 
 def results_frame(records: Sequence[Record]) -> pd.DataFrame:
     """A row for each record. `speedup` is over the fastest software-only run of the same work."""
-    open_ended = {"mix", "mnemonics", "functions", "provenance"}
+    open_ended = {"mix", "mnemonics", "functions", "provenance", "gem5"}
     rows = [
         record.model_dump(exclude=open_ended)
         | record.provenance.model_dump(include={"elf_sha256", "core_sha256"})

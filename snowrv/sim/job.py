@@ -3,12 +3,14 @@
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from snowrv.toolchain.program import Program
 
 ALIGNMENT = 64
 _CALL = struct.Struct("<10Q")  # a function, eight arguments and the result; see harness/start.S
 _WORD = 8
+_PAGE = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,3 +119,12 @@ def lay_out(program: Program, calls: Sequence[Call]) -> Image:
         if packed:
             content[address - start : address - start + len(packed)] = packed
     return Image(start, bytes(content), addresses)
+
+
+def write_ram(path: Path, program: Program, image: Image) -> None:
+    """All of memory, in whole pages from the program's first address."""
+    with path.open("wb") as ram:
+        for address, content in [*program.segments.items(), (image.start, image.content)]:
+            ram.seek(address - program.text.start)
+            ram.write(content)
+        ram.truncate(ram.tell() + -ram.tell() % _PAGE)

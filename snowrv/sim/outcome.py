@@ -1,7 +1,7 @@
 """What a simulation reports, and how it is judged."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ConfigDict
 
@@ -68,6 +68,7 @@ class Outcome:
     image: Image
     memory: bytes  # the image after the run
     report: Report
+    statistics: Mapping[str, float] = field(default_factory=dict)  # gem5's
 
     def _near(self, address: int) -> str:
         buffers = [

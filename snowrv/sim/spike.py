@@ -7,14 +7,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from snowrv.core import Core
-from snowrv.sim.job import Buffer, Call, Image, lay_out
+from snowrv.sim.job import Buffer, Call, Image, lay_out, write_ram
 from snowrv.sim.outcome import Outcome, Report
 from snowrv.sim.timing import model_parameters
 from snowrv.toolchain.program import Program, isa_string
 from snowrv.toolchain.spike import build_simulator
 from snowrv.toolchain.tools import run
 
-_PAGE = 4096
 # The instruction limit counts a call as this many bytes, and each buffer as this many more than
 # it has, to allow for set-up.
 _SETUP_BYTES, _BUFFER_BYTES = 10_000, 500
@@ -58,15 +57,13 @@ def simulate(
     simulator = build_simulator()
     image = lay_out(program, calls)
     symbols, base = program.symbols, program.text.start
-    with TemporaryDirectory(prefix="snowrv-") as scratch, Path(scratch, "ram").open("w+b") as ram:
-        for address, content in [*program.segments.items(), (image.start, image.content)]:
-            ram.seek(address - base)
-            ram.write(content)
-        ram.truncate(ram.tell() + -ram.tell() % _PAGE)  # Spike maps whole pages
+    with TemporaryDirectory(prefix="snowrv-") as scratch:
+        ram = Path(scratch, "ram")
+        write_ram(ram, program, image)
         request = {
             "isa": spike_isa(program.extensions, core.settings.vector.vlen),
             "plugin": str(simulator.plugin),
-            "memory_file": ram.name,
+            "memory_file": str(ram),
             "memory_base": base,
             "text": _region(program.text),
             "constants": _region(program.constants),
@@ -83,5 +80,4 @@ def simulate(
             "calls": [_call_request(call, image, instructions_per_byte) for call in calls],
         }
         report = Report.model_validate_json(run([simulator.runner], stdin=json.dumps(request)))
-        ram.seek(image.start - base)
-        return Outcome(program, calls, image, ram.read(), report)
+        return Outcome(program, calls, image, ram.read_bytes()[image.start - base :], report)

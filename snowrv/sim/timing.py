@@ -21,7 +21,11 @@ _UNITS = {
 }
 
 
-def _latencies(core: CoreSettings, isa: Isa) -> dict[str, int]:
+def unit_of(instruction_class: str) -> str:
+    return _UNITS.get(instruction_class, "vector")
+
+
+def latencies(core: CoreSettings, isa: Isa) -> dict[str, int]:
     return {
         **dict(core.latency),
         **{f"vector.{name}": latency for name, latency in core.vector.latency},
@@ -41,8 +45,8 @@ def model_parameters(core: CoreSettings, isa: Isa) -> dict[str, Any]:
         "dlen": core.vector.datapath,
         "units": [getattr(core.units, kind) for kind in kinds],
         "classes": {
-            name: {"unit": kinds.index(_UNITS.get(name, "vector")), "latency": latency}
-            for name, latency in _latencies(core, isa).items()
+            name: {"unit": kinds.index(unit_of(name)), "latency": latency}
+            for name, latency in latencies(core, isa).items()
         },
         "predictor": dict(core.predictor) if core.predictor else None,
         "l1i": _shape(core.l1i),

@@ -98,7 +98,7 @@ def build_plugin(spike: Spike, isa: Isa) -> Path:
 
     ingredients = [HOST_CXX.version, *spike.identity, *headers.values()]
     return (
-        cached("plugin", [*ingredients, isa.semantics, *_sources("plugin")], build) / "libsnowrv.so"
+        cached("plugin", [*ingredients, *isa.headers, *_sources("plugin")], build) / "libsnowrv.so"
     )
 
 
@@ -134,7 +134,7 @@ class Simulator:
 @cache
 def _simulator(spike: Spike) -> Simulator:
     isa = load_isa()
-    sources = [isa.semantics, *_sources("plugin", "model", "runner")]
+    sources = [*isa.headers, *_sources("plugin", "model", "runner")]
     sha256 = digest([*sources, *plugin_headers(isa).values()])
     return Simulator(spike, isa, build_plugin(spike, isa), build_runner(spike), sha256)
 

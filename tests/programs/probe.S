@@ -1,7 +1,8 @@
-// void probe(uint8_t *registers, uint64_t control[5]);
+// uint64_t probe(uint8_t *registers, uint64_t control[5], uint64_t a2, uint64_t a3);
 //
 // Runs one instruction on all 32 vector registers. control holds the instruction, vtype, vl, vstart
 // and mstatus.VS. Afterwards it holds mcause (or 0), mtval, vl, vstart and mstatus.VS.
+// The instruction may read a2 and a3, and write a4, which is returned.
 #include "common/function.inc"
 
 #define VS_SHIFT 9
@@ -17,6 +18,7 @@
 .endm
 
 FUNCTION probe
+    li      a4, 0
     move_registers vl8re8.v
     ld      t0, 0(a1)
     sw      t0, .Linstruction, t1
@@ -52,5 +54,6 @@ FUNCTION probe
     .endr
     csrw    vstart, zero
     move_registers vs8r.v
+    mv      a0, a4
     ret
 END probe

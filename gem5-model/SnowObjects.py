@@ -1,0 +1,51 @@
+"""The objects that these extras add to gem5."""
+
+from m5.objects.BranchPredictor import SimpleBTB
+from m5.objects.FuncUnit import OpClass  # noqa: F401 (Param.OpClass needs it loaded)
+from m5.objects.Probe import ProbeListenerObject
+from m5.objects.RiscvDecoder import RiscvDecoder
+from m5.objects.RiscvISA import RiscvISA
+from m5.params import Param, VectorParam
+from m5.util.pybind import PyBindMethod
+
+_MONITOR_METHODS = [
+    PyBindMethod(name) for name in ("profiles", "busyCycles", "trap", "lastAddress", "saveMemory")
+]
+
+
+class SnowISA(RiscvISA):
+    type = "SnowISA"
+    cxx_class = "gem5::snow::SnowISA"
+    cxx_header = "gem5-model/registers.hpp"
+
+
+class SnowDecoder(RiscvDecoder):
+    type = "SnowDecoder"
+    cxx_class = "gem5::snow::SnowDecoder"
+    cxx_header = "gem5-model/decoder.hpp"
+
+    dlen = Param.Unsigned("The datapath's width in bits, from VLEN/8 to VLEN")
+    chaining = Param.Bool("Whether a micro-op waits only for its own sources")
+    classes = VectorParam.String("The instruction classes, and each custom mnemonic")
+    op_classes = VectorParam.OpClass("For each, its operation class")
+    awaited_tokens = VectorParam.UInt32("For each, a bit for every token that it reads")
+    own_tokens = VectorParam.UInt32("For each, a bit for any token that it writes")
+
+
+class SnowBTB(SimpleBTB):
+    type = "SnowBTB"
+    cxx_class = "gem5::snow::SnowBTB"
+    cxx_header = "gem5-model/scalar_instruction.hpp"
+
+
+class SnowMonitor(ProbeListenerObject):
+    type = "SnowMonitor"
+    cxx_class = "gem5::snow::SnowMonitor"
+    cxx_header = "gem5-model/monitor.hpp"
+    cxx_exports = _MONITOR_METHODS
+
+    cpu = Param.BaseCPU("The processor to watch")
+    call = Param.Addr("The harness's jump into each call")
+    resume = Param.Addr("Where each call returns to")
+    trap_handler = Param.Addr("The harness's trap handler")
+    limits = VectorParam.UInt64("For each call, the instructions after which it is stopped")

@@ -1,0 +1,120 @@
+"""gem5's configuration script: gem5.opt --outdir=DIR run_job.py DIR/job.json
+
+Builds the machine that snowrv derived from a core file, and runs a bare-metal program on it.
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import m5
+from m5 import objects
+
+# Those that the ISA names, and then all that micro-ops and tokens do.
+SCALAR_REGISTERS, VECTOR_REGISTERS = 33, 256
+
+
+def minor_cpu(core: dict[str, Any]) -> Any:
+    units = [
+        objects.MinorFU(
+            opClasses=objects.minorMakeOpClassSet(unit["op_classes"]),
+            opLat=unit["opLat"],
+            timings=[
+                objects.MinorFUTiming(
+                    extraAssumedLat=unit["extraAssumedLat"],
+                    srcRegsRelativeLats=unit["srcRegsRelativeLats"],
+                )
+            ],
+        )
+        for unit in core["units"]
+        for _ in range(unit["copies"])
+    ]
+    pool = objects.MinorFUPool(funcUnits=units)
+    return objects.RiscvMinorCPU(
+        executeFuncUnits=pool, threadPolicy="SingleThreaded", **core["cpu"]
+    )
+
+
+def o3_cpu(core: dict[str, Any]) -> Any:
+    units = [
+        objects.FUDesc(
+            count=unit["count"],
+            opList=[
+                objects.OpDesc(opClass=name, opLat=it) for name, it in unit["latencies"].items()
+            ],
+        )
+        for unit in core["units"]
+    ]
+    return objects.RiscvO3CPU(
+        fuPool=objects.FUPool(FUList=units),
+        numPhysIntRegs=SCALAR_REGISTERS + core["rename_registers"],
+        numPhysVecRegs=VECTOR_REGISTERS + core["rename_registers"],
+        **core["cpu"],
+    )
+
+
+def add_processor(system: Any, core: dict[str, Any]) -> None:
+    if core["model"] == "atomic":
+        system.cpu = cpu = objects.RiscvAtomicSimpleCPU()
+    else:
+        system.cpu = cpu = minor_cpu(core) if core["model"] == "minor" else o3_cpu(core)
+        cpu.branchPred = objects.LocalBP(
+            localPredictorSize=2 * core["predictor_entries"],
+            instShiftAmt=1,
+            btb=objects.SnowBTB(),
+            indirectBranchPred=m5.params.NULL,
+        )
+        cpu.addPrivateSplitL1Caches(objects.Cache(**core["l1i"]), objects.Cache(**core["l1d"]))
+    system.mem_mode = cpu.memory_mode()
+    cpu.isa = [objects.SnowISA(vlen=core["vlen"])]
+    cpu.decoder = [objects.SnowDecoder(isa=cpu.isa[0], **core["decoder"])]
+    cpu.createInterruptController()
+    cpu.connectBus(system.bus)
+
+
+def build_system(job: dict[str, Any]) -> Any:
+    core, ram = job["core"], m5.params.AddrRange(job["ram"]["start"], size=job["ram"]["bytes"])
+    clock = objects.SrcClockDomain(
+        clock=f"{core['clock_ticks']}ps", voltage_domain=objects.VoltageDomain()
+    )
+    system = objects.System(clk_domain=clock, cache_line_size=core["line_bytes"], mem_ranges=[ram])
+    system.workload = objects.RiscvBareMetal(bootloader=job["elf"])
+    # The caches charge the whole of a miss, so the bus and the memory are as fast as can be.
+    system.bus = objects.SystemXBar(
+        width=core["line_bytes"],
+        frontend_latency=0,
+        forward_latency=0,
+        response_latency=0,
+        snoop_response_latency=0,
+        snoop_filter=m5.params.NULL,
+    )
+    system.memory = objects.SimpleMemory(
+        range=ram, image_file=job["ram"]["file"], latency="0ns", bandwidth="1000TiB/s"
+    )
+    system.memory.port = system.bus.mem_side_ports
+    system.system_port = system.bus.cpu_side_ports
+    add_processor(system, core)
+    system.monitor = objects.SnowMonitor(manager=system.cpu, cpu=system.cpu, **job["monitor"])
+    return system
+
+
+def main(job_file: Path) -> None:
+    job = json.loads(job_file.read_text("utf-8"))
+    root = objects.Root(full_system=True, system=build_system(job))
+    m5.instantiate()
+    cause = m5.simulate().getCause()
+    monitor = root.system.monitor
+    report = {
+        "cause": cause,
+        "profiles": monitor.profiles(),
+        "busy_cycles": monitor.busyCycles(),
+        "trap": monitor.trap(),
+        "last_address": monitor.lastAddress(),
+    }
+    m5.drain()  # for stores that have not reached a cache
+    monitor.saveMemory(job["ram"]["start"], job["ram"]["bytes"], job["ram"]["file"])
+    job_file.with_name("report.json").write_text(json.dumps(report), "utf-8")
+
+
+main(Path(sys.argv[1]))

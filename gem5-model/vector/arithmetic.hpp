@@ -1,0 +1,56 @@
+// What every instruction of the vector pipe shares: legality, and how it becomes micro-ops.
+#pragma once
+
+#include "encoding.hpp"
+
+namespace snowrv::rvv {
+
+struct Source : Operand {
+  // The elements that a span of the result needs. Without it, the same span.
+  std::function<Span(Span)> reach = {};
+  bool must_not_overlap = false;
+};
+
+struct Arithmetic {
+  std::string text;
+  std::string timing_class;
+  Operand result;
+  std::vector<Source> sources = {};
+  std::optional<unsigned> scalar_source = {};
+  unsigned group = 1;  // elements that are computed together
+  bool masked = false;
+  bool takes_squared_time = false;
+  // Computes the element or the group that starts at that index.
+  std::function<void(State&, unsigned)> compute = {};
+};
+
+// One micro-op for each register of the result that holds part of the body.
+std::optional<Cracked> crack_arithmetic(const Context& it, const Arithmetic& instruction);
+
+// Puts idle micro-ops before `work`, so that the whole holds the pipe for `cycles`.
+std::vector<MicroOp> fill_cycles(std::vector<MicroOp> work, unsigned cycles);
+
+// The operand that the vs1 field names: an element, a scalar or an immediate.
+struct SecondOperand {
+  Context it;
+  bool is_unsigned = false;
+
+  bool is_vector() const { return it.funct3() == kIvv || it.funct3() == kMvv; }
+  char letter() const { return is_vector() ? 'v' : it.funct3() == kIvi ? 'i' : 'x'; }
+  std::int64_t immediate() const;
+  std::string text() const;
+  void add_to(Arithmetic& instruction) const;
+  std::uint64_t get(State& state, unsigned index) const;
+};
+
+inline std::string mask_text(const Context& it) { return it.masked() ? "v0.t" : ""; }
+
+constexpr std::uint64_t low_bits(std::uint64_t value, unsigned bits) {
+  return value << (64 - bits) >> (64 - bits);
+}
+
+constexpr std::int64_t sign_extend(std::uint64_t value, unsigned bits) {
+  return std::int64_t(value << (64 - bits)) >> (64 - bits);
+}
+
+}  // namespace snowrv::rvv

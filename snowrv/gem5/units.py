@@ -1,0 +1,138 @@
+"""A core's units and latencies, as gem5's operation classes and functional units."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from snowrv.core import CoreSettings
+from snowrv.errors import BadInputError
+from snowrv.isa import Isa
+from snowrv.sim.timing import latencies, unit_of
+
+BEAT, ASSEMBLE = "vector.beat", "vector.assemble"
+
+# gem5's list is fixed, so a class that it lacks borrows a name. The first is the one that our
+# decoder gives; the others are those of instructions that it leaves alone.
+_OP_CLASSES = {
+    "alu": ["IntAlu", "FloatCvt", "FloatMisc", "IprAccess"],
+    "multiply": ["IntMult"],
+    "clmul": ["MatrixOP"],
+    "divide": ["IntDiv"],
+    "branch": ["Matrix"],
+    "jump": ["MatrixMov"],
+    "load": ["MemRead", "FloatMemRead"],
+    "store": ["MemWrite", "FloatMemWrite"],
+    "vector.config": ["SimdConfig"],
+    "vector.load": ["SimdUnitStrideLoad"],
+    "vector.store": ["SimdUnitStrideStore"],
+    "vector.alu": ["SimdAlu"],
+    "vector.slide": ["SimdShift"],
+    "vector.aes": ["SimdAes"],
+    "vector.gather": ["SimdMisc"],
+    "vector.multiply": ["SimdMult"],
+    "vector.clmul": ["SimdMultAcc"],
+    "vector.to_scalar": ["SimdCvt"],
+    "vector.ghash": ["SimdAesMix"],
+    "vector.reduction": ["SimdReduceAlu"],
+    BEAT: ["SimdPredAlu"],
+    ASSEMBLE: ["SimdExt"],
+}
+# Custom instructions share these by latency.
+_SPARE_OP_CLASSES = [
+    *(f"SimdFloat{name}" for name in ("Add", "Alu", "Cmp", "Cvt", "Div", "Misc", "Mult", "Sqrt")),
+    *(f"SimdSha{name}" for name in ("1Hash", "1Hash2", "256Hash", "256Hash2", "Sigma2", "Sigma3")),
+]
+_TOKENS = 30  # as in registers.hpp
+
+# A unit of MinorCPU stalls until its oldest instruction commits, in order. Copies of it hold the
+# instructions that have finished meanwhile.
+_COPIES = {"integer": 16, "memory": 6, "branch": 4, "multiply": 2, "vector": 4}
+# What O3CPU's queue and a cache hit add to a load's time in its unit.
+_O3_LOAD_OVERHEAD = 2
+
+
+@dataclass(frozen=True)
+class InstructionClass:
+    name: str
+    unit: str
+    latency: int
+    op_classes: list[str]
+
+
+def instruction_classes(core: CoreSettings, isa: Isa) -> list[InstructionClass]:
+    cycles = latencies(core, isa) | {BEAT: 1, ASSEMBLE: 1}
+    custom = sorted({cycles[it.mnemonic] for it in isa.instructions})
+    if len(custom) > len(_SPARE_OP_CLASSES):
+        raise BadInputError(
+            f"gem5 has classes for {len(_SPARE_OP_CLASSES)} different latencies of custom "
+            f"instructions, and this core has {len(custom)}"
+        )
+    return [
+        InstructionClass(
+            name,
+            ASSEMBLE if name == ASSEMBLE else unit_of(name),
+            latency,
+            _OP_CLASSES.get(name) or [_SPARE_OP_CLASSES[custom.index(latency)]],
+        )
+        for name, latency in cycles.items()
+    ]
+
+
+def _tokens(core: CoreSettings, classes: list[InstructionClass]) -> list[tuple[str, int]]:
+    """A unit and a latency for each. The memory ports have a limit of MinorCPU's own."""
+    single = {name for name, count in core.units if count == 1 < core.issue_width} - {"memory"}
+    tokens = sorted({(it.unit, it.latency) for it in classes if it.unit in single})
+    if len(tokens) > _TOKENS:
+        raise BadInputError(f"on gem5, the units may have {_TOKENS} different latencies in all")
+    return tokens
+
+
+def decoder_parameters(core: CoreSettings, isa: Isa, with_tokens: bool) -> dict[str, Any]:
+    classes = instruction_classes(core, isa)
+    tokens = list(enumerate(_tokens(core, classes))) if with_tokens else []
+    return {
+        "classes": [it.name for it in classes],
+        "op_classes": [it.op_classes[0] for it in classes],
+        "awaited_tokens": [
+            sum(1 << bit for bit, (unit, _) in tokens if unit == it.unit) for it in classes
+        ],
+        "own_tokens": [
+            sum(1 << bit for bit, token in tokens if token == (it.unit, it.latency))
+            for it in classes
+        ],
+    }
+
+
+def minor_units(core: CoreSettings, isa: Isa) -> list[dict[str, Any]]:
+    classes = instruction_classes(core, isa)
+    tokens = _tokens(core, classes)
+
+    def unit(kind: str, latency: int) -> dict[str, Any]:
+        members = [it for it in classes if (it.unit, it.latency) == (kind, latency)]
+        early = [cycles - 1 for name, cycles in tokens if name == kind]
+        timing = {"opLat": latency, "extraAssumedLat": 0, "srcRegsRelativeLats": [*early, 0]}
+        if kind == "memory":  # the rest of its latency passes in the load-store queue
+            timing |= {"opLat": 1, "extraAssumedLat": max(1, latency - 1)}
+        if kind == ASSEMBLE:  # issues beside the last load, and ends with it
+            load = core.vector.latency.load
+            timing |= {"opLat": load, "srcRegsRelativeLats": [load]}
+        op_classes = sorted({name for it in members for name in it.op_classes})
+        return {"copies": _COPIES.get(kind, 2), "op_classes": op_classes, **timing}
+
+    return [unit(*key) for key in sorted({(it.unit, it.latency) for it in classes})]
+
+
+def o3_units(core: CoreSettings, isa: Isa) -> list[dict[str, Any]]:
+    classes = instruction_classes(core, isa)
+
+    def cycles(it: InstructionClass) -> int:
+        return max(1, it.latency - _O3_LOAD_OVERHEAD) if it.unit == "memory" else it.latency
+
+    return [
+        {
+            "count": count,
+            "latencies": {
+                name: cycles(it) for it in classes if it.unit == kind for name in it.op_classes
+            },
+        }
+        for kind, count in [*core.units, (ASSEMBLE, core.units.memory)]
+    ]
