@@ -1,6 +1,6 @@
 """The objects that these extras add to gem5."""
 
-from m5.objects.BranchPredictor import SimpleBTB
+from m5.objects.BranchPredictor import LocalBP, SimpleBTB
 from m5.objects.FuncUnit import OpClass  # noqa: F401 (Param.OpClass needs it loaded)
 from m5.objects.Probe import ProbeListenerObject
 from m5.objects.RiscvDecoder import RiscvDecoder
@@ -32,10 +32,16 @@ class SnowDecoder(RiscvDecoder):
     own_tokens = VectorParam.UInt32("For each, a bit for any token that it writes")
 
 
+class SnowPredictor(LocalBP):
+    type = "SnowPredictor"
+    cxx_class = "gem5::snow::SnowPredictor"
+    cxx_header = "gem5-model/predictor.hpp"
+
+
 class SnowBTB(SimpleBTB):
     type = "SnowBTB"
     cxx_class = "gem5::snow::SnowBTB"
-    cxx_header = "gem5-model/scalar_instruction.hpp"
+    cxx_header = "gem5-model/predictor.hpp"
 
 
 class SnowMonitor(ProbeListenerObject):

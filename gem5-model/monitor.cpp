@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "arch/riscv/regs/misc.hh"
+#include "arch/riscv/isa.hh"
 #include "cpu/thread_context.hh"
 #include "sim/sim_exit.hh"
 #include "sim/stat_control.hh"

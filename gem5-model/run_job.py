@@ -13,6 +13,7 @@ from m5 import objects
 
 # Those that the ISA names, and then all that micro-ops and tokens do.
 SCALAR_REGISTERS, VECTOR_REGISTERS = 33, 256
+PATIENCE_CYCLES = 2_000_000
 
 
 def minor_cpu(core: dict[str, Any]) -> Any:
@@ -59,7 +60,7 @@ def add_processor(system: Any, core: dict[str, Any]) -> None:
         system.cpu = cpu = objects.RiscvAtomicSimpleCPU()
     else:
         system.cpu = cpu = minor_cpu(core) if core["model"] == "minor" else o3_cpu(core)
-        cpu.branchPred = objects.LocalBP(
+        cpu.branchPred = objects.SnowPredictor(
             localPredictorSize=2 * core["predictor_entries"],
             instShiftAmt=1,
             btb=objects.SnowBTB(),
@@ -99,11 +100,21 @@ def build_system(job: dict[str, Any]) -> Any:
     return system
 
 
+def simulate(cpu: Any, clock_ticks: int) -> str:
+    """Returns why the monitor stopped it."""
+    retired = -1
+    while retired != (retired := cpu.totalInsts()):
+        cause: str = m5.simulate(PATIENCE_CYCLES * clock_ticks).getCause()
+        if cause != "simulate() limit reached":
+            return cause
+    sys.exit(f"the simulated processor retired nothing in {PATIENCE_CYCLES:,} cycles")
+
+
 def main(job_file: Path) -> None:
     job = json.loads(job_file.read_text("utf-8"))
     root = objects.Root(full_system=True, system=build_system(job))
     m5.instantiate()
-    cause = m5.simulate().getCause()
+    cause = simulate(root.system.cpu, job["core"]["clock_ticks"])
     monitor = root.system.monitor
     report = {
         "cause": cause,

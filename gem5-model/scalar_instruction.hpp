@@ -1,9 +1,7 @@
 // gem5's scalar instructions under our operation classes, and branch targets that keep vl.
 #pragma once
 
-#include "cpu/pred/simple_btb.hh"
-#include "instruction.hpp"
-#include "params/SnowBTB.hh"
+#include "base_instruction.hpp"
 
 namespace gem5::snow {
 
@@ -77,18 +75,6 @@ class ScalarInstruction : public Instruction {
 
   StaticInstPtr stock_;
   const rvv::Config& latest_;
-};
-
-class SnowBTB : public branch_prediction::SimpleBTB {
- public:
-  explicit SnowBTB(const SnowBTBParams& params) : SimpleBTB(params) {}
-
-  void update(ThreadID thread, Addr pc, const PCStateBase& target,
-              branch_prediction::BranchType type, StaticInstPtr branch) override {
-    if (const auto* ours = dynamic_cast<const ScalarInstruction*>(branch.get())) {
-      SimpleBTB::update(thread, pc, ours->as_target(target), type, branch);
-    }
-  }
 };
 
 }  // namespace gem5::snow

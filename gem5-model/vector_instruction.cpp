@@ -139,6 +139,9 @@ ConfigInstruction::ConfigInstruction(RiscvISA::ExtMachInst word, const Timing& t
       predicted_(predicted),
       history_(history) {
   flags[IsInteger] = true;
+  // MinorCPU undoes its predictor's guesses only after a redirect that comes from a jump.
+  const bool may_redirect = !change_.scalar_sources.empty();
+  flags[IsControl] = flags[IsIndirectControl] = flags[IsUncondControl] = may_redirect;
 }
 
 Fault ConfigInstruction::execute(ExecContext* context, trace::InstRecord*) const {

@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "instruction.hpp"
+#include "base_instruction.hpp"
 
 namespace gem5::snow {
 

@@ -103,7 +103,7 @@ def reproduce(
     """Measure every kernel, print tables beside the published figures, and draw plots."""
     from snowrv.reproduce import reproduce  # pandas and matplotlib take a second to load
 
-    print(*(table.as_text() for table in reproduce(out)), sep="\n\n\n")
+    print(*(table.as_text() for table in reproduce(out, sim)), sep="\n\n\n")
     note(f"\nWrote the plots, these tables and every record to {out}")
 
 
@@ -181,7 +181,8 @@ def check(
 ) -> None:
     """Run known answers through every implementation of their algorithm."""
     vectors = [load_vectors(path) for path in files]
-    verdicts = check_files(vectors, impl, load_core(core, overrides or ()), compiler, sim)
+    settings = load_core(core, overrides or ())
+    verdicts = check_files(vectors, impl, settings, compiler, sim)
     for file in vectors:
         if all(verdict.file is not file for verdict in verdicts):
             print(f"skip {file.path}: {file.algorithm} has no '{impl}' implementation")
@@ -200,11 +201,12 @@ def check(
 def study(
     file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The study.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")],
+    sim: Sim = "spike",
     spike: SpikePrefix = None,
     gem5: Gem5Program = None,
 ) -> None:
     """Measure each point of a study, and print its series side by side."""
-    plan = plan_study(file)
+    plan = plan_study(file, sim)
     from snowrv.study.run import run_study  # pandas takes a second to load
 
     print(run_study(plan, out).as_text())

@@ -123,7 +123,13 @@ class OutOfOrder(Section):
 
 
 class Minor(Section):
-    """Costs of gem5's MinorCPU."""
+    """Costs of gem5's MinorCPU, which the cycle model adds. Each is left out by default."""
+
+    micro_ops: bool = False
+    access_ends_cycle: bool = False
+    predicts_vl: bool = False
+    taken_branch_cycles: Annotated[int, between(0, 100)] = 0
+    commit_window: Annotated[int, between(0, 1024)] = 0
 
 
 class CoreSettings(Section):

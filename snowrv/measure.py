@@ -11,7 +11,9 @@ from snowrv.algorithms.base import MAX_BYTES, MAX_STREAMS, Placement, Stream, ba
 from snowrv.core import Core
 from snowrv.errors import BadInputError, WrongResultError
 from snowrv.gem5.details import gem5_details
+from snowrv.gem5.find import find_gem5
 from snowrv.kernels import MICRO, Kernel
+from snowrv.progress import run_all
 from snowrv.record import FunctionCost, Provenance, Record
 from snowrv.sim.choose import require_timing, simulate_on
 from snowrv.sim.job import Buffer, Call, Value
@@ -20,7 +22,7 @@ from snowrv.sim.spike import spike_isa
 from snowrv.toolchain.program import Program, split_compiler
 from snowrv.toolchain.spike import build_simulator
 
-MICRO_TURNS, MICRO_BUFFER_BYTES = 200, 65536
+MICRO_TURNS, MICRO_BUFFER_BYTES = 256, 65536
 
 
 @dataclass(frozen=True)
@@ -159,3 +161,13 @@ def measure(point: Point) -> Record:
         provenance=_provenance(outcome.program, point.core),
         gem5=gem5_details(outcome, point.core) if point.sim == "gem5" else None,
     )
+
+
+def measure_all(points: Sequence[Point]) -> list[Record]:
+    """Finds and builds what they need first, so that a missing tool is reported at once."""
+    if any(point.sim == "gem5" for point in points):
+        find_gem5()
+    build_simulator()
+    builds = list({(str(it.kernel), it.compiler): it for it in points}.values())
+    run_all("Building kernels", lambda point: point.kernel.build(point.compiler), builds)
+    return run_all("Measuring", measure, points)

@@ -19,6 +19,7 @@ from vector_trials import (
     difference,
     on_spike,
     random_trial,
+    same_text,
 )
 
 from snowrv import paths
@@ -83,7 +84,7 @@ def test_random_instructions_give_spikes_results_and_text(kind, vlen, tmp_path):
         for trial, (spikes, text) in zip(trials, on_spike(trials, vlen, tmp_path), strict=True):
             ours, hart = on_host(trial, vlen, vlen // random.choice([1, 1, 2, 4]))
             problem = difference(trial, ours, spikes, text)
-            if hart.text and hart.text.decode() != text:
+            if hart.text and not same_text(hart.text.decode(), text):
                 problem = problem or f"is written {hart.text.decode()}"
             problems += [
                 f"{text} ({trial.word:08x} {trial.vtype:#x} {trial.vl} {trial.vstart}): {problem}"

@@ -14,7 +14,7 @@ STUDY = """\
 format = 1
 title = "Slow <b>S-boxes</b> | *all* of them"
 
-[axes]
+[[axes]]
 algorithm = ["uea2", "nea4"]
 impl = ["sdr", "snow"]
 core = ["my core.toml"]
@@ -57,12 +57,12 @@ def test_a_study_gives_the_figures_of_single_runs(tmp_path):
         ("bytes =", "byts =", "Did you mean 'bytes'"),
         ('"nea4"', '"nea5"', "unknown algorithm 'nea5'"),
         ('"sdr", ', '"sbr", ', "Did you mean 'sdr'"),
-        ("[64]", "[]", "axes.bytes"),
+        ("[64]", "[]", "axes.0.bytes"),
         ("[64]", "[-1]", "must be from 0"),
         ("[128, 256]", "[100]", "a power of two"),
         ('"slow"', '"as stated"', "a label of its own"),
         ('label = "slow"', 'label = "slow"\ncompiler = "clong"', "unknown compiler"),
-        ("[64]", str(list(range(700))), "11,200 points"),
+        ("[64]", str(list(range(700))), "limit of 10,000 points"),
     ],
 )
 def test_a_bad_study_is_refused_before_anything_runs(old, new, message, tmp_path):

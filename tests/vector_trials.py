@@ -151,10 +151,14 @@ def on_spike(trials, vlen, scratch):
     image, memory, log = on_plain_spike(probe_program(), calls, vlen, scratch, "-l")
     texts = dict(re.findall(r"\(0x(\w{8})\) (.*)", log))
     for trial, result in zip(trials, read_results(calls, image, memory), strict=True):
-        text = " ".join(texts[f"{trial.word:08x}"].split())
-        if text.startswith("vsll.vi"):  # Spike writes this unsigned immediate with a sign
-            text = re.sub(r"-\d+", lambda number: str(int(number[0]) % 32), text)
-        yield result, text
+        yield result, " ".join(texts[f"{trial.word:08x}"].split())
+
+
+def same_text(ours, spikes):
+    """Spike has the wrong sign for the immediates of vsll and of the unsigned comparisons."""
+    if re.match(r"vsll|vms..u", spikes):
+        ours, spikes = (re.sub(r"-\d+", lambda n: str(int(n[0]) % 32), it) for it in (ours, spikes))
+    return ours == spikes
 
 
 def difference(trial, ours, spikes, text):

@@ -25,6 +25,7 @@ _start:
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7
     ld      a\n, 8 * (\n + 1)(s0)
     .endr
+    csrw    mscratch, zero          // on gem5, waits for all earlier work
 harness_call:
     jalr    t1
 harness_resume:

@@ -36,7 +36,8 @@ benchmark memory_port, "ld a4, 0(a0); sd a3, 64(a0)"
 benchmark store_then_load, "sd a4, 0(a0); ld a4, 0(a0)"
 benchmark narrow_store_then_load, "sb a4, 0(a0); ld a4, 0(a0)"
 
-// A miss in every access: a 64 KiB sweep of a 32 KiB cache.
+// Sweeps of 64 KiB through a 32 KiB cache. The first waits for each miss.
+benchmark miss_chain, "add t0, a0, a4; ld a5, 0(t0); addi a4, a4, 64; add a4, a4, a5; zext.h a4, a4"
 benchmark cache_misses, "add t0, a0, a4; ld a5, 0(t0); addi a4, a4, 64; zext.h a4, a4"
 
 // Branches. The second one alternates, which a two-bit counter cannot learn.

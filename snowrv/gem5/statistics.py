@@ -4,12 +4,12 @@ import math
 import re
 
 _PREDICTOR = "system.cpu.branchPred."
-# The statistics that add up to each of a record's events.
+# The statistic behind each of a record's events.
 _EVENTS = {
-    "branches": [f"{_PREDICTOR}committed_0::DirectCond"],
-    "branch_misses": [f"{_PREDICTOR}corrected_0::total"],
-    "icache_misses": ["system.cpu.icache.overallMshrMisses::total"],
-    "dcache_misses": ["system.cpu.dcache.overallMshrMisses::total"],
+    "branches": f"{_PREDICTOR}committed_0::DirectCond",
+    "branch_misses": f"{_PREDICTOR}corrected_0::total",
+    "icache_misses": "system.cpu.icache.overallMshrMisses::total",
+    "dcache_misses": "system.cpu.dcache.overallMshrMisses::total",
 }
 
 
@@ -22,7 +22,9 @@ def read_statistics(text: str) -> dict[str, float]:
 
 
 def events(statistics: dict[str, float]) -> dict[str, int]:
-    return {
-        event: int(sum(statistics.get(name, 0) for name in names))
-        for event, names in _EVENTS.items()
-    }
+    return {event: int(statistics.get(name, 0)) for event, name in _EVENTS.items()}
+
+
+def headline(statistics: dict[str, float]) -> dict[str, float]:
+    kept = {"simTicks", "system.cpu.numCycles", "system.cpu.commitStats0.numOps", *_EVENTS.values()}
+    return {name: value for name, value in statistics.items() if name in kept}

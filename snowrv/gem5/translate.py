@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from snowrv.core import Cache, CoreSettings, OutOfOrder
+from snowrv.core import Cache, CoreSettings, OutOfOrder, load_core
 from snowrv.errors import BadInputError
 from snowrv.gem5.units import decoder_parameters, minor_units, o3_units
 from snowrv.isa import Isa
 
 # What gem5's stages and ports take when nothing is added. The tests measure each.
 LEAST_BRANCH_MISS = {"minor": 5, "o3": 8}
-LEAST_CACHE_MISS = 4
-LEAST_LOAD = {"minor": 2, "o3": 3}
+LEAST_CACHE_MISS = 3
+LEAST_LOAD = 2
 
 # The nearest that gem5 has to a core without a predictor or a cache, which never misses.
 _LARGE_PREDICTOR = 1 << 16
@@ -30,7 +30,7 @@ def unexpressed(core: CoreSettings) -> Iterator[str]:
     model, line = cpu_model(core), _line_bytes(core)
     least = {"predictor.miss_cycles": LEAST_BRANCH_MISS[model]}
     least |= dict.fromkeys(["l1i.miss_cycles", "l1d.miss_cycles"], LEAST_CACHE_MISS)
-    least |= dict.fromkeys(["latency.load", "vector.latency.load"], LEAST_LOAD[model])
+    least |= dict.fromkeys(["latency.load", "vector.latency.load"], LEAST_LOAD)
     for key, cycles in least.items():
         value: Any = core
         for name in key.split("."):
@@ -48,11 +48,10 @@ def unexpressed(core: CoreSettings) -> Iterator[str]:
     for name, count in core.units if model == "minor" else ():
         if name != "memory" and 1 < count < core.issue_width:
             yield f"units.{name} = {count}: MinorCPU can have one, or as many as issue_width"
-    if core.minor:
-        if model == "o3":
-            yield "[minor]: these are costs of MinorCPU, not of O3CPU"
-    elif model == "minor":
-        yield "no [minor]: MinorCPU has the costs that it describes anyway"
+    if model == "o3" and core.minor:
+        yield "[minor]: these are costs of MinorCPU, not of O3CPU"
+    if model == "minor" and core.minor != load_core("minor").settings.minor:
+        yield "[minor]: MinorCPU always has the costs that the minor core states"
 
 
 def _extra_miss_cycles(core: CoreSettings) -> int:
@@ -93,9 +92,8 @@ def _o3(core: CoreSettings, window: OutOfOrder) -> dict[str, Any]:
         "cacheLoadPorts": core.units.memory,
         "cacheStorePorts": core.units.memory,
         "fetchBufferSize": _line_bytes(core),
-        "commitToFetchDelay": delay,
-        "backComSize": max(5, delay),
-        "forwardComSize": 32,
+        "fetchToDecodeDelay": delay,
+        "forwardComSize": max(32, delay),
         "renameToIEWDelay": 1,
         "LSQDepCheckShift": 0,  # the default takes accesses within 16 bytes for conflicts
     }

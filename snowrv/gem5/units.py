@@ -46,8 +46,7 @@ _TOKENS = 30  # as in registers.hpp
 # A unit of MinorCPU stalls until its oldest instruction commits, in order. Copies of it hold the
 # instructions that have finished meanwhile.
 _COPIES = {"integer": 16, "memory": 6, "branch": 4, "multiply": 2, "vector": 4}
-# What O3CPU's queue and a cache hit add to a load's time in its unit.
-_O3_LOAD_OVERHEAD = 2
+_HIT_CYCLES = 1  # of a load's latency, what passes in the cache
 
 
 @dataclass(frozen=True)
@@ -102,6 +101,10 @@ def decoder_parameters(core: CoreSettings, isa: Isa, with_tokens: bool) -> dict[
     }
 
 
+def _cycles_in_unit(unit: str, latency: int) -> int:
+    return max(1, latency - _HIT_CYCLES) if unit == "memory" else latency
+
+
 def minor_units(core: CoreSettings, isa: Isa) -> list[dict[str, Any]]:
     classes = instruction_classes(core, isa)
     tokens = _tokens(core, classes)
@@ -110,11 +113,11 @@ def minor_units(core: CoreSettings, isa: Isa) -> list[dict[str, Any]]:
         members = [it for it in classes if (it.unit, it.latency) == (kind, latency)]
         early = [cycles - 1 for name, cycles in tokens if name == kind]
         timing = {"opLat": latency, "extraAssumedLat": 0, "srcRegsRelativeLats": [*early, 0]}
-        if kind == "memory":  # the rest of its latency passes in the load-store queue
-            timing |= {"opLat": 1, "extraAssumedLat": max(1, latency - 1)}
-        if kind == ASSEMBLE:  # issues beside the last load, and ends with it
+        if kind == "memory":
+            timing |= {"opLat": _cycles_in_unit(kind, latency), "extraAssumedLat": _HIT_CYCLES}
+        if kind == ASSEMBLE:  # issues a cycle after the last load, and ends with it
             load = core.vector.latency.load
-            timing |= {"opLat": load, "srcRegsRelativeLats": [load]}
+            timing |= {"opLat": max(1, load - 1), "srcRegsRelativeLats": [load]}
         op_classes = sorted({name for it in members for name in it.op_classes})
         return {"copies": _COPIES.get(kind, 2), "op_classes": op_classes, **timing}
 
@@ -124,14 +127,14 @@ def minor_units(core: CoreSettings, isa: Isa) -> list[dict[str, Any]]:
 def o3_units(core: CoreSettings, isa: Isa) -> list[dict[str, Any]]:
     classes = instruction_classes(core, isa)
 
-    def cycles(it: InstructionClass) -> int:
-        return max(1, it.latency - _O3_LOAD_OVERHEAD) if it.unit == "memory" else it.latency
-
     return [
         {
             "count": count,
             "latencies": {
-                name: cycles(it) for it in classes if it.unit == kind for name in it.op_classes
+                name: _cycles_in_unit(kind, it.latency)
+                for it in classes
+                if it.unit == kind
+                for name in it.op_classes
             },
         }
         for kind, count in [*core.units, (ASSEMBLE, core.units.memory)]

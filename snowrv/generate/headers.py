@@ -26,6 +26,6 @@ def plugin_headers(isa: Isa) -> dict[str, str]:
 @cache
 def extras_digest(isa: Isa) -> str:
     """Of everything of ours that is compiled into gem5."""
-    patterns = ("**/*.[ch]pp", "SConscript", "SnowObjects.py")
+    patterns = ("**/*.[ch]pp", "SCons*", "SnowObjects.py")
     extras = sorted(path for pattern in patterns for path in paths.GEM5_MODEL.glob(pattern))
     return digest([*extras, *isa.headers, *plugin_headers(isa).values()])

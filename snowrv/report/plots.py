@@ -28,7 +28,7 @@ _LABELS = {X86: "x86, derived from published rates"}
 _PLAIN_NUMBERS = FuncFormatter(lambda value, _: f"{value:,g}")
 
 
-def _use_log_scale(axes: Axes) -> None:
+def use_log_scale(axes: Axes) -> None:
     axes.set_yscale("log")
     axes.yaxis.set_major_formatter(_PLAIN_NUMBERS)
     axes.yaxis.set_minor_formatter(NullFormatter())
@@ -37,7 +37,7 @@ def _use_log_scale(axes: Axes) -> None:
     axes.set_axisbelow(True)
 
 
-def _add_legend(figure: Figure) -> None:
+def add_legend(figure: Figure) -> None:
     entries = {
         label: handle
         for axes in figure.axes
@@ -81,10 +81,10 @@ def speedup_bars(headline: pd.DataFrame, cores: Mapping[str, str], title: str) -
         axes.set_xticks(list(centres.values()), list(centres))
         axes.set_title(caption, fontsize=10)
         axes.margins(x=0.01)
-        _use_log_scale(axes)
+        use_log_scale(axes)
         axes.set_yticks([0.2, 0.5, 1, 2, 5, 10, 20, 50, 100])
         axes.set_ylim(lowest, highest)
-    _add_legend(figure)
+    add_legend(figure)
     return figure
 
 
@@ -116,7 +116,7 @@ def _draw_curves(
         axes.xaxis.set_minor_formatter(NullFormatter())
         axes.set_title(TITLES[str(algorithm)], fontsize=10)
         axes.set_xlabel("message size (bytes)")
-        _use_log_scale(axes)
+        use_log_scale(axes)
 
 
 def throughput_curves(results: pd.DataFrame, cores: Mapping[str, str], title: str) -> Figure:
@@ -130,7 +130,7 @@ def throughput_curves(results: pd.DataFrame, cores: Mapping[str, str], title: st
         reached = runs["mbit_per_s"].max() >= GOAL_MBIT_PER_S
         _draw_curves(panels, runs, "mbit_per_s", GOAL_MBIT_PER_S if reached else None)
         panels[0].set_ylabel(f"Mbit/s on {caption}")
-    _add_legend(figure)
+    add_legend(figure)
     return figure
 
 
@@ -144,7 +144,7 @@ def cost_curves(results: pd.DataFrame, x86: pd.DataFrame, clock_mhz: float, titl
     _draw_curves(list(grid.flat), runs, "cycles_per_byte", 8 * clock_mhz / GOAL_MBIT_PER_S)
     for axes in grid[:, 0]:
         axes.set_ylabel("cycles per byte (lower is faster)")
-    _add_legend(figure)
+    add_legend(figure)
     return figure
 
 

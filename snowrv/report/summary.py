@@ -26,10 +26,14 @@ def summarise(record: Record) -> str:
         rates += [f"{three_figures(record.cycles_per_byte)} cycles/byte"]
         rates += [f"{three_figures(record.mbit_per_s)} Mbit/s"]
     stalls = {f"stalled: {cause}": cycles for cause, cycles in record.stalls.items()}
+    simulator = f" in gem5 {record.gem5.version} ({record.gem5.cpu})" if record.gem5 else ""
+    gaps = record.gem5.unexpressed if record.gem5 else []
     lines = [
-        f"{record.algorithm}/{record.impl} on {record.core}, {streams}{record.bytes:,} bytes, "
+        f"{record.algorithm}/{record.impl} on {record.core}{simulator}, "
+        f"{streams}{record.bytes:,} bytes, "
         f"{', '.join(conditions)}; output checked",
         ", ".join(rates),
+        *(f"not as stated: {gap}" for gap in gaps),
         *_shares("Cycles by cause", {"issuing": record.issue_cycles} | stalls),
         *_shares("Cycles by function", {name: it.cycles for name, it in record.functions.items()}),
         *_shares("Instructions by class", record.mix),

@@ -3,6 +3,7 @@
 import math
 import re
 import textwrap
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import starmap, zip_longest
 
@@ -76,8 +77,17 @@ def speedup_table(headline: pd.DataFrame, title: str, notes: list[str]) -> Table
     return Table(title, "implementation", columns, sections, notes)
 
 
-def rivals_table(results: pd.DataFrame, x86: pd.DataFrame, title: str, notes: list[str]) -> Table:
-    """A row for each kind of work on one core, with the implementations side by side."""
+def rivals_table(
+    results: pd.DataFrame,
+    x86: pd.DataFrame,
+    on_gem5: Mapping[tuple[str, int, int], str],
+    title: str,
+    notes: list[str],
+) -> Table:
+    """A row for each kind of work on one core, with the implementations side by side.
+
+    `on_gem5` has the best one's rate, by algorithm, bytes and streams.
+    """
     impls = [*(name for name in results["impl"].unique() if name != "reference"), X86]
     everything = pd.concat([results, x86])
     sections: dict[str, list[list[str]]] = {}
@@ -93,8 +103,9 @@ def rivals_table(results: pd.DataFrame, x86: pd.DataFrame, title: str, notes: li
                     f"{batch}{best['bytes']:,} B",
                     *(three_figures(cost) if cost else ABSENT for cost in costs),
                     three_figures(best["mbit_per_s"] / 1000),
+                    on_gem5[best["algorithm"], best["bytes"], best["streams"]],
                     *(f"{three_figures(best[it])}×" for it in ("speedup", "speedup_over_zvk")),
                 ]
             )
-    columns = {"cycles per byte": impls, BEST: ["Gbit/s", "/software", "/zvk"]}
+    columns = {"cycles per byte": impls, BEST: ["Gbit/s", "gem5", "/software", "/zvk"]}
     return Table(title, "work", columns, sections, notes)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from snowrv.core import Cache, CoreSettings, Units
+from snowrv.core import Cache, CoreSettings, Minor, Units
 from snowrv.isa import Isa
 
 # The unit of each instruction class. Every other class takes the vector pipe.
@@ -48,6 +48,7 @@ def model_parameters(core: CoreSettings, isa: Isa) -> dict[str, Any]:
             name: {"unit": kinds.index(unit_of(name)), "latency": latency}
             for name, latency in latencies(core, isa).items()
         },
+        "minor": dict(core.minor or Minor()),
         "predictor": dict(core.predictor) if core.predictor else None,
         "l1i": _shape(core.l1i),
         "l1d": _shape(core.l1d),

@@ -28,6 +28,15 @@ struct PredictorShape {
   unsigned miss_cycles = 0;
 };
 
+// docs/cycle-model.md explains these. Zero or false leaves a cost out.
+struct MinorCosts {
+  bool micro_ops = false;
+  bool access_ends_cycle = false;
+  bool predicts_vl = false;
+  unsigned taken_branch_cycles = 0;
+  unsigned commit_window = 0;
+};
+
 struct Core {
   unsigned issue_width = 0;
   unsigned dlen = 0;
@@ -37,6 +46,7 @@ struct Core {
   std::optional<CacheShape> l1i;
   std::optional<CacheShape> l1d;
   unsigned crossing_cycles = 0;
+  MinorCosts minor;
 };
 
 }  // namespace snowrv

@@ -81,6 +81,7 @@ Decoded decode_config(std::string_view mnemonic, insn_t insn) {
   decoded.writes = {scalar_register(insn.rd()), RegisterSet::kVectorConfig};
   if (mnemonic == "vsetivli") return decoded;
   decoded.reads.scalar = scalar_register(insn.rs1());
+  decoded.chooses_vl = insn.rs1() != 0;
   if (mnemonic == "vsetvl") decoded.reads.scalar |= scalar_register(insn.rs2());
   if (insn.rd() == 0 && insn.rs1() == 0) decoded.reads.vector = RegisterSet::kVectorConfig;
   return decoded;

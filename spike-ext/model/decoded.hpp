@@ -47,6 +47,7 @@ struct Decoded {
   RegisterSet writes;
   std::optional<MemoryOperand> memory;
   bool conditional = false;
+  bool chooses_vl = false;  // from a register
 
   bool vector = false;  // holds its unit for as long as vl says
   bool masked = false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core.hpp"
@@ -21,6 +22,11 @@ struct Access {
   std::uint64_t bytes = 0;
 };
 
+struct VlChoice {
+  std::uint64_t vl = 0;
+  std::uint64_t vlmax = 0;
+};
+
 struct Operation {
   std::uint64_t pc = 0;
   unsigned length = 0;
@@ -32,6 +38,7 @@ struct Operation {
   bool stores = false;
   bool conditional = false;
   bool taken = false;
+  std::optional<VlChoice> vl_choice;  // if it sets vl from a register
 };
 
 }  // namespace snowrv

@@ -8,6 +8,7 @@
 
 #include "cache.hpp"
 #include "core.hpp"
+#include "minor_costs.hpp"
 #include "operation.hpp"
 #include "predictor.hpp"
 
@@ -57,7 +58,9 @@ class Pipeline {
   void wait_until(Cycle cycle, Cycle& stall);
   void block_for(Cycle cycles, Cycle& stall);
   void fetch(const Operation& operation);
-  void access_memory(const Operation& operation);
+  Cycle access_memory(const Operation& operation);
+  Cycle take_slots(const Operation& operation);
+  void follow_taken_branch();
   unsigned crossing_cycles(const Operation& operation);
   Cycle latest(const RegisterSet& registers) const;
   void predict(const Operation& operation);
@@ -68,11 +71,14 @@ class Pipeline {
   std::optional<Cache> l1i_;
   std::optional<Cache> l1d_;
   std::optional<Predictor> predictor_;
+  MinorCosts minor_;
+  std::optional<CommitQueue> commit_;
+  VlPredictor vl_predictor_;
 
   Cycle last_issue_ = 0;
   unsigned free_slots_ = 0;  // in that cycle
   Cycle candidate_ = 0;      // the earliest cycle found so far for the instruction being issued
-  Cycle redirect_ = 0;
+  Cycle fetched_ = 0;        // when fetch had followed the last branch
   ReadyTimes scalar_ready_{};
   ReadyTimes vector_ready_{};
   std::vector<std::vector<Cycle>> unit_free_;

@@ -69,11 +69,14 @@ void Monitor::step(const CallRequest& call, CallResult& result) {
   execute(site, pc);
   if (!site.decoded) throw fault("unclassified", pc);
   check_accesses(call, result);
-  if (site.decoded->vector) spoil_agnostic_tail(*site.decoded, machine_.hart().VU);
+  vectorUnit_t& unit = machine_.hart().VU;
+  if (site.decoded->vector) spoil_agnostic_tail(*site.decoded, unit);
 
   operation_.length = site.length;
   operation_.timing = site.timing;
   operation_.taken = state_.pc != pc + site.length;
+  operation_.vl_choice.reset();
+  if (site.decoded->chooses_vl) operation_.vl_choice = {unit.vl->read(), unit.vlmax};
   site.profile.cycles += pipeline_.issue(operation_);
   ++site.profile.count;
 }
