@@ -11,7 +11,7 @@ ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += libipsec-mb-dev
 endif
 
-.PHONY: all setup packages llvm test-setup lint test benchmark plots
+.PHONY: all setup packages llvm test-setup lint test benchmark plots record-gem5
 .NOTPARALLEL:
 
 all: setup
@@ -57,5 +57,14 @@ benchmark: setup .venv/installed-dev
 plots: llvm
 	$(SNOWRV) reproduce --out build/plots
 	cp build/plots/*.md build/plots/*.png plots/
-	$(SNOWRV) study experiments/studies/intrinsics.toml --out build/intrinsics
-	cp build/intrinsics/table.md plots/intrinsics.md
+	for study in intrinsics minor-costs; do \
+		$(SNOWRV) study experiments/studies/$$study.toml --out build/$$study && \
+		cp build/$$study/table.md plots/$$study.md || exit; \
+	done
+
+# Needs SNOWRV_GEM5.
+record-gem5: setup
+	$(SNOWRV) study experiments/studies/validation.toml --out build/validation
+	$(BIN)/python scripts/record_gem5.py build/validation/results.json
+	cp build/validation/table.md plots/validation.md
+	cp build/validation/scatter.png plots/validation.png

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from snowrv.core import load_core
+from snowrv.gem5.run import run_gem5
 from snowrv.kernels import find_kernel
 from snowrv.measure import Point, plan_calls
 from snowrv.sim.job import lay_out
@@ -76,6 +77,22 @@ def against_plain_spike(scratch: str, algorithm: str, impl: str, size: int) -> N
     )
 
 
+def against_gem5(algorithm: str, impl: str, size: int) -> None:
+    """Both times include starting the simulator."""
+    minor = load_core("minor")
+    point = Point(find_kernel(algorithm, impl), minor, size)
+    program, calls = point.kernel.build(), plan_calls(point)
+    limit = point.kernel.implementation.instructions_per_byte
+    counts = [it.totals.instructions for it in simulate(program, minor, calls, limit).report.calls]
+    seconds = {"Spike": _best_time(lambda: simulate(program, minor, calls, limit))}
+    for name, core in {"Minor": minor, "O3": load_core("ooo")}.items():
+        start = time.perf_counter()
+        run_gem5(program, core, calls, [2 * count for count in counts])
+        seconds[name] = time.perf_counter() - start
+    rates = ", ".join(f"{name} {sum(counts) / 1e6 / it:.3g} M/s" for name, it in seconds.items())
+    print(f"  {point.kernel!s:16} {rates}: {seconds['Minor'] / seconds['Spike']:.0f}× Minor's")
+
+
 def growth() -> None:
     print("run uea2 --impl reference (time should be linear, and memory flat)")
     for size in (16 << 10, 64 << 10, 256 << 10):
@@ -92,6 +109,10 @@ def main() -> None:
         against_plain_spike(scratch, "uea2", "tables", 4 * MIB)
         against_plain_spike(scratch, "uea2", "sdr", 4 * MIB)
         against_plain_spike(scratch, "snowv-gcm", "snow", 4 * MIB)
+    if os.environ.get("SNOWRV_GEM5"):
+        print("Spike with the cycle model, against gem5 (target: 20× Minor's speed)")
+        against_gem5("uea2", "tables", 128 << 10)
+        against_gem5("snowv-gcm", "snow", MIB)
     growth()
 
 

@@ -38,7 +38,7 @@ class Instruction : public RiscvISA::RiscvStaticInst {
   Instruction(RiscvISA::ExtMachInst word, std::string text, const Timing& timing,
               const Operands& operands)
       : RiscvStaticInst("", word, timing.op_class),
-        first_source_(timing.awaited_tokens.size()),
+        first_source_(int(timing.awaited_tokens.size())),
         text_(std::move(text)),
         name_(text_.substr(0, text_.find(' '))) {
     mnemonic = name_.c_str();

@@ -94,6 +94,8 @@ def build_system(job: dict[str, Any]) -> Any:
         range=ram, image_file=job["ram"]["file"], latency="0ns", bandwidth="1000TiB/s"
     )
     system.memory.port = system.bus.mem_side_ports
+    system.nowhere = objects.BadAddr(pio_latency="0ns")  # for accesses on a wrong path
+    system.bus.default = system.nowhere.pio
     system.system_port = system.bus.cpu_side_ports
     add_processor(system, core)
     system.monitor = objects.SnowMonitor(manager=system.cpu, cpu=system.cpu, **job["monitor"])

@@ -1,5 +1,6 @@
 """Runs clang-format and clang-tidy on all C and C++, each file with the flags that build it."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -37,6 +38,16 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     backend = (pristine_source() / BACKEND, built_prefix(load_isa()) / BACKEND_HEADERS)
     llvm += [f"-isystem{folder}" for folder in backend]
     flags |= {path: llvm for folder in LLVM_FOLDERS for path in folder.rglob("*.cpp")}
+    host += [f"-I{paths.GEM5_MODEL}"]
+    flags |= dict.fromkeys([*paths.GEM5_MODEL.glob("vector/*.cpp"), *TESTS.glob("*.cpp")], host)
+    if gem5 := os.environ.get("SNOWRV_GEM5"):  # the rest needs the headers of its build
+        build = Path(gem5).resolve().parent
+        folders = (
+            build,
+            *(build.parents[1] / name for name in ("src", "ext", "ext/softfloat", "include")),
+        )
+        extras = ["-std=c++17", "-DTRACING_ON=1", *(f"-isystem{it}" for it in folders)]
+        flags |= {path: [*extras, f"-I{paths.ROOT}"] for path in paths.GEM5_MODEL.glob("*.cpp")}
     if IPSEC_MB_HEADER.exists():
         flags |= {path: [] for path in TESTS.rglob("*.c")}
     return flags
@@ -49,7 +60,14 @@ def _tidy(job: tuple[Path, list[str]]) -> str:
 
 
 def main() -> int:
-    folders = (paths.ISA_SPEC, paths.SPIKE_EXT, paths.KERNELS, TESTS, *LLVM_FOLDERS)
+    folders = (
+        paths.ISA_SPEC,
+        paths.SPIKE_EXT,
+        paths.GEM5_MODEL,
+        paths.KERNELS,
+        TESTS,
+        *LLVM_FOLDERS,
+    )
     sources = [
         it for folder in folders for glob in ("*.[ch]", "*.[ch]pp") for it in folder.rglob(glob)
     ]

@@ -42,6 +42,9 @@ needs_llvm = pytest.mark.skipif(
     not (os.environ.get("SNOWRV_LLVM") or built_prefix(load_isa()).exists()),
     reason="the patched LLVM is not built; run `make llvm`",
 )
+needs_gem5 = pytest.mark.skipif(
+    not os.environ.get("SNOWRV_GEM5"), reason="SNOWRV_GEM5 does not name a gem5 with our extras"
+)
 needs_ipsec_mb = pytest.mark.skipif(
     not ipsec_mb.AVAILABLE, reason="libipsec-mb-dev is not installed (it is x86 only)"
 )

@@ -266,3 +266,35 @@ def test_every_integer_instruction_has_a_class():
     lines += [f"{name}{rest}" for rest, names in VECTOR.items() for name in names.split()]
     (report,) = run("\n".join(lines), counts=[1])
     assert report.totals.instructions == len(lines) + 1
+
+
+@pytest.mark.parametrize(
+    ("setting", "setup", "body", "without", "cycles"),
+    [
+        # Four beats in the pipe beside four on the port, or one after the other with one shared.
+        ("micro_ops=true", E32_M4, "vadd.vv v8, v16, v16; vle32.v v24, (a0)", 4, 6.0),
+        # The load has its cycle's last slot, so the three no longer pack two to a cycle.
+        ("access_ends_cycle=true", "", "ld t0, (a0); add t1, t2, t2; add t3, t2, t2", 1.5, 2),
+        ("taken_branch_cycles=2", "", "j 1f; nop; 1:", 1, 2),
+    ],
+)
+def test_costs_of_minor(setting, setup, body, without, cycles):
+    assert cycles_each(body, setup) == without
+    assert cycles_each(body, setup, overrides=[f"minor.{setting}"]) == cycles
+
+
+def test_a_vl_other_than_the_last_is_a_misprediction_on_minor():
+    body = "vsetvli zero, a1, e32, m1, ta, ma"
+    reports = run(body, overrides=["minor.predicts_vl=true"], counts=(100, 8, 3, 3, 4))
+    assert [it.totals.events["branch_misses"] for it in reports] == [0, 0, 1, 0, 1]
+
+
+def test_with_a_commit_window_a_branch_resolves_after_older_work():
+    # The branch issues beside the division, and is mispredicted the first time.
+    body = "div t0, a1, a1; beq zero, zero, 1f; nop; 1: nop"
+    free_fetch = ["l1i.miss_cycles=0"]
+    early, late = (
+        run(body, overrides=[*free_fetch, *it])[0].totals.cycles
+        for it in ([], ["minor.commit_window=32"])
+    )
+    assert (early, late) == (20, 20 + 4 + 1)

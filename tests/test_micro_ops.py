@@ -82,7 +82,7 @@ def test_random_instructions_give_spikes_results_and_text(kind, vlen, tmp_path):
     for _ in range(16 if kind in ("arithmetic", "access") else 3):
         trials = [random_trial(kind, vlen, random) for _ in range(70)]
         for trial, (spikes, text) in zip(trials, on_spike(trials, vlen, tmp_path), strict=True):
-            ours, hart = on_host(trial, vlen, vlen // random.choice([1, 1, 2, 4]))
+            ours, hart = on_host(trial, vlen, vlen // random.choice([1, 1, 2, 4]), ran % 2)
             problem = difference(trial, ours, spikes, text)
             if hart.text and not same_text(hart.text.decode(), text):
                 problem = problem or f"is written {hart.text.decode()}"

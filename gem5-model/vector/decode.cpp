@@ -16,6 +16,17 @@ bool is_custom(const Context& it) {
   return it.opcode() == 0x0B || it.opcode() == 0x2B || it.opcode() == 0x5B;
 }
 
+std::optional<Cracked> crack_any(const Context& it) {
+  if (is_vector_access(it)) return crack_memory(it);
+  if (it.config.illegal()) return std::nullopt;
+  if (is_custom(it)) return crack_custom(it);
+  if (it.config.vstart != 0) return std::nullopt;  // as RVV allows for arithmetic, and Spike does
+  if (it.opcode() == kCryptoOpcode) return crack_crypto(it);
+  if (it.opcode() != kArithmeticOpcode) return std::nullopt;
+  const auto permute = crack_permute(it);
+  return permute ? permute : crack_integer(it);
+}
+
 }  // namespace
 
 bool is_vector(std::uint32_t word) {
@@ -25,22 +36,7 @@ bool is_vector(std::uint32_t word) {
 }
 
 std::optional<Cracked> crack(std::uint32_t word, Config config, Machine machine) {
-  const Context it{word, config, machine};
-  std::optional<Cracked> cracked;
-  if (is_vector_access(it)) {
-    cracked = crack_memory(it);
-  } else if (config.illegal()) {
-    return std::nullopt;
-  } else if (is_custom(it)) {
-    cracked = crack_custom(it);
-  } else if (config.vstart != 0) {
-    return std::nullopt;  // as RVV allows for arithmetic, and as Spike does
-  } else if (it.opcode() == kCryptoOpcode) {
-    cracked = crack_crypto(it);
-  } else if (it.opcode() == kArithmeticOpcode) {
-    cracked = crack_permute(it);
-    if (!cracked) cracked = crack_integer(it);
-  }
+  std::optional<Cracked> cracked = crack_any({word, config, machine});
   if (!cracked) return std::nullopt;
 
   MicroOp& first = cracked->micro_ops.front();

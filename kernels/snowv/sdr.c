@@ -12,10 +12,10 @@ enum { BYTES = 16, CELLS = 8, WORDS = 4 };
 
 typedef struct MAY_ALIAS {
   uint32_t r1[WORDS], r2[WORDS], r3[WORDS];
-  uint32_t a_low[WORDS], a_high[WORDS], b_low[WORDS], b_high[WORDS];
+  uint32_t a_lo[WORDS], a_hi[WORDS], b_lo[WORDS], b_hi[WORDS];
 } cipher;
 
-#define EACH_PART(X) X(r1) X(r2) X(r3) X(a_low) X(a_high) X(b_low) X(b_high)
+#define EACH_PART(X) X(r1) X(r2) X(r3) X(a_lo) X(a_hi) X(b_lo) X(b_hi)
 #define LOAD_PART(part) vuint32m1_t part = __riscv_vle32_v_u32m1(c->part, WORDS);
 #define STORE_PART(part) __riscv_vse32(c->part, part, WORDS);
 
@@ -65,27 +65,27 @@ INLINE vuint32m1_t next_cells(vuint32m1_t low_words, vuint32m1_t high_words, vui
       __riscv_vand(__riscv_vsrl(__riscv_vmul(i, 17, BYTES), 2, BYTES), 15, BYTES)
 
 // Declares z, the block of keystream.
-#define STEP()                                                                               \
-  const vuint32m1_t z = __riscv_vxor(__riscv_vadd(r1, b_high, WORDS), r2, WORDS);            \
-  const vuint32m1_t sum = __riscv_vadd(__riscv_vxor(r3, a_low, WORDS), r2, WORDS);           \
-  const vuint32m1_t a_next = next_cells(a_low, a_high, b_low, SNOWV_MODULUS_A, SNOWV_TAP_A); \
-  const vuint32m1_t b_next = next_cells(b_low, b_high, a_low, SNOWV_MODULUS_B, SNOWV_TAP_B); \
-  a_low = a_high, a_high = a_next, b_low = b_high, b_high = b_next;                          \
-  r3 = permute(r2, shift_rows), r2 = permute(r1, shift_rows), r1 = permute(sum, sigma);      \
-  r3 = mix_columns(r3, __riscv_vreinterpret_u32m1(sigma));                                   \
+#define STEP()                                                                           \
+  const vuint32m1_t z = __riscv_vxor(__riscv_vadd(r1, b_hi, WORDS), r2, WORDS);          \
+  const vuint32m1_t sum = __riscv_vadd(__riscv_vxor(r3, a_lo, WORDS), r2, WORDS);        \
+  const vuint32m1_t a_next = next_cells(a_lo, a_hi, b_lo, SNOWV_MODULUS_A, SNOWV_TAP_A); \
+  const vuint32m1_t b_next = next_cells(b_lo, b_hi, a_lo, SNOWV_MODULUS_B, SNOWV_TAP_B); \
+  a_lo = a_hi, a_hi = a_next, b_lo = b_hi, b_hi = b_next;                                \
+  r3 = permute(r2, shift_rows), r2 = permute(r1, shift_rows), r1 = permute(sum, sigma);  \
+  r3 = mix_columns(r3, __riscv_vreinterpret_u32m1(sigma));                               \
   r2 = mix_columns(r2, __riscv_vreinterpret_u32m1(sigma))
 
 void snowv_start(snow_state* state, const uint8_t key[32], const uint8_t iv[16],
-                 const uint16_t b_cells[8]) {
+                 const uint16_t b_low[8]) {
   cipher* const c = (cipher*)state;
   PERMUTATIONS();
-  vuint32m1_t a_low = load_bytes(iv, BYTES), a_high = load_bytes(key, BYTES);
-  vuint32m1_t b_low = load_bytes(b_cells, BYTES), b_high = load_bytes(key + BYTES, BYTES);
+  vuint32m1_t a_lo = load_bytes(iv, BYTES), a_hi = load_bytes(key, BYTES);
+  vuint32m1_t b_lo = load_bytes(b_low, BYTES), b_hi = load_bytes(key + BYTES, BYTES);
   vuint32m1_t r1 = __riscv_vmv_v_x_u32m1(0, WORDS), r2 = r1, r3 = r1;
 #pragma clang loop unroll_count(2)
   for (size_t step = 0; step < 16; step++) {
     STEP();
-    a_high = __riscv_vxor(a_high, z, WORDS);
+    a_hi = __riscv_vxor(a_hi, z, WORDS);
     if (step >= 14) r1 = __riscv_vxor(r1, load_bytes(key + BYTES * (step - 14), BYTES), WORDS);
   }
   EACH_PART(STORE_PART)
@@ -105,6 +105,6 @@ void snow_snowv_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t b
     STEP();
     apply(z, in, out, BYTES);
   }
-  if (bytes) apply(__riscv_vxor(__riscv_vadd(r1, b_high, WORDS), r2, WORDS), in, out, bytes);
+  if (bytes) apply(__riscv_vxor(__riscv_vadd(r1, b_hi, WORDS), r2, WORDS), in, out, bytes);
   EACH_PART(STORE_PART)
 }

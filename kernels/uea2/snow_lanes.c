@@ -48,13 +48,13 @@ void uea2_initialise_lanes(lane_streams* streams, size_t lanes) {
 }
 
 // How far each stream's buffer is from the first one's.
-INLINE vuint64m2_t offsets(const void* addresses, size_t lanes) {
-  const buffer_word* const words = addresses;
-  return __riscv_vsub(__riscv_vle64_v_u64m2(words, lanes), words[0], lanes);
+INLINE vuint64m2_t offsets(const buffer_word* addresses, size_t lanes) {
+  return __riscv_vsub(__riscv_vle64_v_u64m2(addresses, lanes), addresses[0], lanes);
 }
 
 void uea2_xor_lanes(lane_streams* streams, size_t lanes, size_t laps) {
-  const vuint64m2_t in_at = offsets(streams->in, lanes), out_at = offsets(streams->out, lanes);
+  const vuint64m2_t in_at = offsets((buffer_word*)streams->in, lanes);
+  const vuint64m2_t out_at = offsets((buffer_word*)streams->out, lanes);
   const uint32_t* in = (const uint32_t*)streams->in[0];
   uint32_t* out = (uint32_t*)streams->out[0];
 #define LOAD_CELL(i) vuint32m1_t s##i = __riscv_vle32_v_u32m1(streams->saved[i], lanes);

@@ -39,9 +39,8 @@ def run_gem5(
     calls: Sequence[Call],
     limits: Sequence[int],
     timed: bool = True,
-    options: Sequence[str] = (),
 ) -> Gem5Run:
-    """`limits` stop each call, in instructions. `options` are gem5's own."""
+    """`limits` stop each call, in instructions."""
     gem5, image, symbols = find_gem5(), lay_out(program, calls), program.symbols
     with TemporaryDirectory(prefix="snowrv-") as scratch:
         folder, base = Path(scratch), program.text.start
@@ -63,7 +62,7 @@ def run_gem5(
         }
         (folder / "job.json").write_text(json.dumps(job), "utf-8")
         script = paths.GEM5_MODEL / "run_job.py"
-        run([gem5.program, f"--outdir={folder}", *options, script, folder / "job.json"])
+        run([gem5.program, f"--outdir={folder}", script, folder / "job.json"])
         return Gem5Run(
             _Monitored.model_validate_json((folder / "report.json").read_bytes()),
             (folder / "ram").read_bytes()[image.start - base :],

@@ -9,7 +9,7 @@ from snowrv.gem5.units import decoder_parameters, minor_units, o3_units
 from snowrv.isa import Isa
 
 # What gem5's stages and ports take when nothing is added. The tests measure each.
-LEAST_BRANCH_MISS = {"minor": 5, "o3": 8}
+LEAST_BRANCH_MISS = {"minor": 5, "o3": 6}
 LEAST_CACHE_MISS = 3
 LEAST_LOAD = 2
 
@@ -93,7 +93,7 @@ def _o3(core: CoreSettings, window: OutOfOrder) -> dict[str, Any]:
         "cacheStorePorts": core.units.memory,
         "fetchBufferSize": _line_bytes(core),
         "fetchToDecodeDelay": delay,
-        "forwardComSize": max(32, delay),
+        **dict.fromkeys(["forwardComSize", "backComSize"], max(16, delay)),
         "renameToIEWDelay": 1,
         "LSQDepCheckShift": 0,  # the default takes accesses within 16 bytes for conflicts
     }

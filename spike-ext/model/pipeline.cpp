@@ -83,6 +83,7 @@ Totals Pipeline::drain() {
   totals_.stalls.drain = idle - 1 - last_issue_;
   totals_.cycles += totals_.stalls.drain;
   last_issue_ = idle - 1;
+  fetched_ = std::max(fetched_, last_issue_);
   free_slots_ = 0;
   return std::exchange(totals_, {});
 }
