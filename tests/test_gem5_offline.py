@@ -83,13 +83,9 @@ def test_no_setting_is_dropped(core):
     settings = load_core(core).settings
     assert list(unexpressed(settings)) == []
     for key, value in leaves(settings.model_dump()):
-        other = (
-            "false"
-            if value is True
-            else value // 2
-            if "len" in key
-            else 2 * value + (value < 3 and key == "custom.minimum")
-        )
+        halved = key.startswith(("units.", "vector.vlen", "vector.dlen")) and value > 1
+        other = "false" if value is True else value // 2 if halved else 2 * value
+        other = 3 if key == "custom.minimum" else other
         changed = load_core(core, [f"{key}={other}"]).settings
         translated = gem5_parameters(changed, load_isa()) != parameters(core)
         assert translated or list(unexpressed(changed)), key

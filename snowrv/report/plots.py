@@ -25,7 +25,7 @@ STYLES = {
     X86: ("#000000", "x"),
 }
 _LABELS = {X86: "x86, derived from published rates"}
-_PLAIN_NUMBERS = FuncFormatter(lambda value, _: f"{value:,g}")
+_PLAIN_NUMBERS = FuncFormatter(lambda value, _: f"{value:,.10g}")
 
 
 def use_log_scale(axes: Axes) -> None:

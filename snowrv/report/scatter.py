@@ -27,6 +27,7 @@ def scatter(pairs: Sequence[tuple[Record, Record]], labels: tuple[str, str], tit
         difference.plot(x, [100 * (b / a - 1) for a, b in points], marker, c=colour, ms=4)
     both.set_xscale("log")
     use_log_scale(both)
+    both.xaxis.set_major_formatter("{x:,.0f}")
     both.axline((1000, 1000), (10_000, 10_000), color="#999999", linewidth=0.8, zorder=0)
     both.set_ylabel(f"cycles: {labels[1]}", parse_math=False)
     difference.axhline(0, color="#999999", linewidth=0.8, zorder=0)

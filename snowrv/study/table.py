@@ -43,12 +43,13 @@ def _notes(plan: Plan, results: Results) -> Iterator[str]:
     for label in (it.label for it in plan.study.series[1:]):
         if both := pairs(plan, results, label):
             changes = [_change(*pair) for pair in both]
-            same = sum(a.instructions == b.instructions for a, b in both)
             yield (
                 f"{label} differs by {fmean(map(abs, changes)):.1%} on average, from "
-                f"{min(changes):+.1%} to {max(changes):+.1%}. "
-                f"Its instruction count is the same in {same} of {len(both)} rows."
+                f"{min(changes):+.1%} to {max(changes):+.1%}."
             )
+            if both[0][0].sim != both[0][1].sim:
+                same = sum(a.instructions == b.instructions for a, b in both)
+                yield f"{label} counts the same instructions in {same} of {len(both)} rows."
     records = (record for row in results for record in row.values())
     gaps = (f"Core {it.core}: {gap}." for it in records if it.gem5 for gap in it.gem5.unexpressed)
     yield from dict.fromkeys(gaps)
