@@ -69,7 +69,7 @@ def _beside_gem5(records: list[Record], figures: Figures, origin: str) -> Table:
         "and ooo. Each speed-up is over software only on the same core.",
         origin,
     ]
-    return simulators_table(rows, figures, "Speed-ups of the same calls on Spike and on gem5", notes)
+    return simulators_table(rows, figures, "Speed-ups on Spike and on gem5", notes)
 
 
 def _beside_the_paper(out: Path, singles: pd.DataFrame, cores: list[Core]) -> Table:

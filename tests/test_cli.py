@@ -155,6 +155,8 @@ def test_reproduce(tmp_path):
         line.split()[:2] == ["16,384", "B"] and "0.577" in line for line in done.stdout.splitlines()
     )
     assert "derived from published rates" in done.stdout
+    assert "gem5 Minor gem5 O3" in done.stdout
+    assert "recorded ones" in (out / "simulators.md").read_text()
     assert max(map(len, done.stdout.splitlines())) <= 80
 
     # The paper's row: 36.2 Mbit/s, which at 75 MHz is 16.6 cycles a byte, and 2.51 times 14.4.
