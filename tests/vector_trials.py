@@ -155,8 +155,8 @@ def on_spike(trials, vlen, scratch):
 
 
 def same_text(ours, spikes):
-    """Spike has the wrong sign for the immediates of vsll and of the unsigned comparisons."""
-    if re.match(r"vsll|vms..u", spikes):
+    """Spike has the wrong sign for the immediates of vsll, vsaddu and the unsigned comparisons."""
+    if re.match(r"vsll|vsaddu|vms..u", spikes):
         ours, spikes = (re.sub(r"-\d+", lambda n: str(int(n[0]) % 32), it) for it in (ours, spikes))
     return ours == spikes
 
