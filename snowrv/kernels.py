@@ -72,6 +72,7 @@ def implementations() -> dict[str, Implementation]:
     }
 
 
+@cache
 def _microbenchmarks() -> dict[str, Kernel]:
     source = "micro/benchmarks.S"
     names = re.findall(r"^benchmark (\w+)", (paths.KERNELS / source).read_text("utf-8"), re.M)

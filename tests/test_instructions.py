@@ -36,9 +36,7 @@ class Trial:
     flipped_bits: int = 0
 
     def word(self, it):
-        values = {"vd": 8, "vs2": 16, "vs1": 24, "vm": 1} | self.fields
-        operands = sum(values.get(bits.name, 0) << bits.low for bits in it.operands)
-        return (it.match | operands) ^ self.flipped_bits
+        return it.encode({"vd": 8, "vs2": 16, "vs1": 24} | self.fields) ^ self.flipped_bits
 
     def call(self, it):
         vtype = self.agnostic << 6 | (self.sew.bit_length() - 4) << 3 | LMUL_CODES[self.lmul]

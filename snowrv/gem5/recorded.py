@@ -25,18 +25,24 @@ def _code(algorithm: str, impl: str, compiler: str) -> str | None:
     return code_digest(kernel.build(compiler)) if kernel else None
 
 
+@cache
+def _core_and_parameters(name: str) -> tuple[str, str]:
+    core = load_core(name)
+    return core.sha256, parameters_digest(core)
+
+
 def why_stale(record: Record) -> str | None:
     """What has changed since gem5 gave this record, if anything."""
     assert record.gem5
     assert record.compiler
-    core = load_core(record.core)
+    core, parameters = _core_and_parameters(record.core)
     digests = {
         "the kernel": (
             record.gem5.code_sha256,
             _code(record.algorithm, record.impl, record.compiler),
         ),
-        "the core": (record.provenance.core_sha256, core.sha256),
-        "gem5's configuration": (record.gem5.parameters_sha256, parameters_digest(core)),
+        "the core": (record.provenance.core_sha256, core),
+        "gem5's configuration": (record.gem5.parameters_sha256, parameters),
         "the gem5 extras": (record.gem5.extras_sha256, extras_digest(load_isa())),
     }
     return next((name for name, (then, now) in digests.items() if then != now), None)

@@ -12,7 +12,7 @@ from snowrv.gem5.find import find_gem5
 from snowrv.gem5.statistics import events, read_statistics
 from snowrv.gem5.translate import gem5_parameters
 from snowrv.isa import load_isa
-from snowrv.sim.job import Call, lay_out, write_ram
+from snowrv.sim.job import Call, lay_out, read_job, write_ram
 from snowrv.sim.outcome import CallReport, Fault, Outcome, Report, Reported, Site, Totals
 from snowrv.toolchain.program import Program
 from snowrv.toolchain.tools import run
@@ -43,16 +43,12 @@ def run_gem5(
     """`limits` stop each call, in instructions."""
     gem5, image, symbols = find_gem5(), lay_out(program, calls), program.symbols
     with TemporaryDirectory(prefix="snowrv-") as scratch:
-        folder, base = Path(scratch), program.text.start
-        write_ram(folder / "ram", program, image)
+        folder, ram = Path(scratch), Path(scratch, "ram")
+        write_ram(ram, program, image)
         job = {
             "core": gem5_parameters(core.settings, load_isa(), timed),
             "elf": str(program.elf),
-            "ram": {
-                "file": f"{folder}/ram",
-                "start": base,
-                "bytes": (folder / "ram").stat().st_size,
-            },
+            "ram": {"file": str(ram), "start": program.text.start, "bytes": ram.stat().st_size},
             "monitor": {
                 "call": symbols["harness_call"],
                 "resume": symbols["harness_resume"],
@@ -65,7 +61,7 @@ def run_gem5(
         run([gem5.program, f"--outdir={folder}", script, folder / "job.json"])
         return Gem5Run(
             _Monitored.model_validate_json((folder / "report.json").read_bytes()),
-            (folder / "ram").read_bytes()[image.start - base :],
+            read_job(ram, program, image),
             read_statistics((folder / "stats.txt").read_text("utf-8")),
         )
 

@@ -10,7 +10,6 @@ from snowrv.errors import ToolError
 from snowrv.generate.llvm_patches import intrinsics_header
 from snowrv.isa import load_isa
 from snowrv.llvm.build import RESOURCE_HEADERS, built_prefix
-from snowrv.toolchain.cache import digest
 from snowrv.toolchain.tools import run
 
 
@@ -46,7 +45,7 @@ def _clang_at(named: str | None, built: Path) -> PatchedClang:
         raise ToolError(f"{clang.path} is missing; SNOWRV_LLVM names the folder that holds bin/")
     if not header.exists():
         raise ToolError(f"{clang.path} was built without the patches in llvm-patch/")
-    if digest([header]) != digest([intrinsics_header(load_isa())]):
+    if header.read_bytes() != intrinsics_header(load_isa()).encode():
         raise ToolError(f"{clang.path} has other instructions than isa-spec/; build it again")
     return clang
 

@@ -128,3 +128,10 @@ def write_ram(path: Path, program: Program, image: Image) -> None:
             ram.seek(address - program.text.start)
             ram.write(content)
         ram.truncate(ram.tell() + -ram.tell() % _PAGE)
+
+
+def read_job(path: Path, program: Program, image: Image) -> bytes:
+    """The image's part of the memory that `write_ram` wrote, after a run."""
+    with path.open("rb") as ram:
+        ram.seek(image.start - program.text.start)
+        return ram.read()

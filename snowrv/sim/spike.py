@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from snowrv.core import Core
-from snowrv.sim.job import Buffer, Call, Image, lay_out, write_ram
+from snowrv.sim.job import Buffer, Call, Image, lay_out, read_job, write_ram
 from snowrv.sim.outcome import Outcome, Report
 from snowrv.sim.timing import model_parameters
 from snowrv.toolchain.program import Program, isa_string
@@ -80,4 +80,4 @@ def simulate(
             "calls": [_call_request(call, image, instructions_per_byte) for call in calls],
         }
         report = Report.model_validate_json(run([simulator.runner], stdin=json.dumps(request)))
-        return Outcome(program, calls, image, ram.read_bytes()[image.start - base :], report)
+        return Outcome(program, calls, image, read_job(ram, program, image), report)
