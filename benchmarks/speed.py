@@ -14,7 +14,7 @@ import psutil
 from snowrv.core import load_core
 from snowrv.gem5.run import run_gem5
 from snowrv.kernels import find_kernel
-from snowrv.measure import Point, plan_calls
+from snowrv.point import Point, plan_calls
 from snowrv.sim.job import lay_out
 from snowrv.sim.spike import simulate, spike_command
 from snowrv.toolchain.spike import build_simulator

@@ -14,11 +14,14 @@ from snowrv.kernels import all_kernels
 from snowrv.llvm.build import BACKEND, BACKEND_HEADERS, built_prefix
 from snowrv.llvm.source import pristine_source
 from snowrv.progress import run_all
+from snowrv.synth.equivalence import bench_sources
+from snowrv.synth.units import STEP, find_units
 from snowrv.toolchain.program import COMPILERS, compile_flags
 from snowrv.toolchain.spike import find_spike
-from snowrv.toolchain.tools import LLVM_CONFIG, run
+from snowrv.toolchain.tools import LLVM_CONFIG, VERILATOR, run
 
 TESTS = paths.ROOT / "tests"
+BENCH = paths.RTL / "bench"
 LLVM_FOLDERS = (paths.LLVM_PATCH, paths.ROOT / "snowrv" / "llvm")
 IPSEC_MB_HEADER = Path("/usr/include/intel-ipsec-mb.h")
 
@@ -33,11 +36,15 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     flags |= {path: for_target([]) for path in paths.KERNELS.rglob("*.c")}
     for kernel in reversed(all_kernels()):
         units = [paths.KERNELS / name for name in kernel.sources if name.endswith(".c")]
-        flags |= {path: for_target(kernel.implementation.extensions) for path in units}
+        own = [f"-D{name}" for name in kernel.defines if name.startswith("STREAM=")]
+        flags |= {path: [*for_target(kernel.implementation.extensions), *own] for path in units}
+    flags |= {path: for_target(["v"]) for path in paths.STARTER.rglob("*.c")}
     llvm = [*run([LLVM_CONFIG.path, "--cxxflags"]).replace("-I", "-isystem ").split()]
     backend = (pristine_source() / BACKEND, built_prefix(load_isa()) / BACKEND_HEADERS)
     llvm += [f"-isystem{folder}" for folder in backend]
     flags |= {path: llvm for folder in LLVM_FOLDERS for path in folder.rglob("*.cpp")}
+    verilator = Path(run([VERILATOR.path, "--getenv", "VERILATOR_ROOT"]).strip(), "include")
+    flags[BENCH / "main.cpp"] = [*host, f"-I{BENCH}", f"-isystem{verilator}"]
     host += [f"-I{paths.GEM5_MODEL}"]
     flags |= dict.fromkeys([*paths.GEM5_MODEL.glob("vector/*.cpp"), *TESTS.glob("*.cpp")], host)
     if gem5 := os.environ.get("SNOWRV_GEM5"):  # the rest needs the headers of its build
@@ -53,6 +60,15 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     return flags
 
 
+def _write_bench_headers(folder: Path) -> None:
+    (unit,) = units = find_units([STEP])
+    write_files(folder, bench_sources(units))
+    search = [f"-I{path.parent}" for path in unit.sources]
+    run([VERILATOR.path, "--cc", "--Mdir", ".", *search, "bench.sv"], cwd=folder)
+    for name in load_isa().headers:  # so that it is the originals that are checked
+        (folder / name).unlink()
+
+
 def _tidy(job: tuple[Path, list[str]]) -> str:
     command = ["clang-tidy-19", "--quiet", str(job[0]), "--", *job[1]]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -65,6 +81,8 @@ def main() -> int:
         paths.SPIKE_EXT,
         paths.GEM5_MODEL,
         paths.KERNELS,
+        BENCH,
+        paths.STARTER,
         TESTS,
         *LLVM_FOLDERS,
     )
@@ -74,6 +92,7 @@ def main() -> int:
     formatting = subprocess.run(["clang-format-19", "--dry-run", "--Werror", *sources], check=False)
     with TemporaryDirectory() as generated:
         write_files(Path(generated), kernel_headers(load_isa()) | plugin_headers(load_isa()))
+        _write_bench_headers(Path(generated))
         complaints = "".join(run_all("clang-tidy", _tidy, list(_flags_by_file(generated).items())))
     print(complaints, end="")
     return 1 if complaints or formatting.returncode else 0

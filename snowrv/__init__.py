@@ -1,1 +1,1 @@
-"""A RISC-V instruction-set laboratory for the SNOW ciphers."""
+"""A RISC-V instruction-set laboratory for the SNOW ciphers. snowrv.api is for notebooks."""

@@ -4,12 +4,13 @@ import hashlib
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from snowrv import documents, paths
+from snowrv import documents, paths, workspace
 from snowrv.documents import Format1, Section, between
 from snowrv.errors import BadInputError, choose, unknown_name
 from snowrv.isa import Instruction, load_isa
@@ -153,7 +154,7 @@ class Core:
     name: str
     settings: CoreSettings
 
-    @property
+    @cached_property
     def sha256(self) -> str:
         # A table that came later is left out if absent, so that older cores keep their digests.
         absent = {name for name in ("minor", "out_of_order") if not getattr(self.settings, name)}
@@ -163,6 +164,17 @@ class Core:
 
 def shipped_cores() -> dict[str, Path]:
     return {path.stem: path for path in sorted(paths.CORES.glob("*.toml"))}
+
+
+def named_cores() -> dict[str, Path]:
+    """The shipped ones, and the workspace's."""
+    cores = shipped_cores()
+    for path in (
+        it for folder in workspace.folders("cores") for it in sorted(folder.glob("*.toml"))
+    ):
+        if cores.setdefault(path.stem, path) != path:
+            raise BadInputError(f"{path}: a shipped core has this name; rename the file")
+    return cores
 
 
 def _override(data: dict[str, Any], assignment: str) -> None:
@@ -184,11 +196,11 @@ def _override(data: dict[str, Any], assignment: str) -> None:
 
 
 def load_core(name: str, overrides: Sequence[str] = (), folder: Path = Path()) -> Core:
-    """Loads a shipped core by name, or a core file by path, then applies KEY=VALUE overrides."""
+    """Loads a core by name, or a core file by path, then applies KEY=VALUE overrides."""
     is_path = name.lower().endswith(".toml") or "/" in name
-    path = folder / name if is_path else choose("core", name, shipped_cores())
+    path = folder / name if is_path else choose("core", name, named_cores())
     data = documents.read(path, "TOML")
     for assignment in overrides:
         _override(data, assignment)
     origin = " ".join([f"core {name}", *(f"--set {assignment}" for assignment in overrides)])
-    return Core(path.stem, documents.validate(CoreSettings, data, origin))
+    return Core(path.stem, documents.validate(CoreSettings, data, origin if overrides else path))

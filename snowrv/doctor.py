@@ -7,11 +7,12 @@ from functools import partial
 from snowrv.core import load_core
 from snowrv.errors import SnowrvError
 from snowrv.gem5.find import find_gem5
-from snowrv.kernels import all_kernels
+from snowrv.kernels import find_kernel
 from snowrv.llvm.find import find_patched_clang
-from snowrv.measure import Point, measure
+from snowrv.measure import measure
+from snowrv.point import Point
 from snowrv.toolchain.spike import build_simulator, find_spike
-from snowrv.toolchain.tools import CLANG, DTC, GCC, HOST_CXX, LLD, Tool
+from snowrv.toolchain.tools import CLANG, DTC, GCC, HOST_CXX, LLD, OPENSTA, VERILATOR, YOSYS, Tool
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,13 @@ def _spike() -> str:
 
 
 def _trial_run() -> str:
-    record = measure(Point(all_kernels()[-1], load_core("inorder"), bytes=64))
+    record = measure(Point(find_kernel("nea4", "snow"), load_core("inorder"), bytes=64))
     return f"{record.algorithm}/{record.impl} gave the right output in {record.cycles} cycles"
 
 
 def examine() -> Iterator[Finding]:
     tools = {CLANG: True, LLD: True, HOST_CXX: True, GCC: False, DTC: False}
+    tools |= dict.fromkeys([YOSYS, OPENSTA, VERILATOR], False)
     found = [
         _probe(tool.command, partial(_version, tool), needed) for tool, needed in tools.items()
     ]

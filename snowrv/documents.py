@@ -2,7 +2,8 @@
 
 import json
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -10,10 +11,17 @@ import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
 from snowrv.errors import BadInputError, unknown_name
+from snowrv.lines import place
 
 MAX_FILE_MIB = 64
 
 M = TypeVar("M", bound=BaseModel)
+
+
+class _UnknownKeyError(ValueError):
+    def __init__(self, key: str, valid: Collection[str]) -> None:
+        super().__init__(unknown_name("key", key, valid))
+        self.key = key
 
 
 class Section(BaseModel):
@@ -26,7 +34,7 @@ class Section(BaseModel):
     def _refuse_unknown_keys(cls, data: Any) -> Any:
         for key in data if isinstance(data, dict) else ():
             if key not in cls.model_fields:
-                raise ValueError(unknown_name("key", str(key), cls.model_fields))
+                raise _UnknownKeyError(str(key), cls.model_fields)
         return data
 
 
@@ -58,19 +66,17 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _PARSERS: dict[str, Callable[[str], Any]] = {
+    "text": str,
     "TOML": tomllib.loads,
     "YAML": yaml.safe_load,
     "JSON": lambda text: json.loads(text, object_pairs_hook=_without_repeats),
 }
 
 
-def read(path: Path, syntax: str) -> Any:
+@contextmanager
+def _reading(path: object, syntax: str) -> Iterator[None]:
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read((MAX_FILE_MIB << 20) + 1)
-        if len(text) > MAX_FILE_MIB << 20:
-            raise BadInputError(f"{path}: larger than the limit of {MAX_FILE_MIB} MiB; split it")
-        return _PARSERS[syntax](text)
+        yield
     except OSError as error:
         raise BadInputError(f"{path}: {error.strerror}; check the path") from error
     except UnicodeDecodeError as error:
@@ -79,23 +85,48 @@ def read(path: Path, syntax: str) -> Any:
         raise BadInputError(f"{path}: not valid {syntax}: {error}") from error
 
 
-def validate(model: type[M], data: Any, origin: object) -> M:
+def read(path: Path, syntax: str) -> Any:
+    with _reading(path, syntax), path.open(encoding="utf-8-sig") as file:
+        text = file.read((MAX_FILE_MIB << 20) + 1)
+        if len(text) > MAX_FILE_MIB << 20:
+            raise BadInputError(f"{path}: larger than the limit of {MAX_FILE_MIB} MiB; split it")
+        return _PARSERS[syntax](text)
+
+
+def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
+    """Each line's place and value. The file may be of any size."""
+    with _reading(path, "JSON"), path.open(encoding="utf-8-sig") as file:
+        for number, line in enumerate(file, start=1):
+            if line.strip():
+                with _reading(f"{path}:{number}", "JSON"):
+                    value = _PARSERS["JSON"](line)
+                yield f"{path}:{number}", value
+
+
+def validate(model: type[M], data: Any, origin: str | Path) -> M:
+    """A mistake in a file is given with its line."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
         first = error.errors()[0]
-        place = ".".join(str(part) for part in first["loc"])
+        keys, cause = first["loc"], first.get("ctx", {}).get("error")
+        if isinstance(origin, Path):
+            origin = place(
+                origin, *keys, *[cause.key] if isinstance(cause, _UnknownKeyError) else []
+            )
         if first["type"] == "missing":
             problem = "is missing; add it"
         elif first["type"] == "value_error":
-            problem = str(first["ctx"]["error"])
+            problem = str(cause)
         else:
             wanted = "a table of keys" if first["type"] == "model_type" else None
             message = (
                 f"must be {wanted}" if wanted else first["msg"].replace("Input should", "must")
             )
             problem = f"{message}, not {first['input']!r:.60}"
-        raise BadInputError(": ".join(filter(None, [str(origin), place, problem]))) from error
+        raise BadInputError(
+            ": ".join(filter(None, [origin, ".".join(map(str, keys)), problem]))
+        ) from error
 
 
 def load(model: type[M], path: Path, syntax: str) -> M:

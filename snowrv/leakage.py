@@ -3,11 +3,10 @@
 from pathlib import Path
 from random import Random
 
-from snowrv.algorithms import ALGORITHMS
 from snowrv.algorithms.base import batch_call
 from snowrv.check import PLACEMENTS
 from snowrv.core import Core
-from snowrv.kernels import Kernel
+from snowrv.kernels import Kernel, stream_types
 from snowrv.measure import run_checked
 from snowrv.toolchain.cache import cached
 from snowrv.toolchain.spike import build_simulator
@@ -22,7 +21,7 @@ def footprints(kernel: Kernel, core: Core, seed: int, compiler: str = "clang") -
 
     The lengths and the buffers' places are fixed; the seed chooses everything else.
     """
-    kind, random = ALGORITHMS[kernel.algorithm], Random(seed)
+    kind, random = stream_types()[kernel.algorithm], Random(seed)
     streams = [kind.sample(random, size) for size in _SIZES]
     calls = [call for it in streams for placement in PLACEMENTS for call in it.calls(placement)]
     batch = [kind.sample(random, size) for size in _BATCH_SIZES]
@@ -36,5 +35,6 @@ def is_constant_time(kernel: Kernel, core: Core, compiler: str = "clang") -> boo
         if all(footprints(kernel, core, seed, compiler) == first for seed in range(1, _TRIALS)):
             (folder / "constant").touch()
 
-    key = [kernel.build(compiler).sha256, build_simulator().sha256, core.sha256]
+    program = kernel.build(compiler)
+    key = [program.sha256, build_simulator(program.isa).sha256, core.sha256]
     return (cached("leakage", [*key, Path(__file__)], build) / "constant").exists()

@@ -5,16 +5,20 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-ROOT = Path(__file__).resolve().parent.parent
+PACKAGE = Path(__file__).resolve().parent
+INSTALLED = (PACKAGE / "material").is_dir()  # a wheel carries it; a checkout has it alongside
+ROOT = PACKAGE / "material" if INSTALLED else PACKAGE.parent
 ISA_SPEC = ROOT / "isa-spec"
 SPIKE_EXT = ROOT / "spike-ext"
 GEM5_MODEL = ROOT / "gem5-model"
 LLVM_PATCH = ROOT / "llvm-patch"
+RTL = ROOT / "rtl"
 KERNELS = ROOT / "kernels"
 CORES = ROOT / "experiments" / "cores"
 STUDIES = ROOT / "experiments" / "studies"
 RECORDED = ROOT / "experiments" / "recorded"
 PAPERS = ROOT / "experiments" / "papers"
+STARTER = ROOT / "starter"
 
 
 def cache_root() -> Path:

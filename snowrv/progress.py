@@ -1,16 +1,27 @@
 """Runs independent tasks side by side, and shows progress on standard error."""
 
 import os
+import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from datetime import timedelta
+from itertools import islice
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
+from rich.progress import (
+    MofNCompleteColumn,
+    Progress,
+    SpinnerColumn,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_LOG_SECONDS = 10  # between lines, where there is no terminal to draw on
 
 stderr = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
@@ -22,13 +33,23 @@ def note(message: str) -> None:
 @contextmanager
 def _bar(title: str, total: int | None) -> Iterator[Callable[[], None]]:
     counted = [*Progress.get_default_columns()[:2], MofNCompleteColumn()]
-    columns = counted if total else [SpinnerColumn(), counted[0]]
+    columns = [*counted, TimeRemainingColumn()] if total else [SpinnerColumn(), counted[0]]
     hidden = not stderr.is_terminal
     with Progress(
         *columns, TimeElapsedColumn(), console=stderr, transient=True, disable=hidden
     ) as bar:
         task = bar.add_task(title, total=total)
-        yield lambda: bar.advance(task)
+        logged = time.monotonic()
+
+        def advance() -> None:
+            nonlocal logged
+            bar.advance(task)
+            if hidden and time.monotonic() > logged + _LOG_SECONDS:
+                logged, state = time.monotonic(), bar.tasks[0]
+                left = timedelta(seconds=state.time_remaining or 0)
+                note(f"{title}: {state.completed} of {total}, about {left} to go")
+
+        yield advance
 
 
 @contextmanager
@@ -37,18 +58,25 @@ def working(title: str) -> Iterator[None]:
         yield
 
 
-def run_all(title: str, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+def run_all(
+    title: str, work: Callable[[T], R], items: Sequence[T], threads: int | None = None
+) -> list[R]:
     """Returns the results in order. The first failure cancels the tasks that have not started."""
-    if not stderr.is_terminal:
+    if items and not stderr.is_terminal:
         note(f"{title} ({len(items)})")
     # Threads are enough: the work is in child processes.
-    pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+    threads = threads or len(os.sched_getaffinity(0))
+    pool, waiting = ThreadPoolExecutor(threads), enumerate(items)
+    running: dict[Future[R], int] = {}
+    results: dict[int, R] = {}
     try:
         with _bar(title, len(items)) as advance:
-            futures = [pool.submit(work, item) for item in items]
-            for future in as_completed(futures):
-                future.result()
-                advance()
-        return [future.result() for future in futures]
+            while len(results) < len(items):
+                room = islice(waiting, 2 * threads - len(running))
+                running |= {pool.submit(work, item): index for index, item in room}
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    results[running.pop(future)] = future.result()
+                    advance()
+        return [results[index] for index in range(len(items))]
     finally:
         pool.shutdown(cancel_futures=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from snowrv.documents import Format1, load
+from snowrv.documents import Format1, load, read_json_lines, validate
 
 
 class _Stored(BaseModel):
@@ -39,6 +39,11 @@ class Gem5Details(_Stored):
     statistics: dict[str, float]
 
 
+class PacketMix(_Stored):
+    name: str
+    sizes: tuple[int, ...]
+
+
 class Record(_Stored):
     """docs/formats.md explains each field."""
 
@@ -64,6 +69,9 @@ class Record(_Stored):
     mnemonics: dict[str, int]
     functions: dict[str, FunctionCost]
     stack_bytes: int
+    code_bytes: int | None = None  # older records lack these three
+    table_bytes: int | None = None
+    packet_mix: PacketMix | None = None
     provenance: Provenance
     gem5: Gem5Details | None = None
 
@@ -74,4 +82,7 @@ class Results(_Stored):
 
 
 def load_results(path: Path) -> list[Record]:
-    return load(Results, path, "JSON").records
+    """From `results.json`, or from `results.jsonl`, which has a record on each line."""
+    if path.suffix != ".jsonl":
+        return load(Results, path, "JSON").records
+    return [validate(Record, data, origin) for origin, data in read_json_lines(path)]

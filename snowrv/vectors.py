@@ -11,6 +11,7 @@ from snowrv.algorithms import CASE_TYPES
 from snowrv.algorithms.base import Case
 from snowrv.documents import Format1
 from snowrv.errors import BadInputError, unknown_name
+from snowrv.kernels import stream_types
 
 
 class _Document(BaseModel):
@@ -28,9 +29,11 @@ class VectorFile:
 
 def load_vectors(path: Path) -> VectorFile:
     document = documents.load(_Document, path, "JSON")
-    kind = CASE_TYPES.get(document.algorithm.strip().lower())
+    kinds = CASE_TYPES | stream_types()
+    by_name = {name.lower(): kind for name, kind in kinds.items()}
+    kind = by_name.get(document.algorithm.strip().lower())
     if kind is None:
-        raise BadInputError(f"{path}: {unknown_name('algorithm', document.algorithm, CASE_TYPES)}")
+        raise BadInputError(f"{path}: {unknown_name('algorithm', document.algorithm, kinds)}")
     cases: list[tuple[str, Case]] = []
     for number, fields in enumerate(document.cases, start=1):
         name = str(fields.get("name", f"number {number}"))

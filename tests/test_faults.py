@@ -11,7 +11,8 @@ from snowrv.check import first_problems
 from snowrv.errors import WrongResultError
 from snowrv.kernels import find_kernel
 from snowrv.leakage import is_constant_time
-from snowrv.measure import Point, measure
+from snowrv.measure import measure
+from snowrv.point import Point
 from snowrv.sim.job import Buffer, Call
 from snowrv.sim.spike import simulate
 

@@ -16,7 +16,8 @@ from snowrv.gem5.run import run_gem5
 from snowrv.gem5.translate import LEAST_BRANCH_MISS
 from snowrv.isa import load_isa
 from snowrv.kernels import MICRO, find_kernel, kernels_of
-from snowrv.measure import Point, measure
+from snowrv.measure import measure
+from snowrv.point import Point
 from snowrv.sim.choose import simulate_on
 from snowrv.sim.job import Buffer, Call, lay_out
 from snowrv.vectors import load_vectors

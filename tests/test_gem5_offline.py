@@ -6,6 +6,7 @@ from itertools import permutations
 from statistics import fmean
 
 import pytest
+from snowrv.report.simulators import Figures, key_of
 from support import DATA, snowrv
 
 from snowrv import paths
@@ -17,8 +18,8 @@ from snowrv.gem5.translate import gem5_parameters, unexpressed
 from snowrv.generate.headers import extras_digest
 from snowrv.isa import load_isa
 from snowrv.kernels import MICRO, kernels_of
-from snowrv.measure import Point, measure_all
-from snowrv.report.simulators import Figures, key_of
+from snowrv.measure import measure_all
+from snowrv.point import Point
 
 
 def parameters(core, *overrides):

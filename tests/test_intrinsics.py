@@ -24,7 +24,8 @@ from snowrv.isa import load_isa
 from snowrv.kernels import find_kernel
 from snowrv.leakage import is_constant_time
 from snowrv.llvm.find import find_patched_clang
-from snowrv.measure import Point, measure, plan_calls, run_checked
+from snowrv.measure import measure, run_checked
+from snowrv.point import Point, plan_calls
 from snowrv.sim.job import Buffer, Call
 from snowrv.sim.spike import simulate
 from snowrv.toolchain.program import build_program

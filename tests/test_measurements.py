@@ -9,7 +9,8 @@ from snowrv.algorithms import ALGORITHMS
 from snowrv.algorithms.base import MAX_BYTES, Placement, batch_call
 from snowrv.core import load_core
 from snowrv.kernels import find_kernel
-from snowrv.measure import Point, measure, plan_calls, run_checked
+from snowrv.measure import measure, run_checked
+from snowrv.point import Point, plan_calls
 from snowrv.sim.job import Buffer
 
 

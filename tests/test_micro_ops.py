@@ -54,7 +54,7 @@ def library():
 
     def build(folder):
         write_files(folder, plugin_headers(isa))
-        includes = [f"-I{it}" for it in (folder, isa.folder, paths.GEM5_MODEL)]
+        includes = [f"-I{it}" for it in (folder, paths.GEM5_MODEL)]
         sources = [driver, *paths.GEM5_MODEL.glob("vector/*.cpp")]
         flags = ["-std=c++20", "-Wall", "-Werror", "-D_GLIBCXX_ASSERTIONS", "-shared", "-fPIC"]
         run([HOST_CXX.path, *flags, *includes, *sources, "-o", folder / "micro_ops.so"])

@@ -6,7 +6,8 @@ from support import snowrv
 from snowrv import paths
 from snowrv.core import load_core
 from snowrv.kernels import find_kernel
-from snowrv.measure import Point, measure
+from snowrv.measure import measure
+from snowrv.point import Point
 from snowrv.record import load_results
 from snowrv.study.plan import plan_study
 

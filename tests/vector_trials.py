@@ -20,7 +20,7 @@ IVV, MVV, IVI, IVX, MVX = 0, 2, 3, 4, 6
 MISSING = re.compile(
     r"v(f|mf|div|rem|aadd|asub|adc|sbc|madc|msbc|smul|ssr|nclip|sadd\.|ssub\.|mulh\.|mulhsu|nms|"
     r"wsub|wadd(u)?\.w|wmul\.|wmulsu|wmacc|wred|redm(in|ax)\.|compress|rgatherei|iota|ms[bio]f|cpop|"
-    r"c[lt]z|aesd|aeskf|l.*ff\.)"
+    r"c[lt]z|aesd|l.*ff\.)"
 )
 
 

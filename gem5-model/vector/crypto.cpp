@@ -1,4 +1,4 @@
-// Zvkg, and the encrypting rounds of Zvkned.
+// Zvkg, and the key schedule and encrypting rounds of Zvkned.
 #include <cstring>
 
 #include "arithmetic.hpp"
@@ -33,6 +33,31 @@ Block last_round(const Block& state) {
   return next;
 }
 
+// One step of the key schedule. `earlier` is the round key that a whole key's length precedes it.
+Block next_key(Block earlier, snow::Word last, std::optional<unsigned> round_constant) {
+  const Block substituted = last_round({last, last, last, last});
+  snow::Word carried = substituted[0];
+  if (round_constant)
+    carried = std::rotr(carried, 8) ^ snow::power(2, *round_constant, snow::s1.modulus);
+  for (snow::Word& word : earlier) carried = word ^= carried;
+  return earlier;
+}
+
+// A round that is out of range has its bit 3 inverted.
+unsigned round_within(unsigned immediate, unsigned first, unsigned last) {
+  const unsigned round = immediate % 16;
+  return round < first || round > last ? round ^ 8 : round;
+}
+
+Block key_128(Block, Block key, Block immediate) {
+  return next_key(key, key[3], round_within(immediate[0], 1, 10) - 1);
+}
+
+Block key_256(Block earlier, Block key, Block immediate) {
+  const unsigned round = round_within(immediate[0], 2, 14);
+  return next_key(earlier, key[3], round % 2 ? std::nullopt : std::optional(round / 2 - 1));
+}
+
 // In GCM's order, x^0 is the top bit of byte 0.
 Block ghash_multiply(const Block& a, const Block& b) {
   using Bytes = std::array<std::uint8_t, 16>;
@@ -57,6 +82,7 @@ struct Row {
   std::optional<unsigned> vs1;  // if it is part of the opcode
   const char* timing_class;
   Block (*compute)(Block vd, Block vs2, Block vs1);
+  bool immediate = false;  // in place of vs1, as the first word of a block
 };
 
 constexpr unsigned kOneKeyForAll = 0x29;
@@ -70,6 +96,8 @@ constexpr Row kRows[] = {
   {"vaesef.vv", 0x28,          3,  "vector.aes",   kLastRound},
   {"vaesef.vs", kOneKeyForAll, 3,  "vector.aes",   kLastRound},
   {"vaesz.vs",  kOneKeyForAll, 7,  "vector.aes",   [](Block vd, Block key, Block) { return vd ^ key; }},
+  {"vaeskf1.vi", 0x22,         {}, "vector.aes",   key_128, true},
+  {"vaeskf2.vi", 0x2A,         {}, "vector.aes",   key_256, true},
   {"vgmul.vv",  0x28,          17, "vector.ghash", [](Block vd, Block key, Block) { return ghash_multiply(vd, key); }},
   {"vghsh.vv",  0x2C,          {}, "vector.ghash", [](Block vd, Block key, Block text) { return ghash_multiply(vd ^ text, key); }},
 };
@@ -77,20 +105,22 @@ constexpr Row kRows[] = {
 
 std::optional<Cracked> crack_row(const Context& it, const Row& row) {
   const bool one_key = row.funct6 == kOneKeyForAll;
+  const bool reads_vs1 = !row.vs1 && !row.immediate;
+  const std::string last = row.immediate ? std::to_string(it.vs1()) : vector_name(it.vs1());
   Arithmetic instruction{
-      .text = assembly(row.mnemonic, {vector_name(it.vd()), vector_name(it.vs2()),
-                                      row.vs1 ? "" : vector_name(it.vs1())}),
+      .text = assembly(row.mnemonic,
+                       {vector_name(it.vd()), vector_name(it.vs2()), row.vs1 ? "" : last}),
       .timing_class = row.timing_class,
       .result = {it.vd(), kSew},
       .sources = {{{it.vd(), kSew}}, {{it.vs2(), kSew}}},
       .group = kGroup};
   // The one key is in a single register, at any number, as a mask is.
   if (one_key) instruction.sources[1] = {{it.vs2(), 1}, {}, true};
-  if (!row.vs1) instruction.sources.push_back({{it.vs1(), kSew}});
+  if (reads_vs1) instruction.sources.push_back({{it.vs1(), kSew}});
   instruction.compute = [=](State& state, unsigned i) {
     const Block result =
         row.compute(get_block(state, it.vd(), i), get_block(state, it.vs2(), one_key ? 0 : i),
-                    row.vs1 ? Block{} : get_block(state, it.vs1(), i));
+                    reads_vs1 ? get_block(state, it.vs1(), i) : Block{it.vs1()});
     for (unsigned j = 0; j < kGroup; ++j) state.put(it.vd(), kSew, i + j, result[j]);
   };
   return crack_arithmetic(it, instruction);

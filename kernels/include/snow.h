@@ -58,6 +58,20 @@ int snow_snowv_gcm_open(const uint8_t key[32], const uint8_t iv[16], const uint8
                         size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes,
                         const uint8_t tag[16]);
 
+// ---- AES-256, the rival, which only `zvk` has ----
+
+// Counter mode. `iv` is the first counter block. Its last 32 bits count, big-endian, and wrap.
+void snow_aes256_ctr(const uint8_t key[32], const uint8_t iv[16], const uint8_t* in, uint8_t* out,
+                     size_t bytes);
+
+// As for SNOW-V-GCM, but with a 96-bit IV.
+void snow_aes256_gcm_seal(const uint8_t key[32], const uint8_t iv[12], const uint8_t* aad,
+                          size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes,
+                          uint8_t tag[16]);
+int snow_aes256_gcm_open(const uint8_t key[32], const uint8_t iv[12], const uint8_t* aad,
+                         size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes,
+                         const uint8_t tag[16]);
+
 // ---- Batches ----
 //
 // A job holds the arguments of one call above, and a batch gives the same results as those calls.
@@ -100,6 +114,8 @@ void snow_snowv_batch(const snow_snowv_job* jobs, size_t count);
 void snow_snowvi_batch(const snow_snowv_job* jobs, size_t count);
 void snow_nea4_batch(const snow_snowv_job* jobs, size_t count);
 void snow_snowv_gcm_seal_batch(const snow_snowv_gcm_job* jobs, size_t count);
+void snow_aes256_ctr_batch(const snow_snowv_job* jobs, size_t count);
+void snow_aes256_gcm_seal_batch(const snow_snowv_gcm_job* jobs, size_t count);
 
 // ---- Raw keystreams, a piece at a time ----
 //

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
 from typing import Annotated, Any, ClassVar, Self
 
@@ -118,10 +119,19 @@ class Stream(Case):
         inputs = {**cls._random_inputs(random, size), "input": random.randbytes(size), **inputs}
         return cls.model_construct(**inputs).changed()
 
+    @classmethod
+    def described_by(cls) -> list[str | Path]:
+        """What defines it outside this package."""
+        return []
+
     def changed(self, **inputs: Any) -> Self:
         """A copy with other inputs, and the outputs that go with them."""
         copy = self.model_copy(update=inputs)
         return copy.model_copy(update=copy._outputs())
+
+    def next_input(self, placement: Placement) -> bytes:
+        """What the input's buffer holds after a call."""
+        return getattr(self, "output", self.input) if placement.in_place else self.input
 
     def calls(self, placement: Placement) -> list[Call]:
         return [Call(self.function, self.arguments(placement))]

@@ -74,7 +74,9 @@ class GcmStream(SnowvStream):
         genuine = tag == self.tag
         text = placement.text(self.output, self.input) if genuine else placement.locked(self.output)
         arguments = [*self._head(placement), *text, len(self.input), placement.source("tag", tag)]
-        return Call("snow_snowv_gcm_open", arguments, returns=0 if genuine else -1)
+        return Call(
+            self.function.replace("_seal", "_open"), arguments, returns=0 if genuine else -1
+        )
 
     def calls(self, placement: Placement) -> list[Call]:
         forged = self.tag[:-1] + bytes([self.tag[-1] ^ 1])

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from snowrv import paths
 from snowrv.errors import ToolError
 from snowrv.generate.headers import extras_digest
-from snowrv.isa import load_isa
+from snowrv.isa import Isa, built_in_isa, load_isa
 
 _IDENTIFY = (
     "import _m5.core, m5.defines; "
@@ -25,10 +25,11 @@ class Gem5:
     program: Path
     version: str
     extras_sha256: str
+    isa: Isa
 
 
 @cache
-def _gem5_at(program: Path) -> Gem5:
+def _identity(program: Path) -> tuple[Path, str, str]:
     if not program.is_file() or not os.access(program, os.X_OK):
         raise ToolError(f"gem5 is missing: {program} is not a program; name your gem5.opt")
     with TemporaryDirectory(prefix="snowrv-") as scratch:
@@ -42,14 +43,17 @@ def _gem5_at(program: Path) -> Gem5:
     version, extras = found.groups()
     if extras == "None":
         raise ToolError(f"{program} was built without snowrv's extras; {_HOW}")
-    if extras != extras_digest(load_isa()):
-        raise ToolError(
-            f"{program} has stale extras: gem5-model/ or isa-spec/ has changed; build it again"
-        )
-    return Gem5(program, version, extras)
+    return program, version, extras
 
 
-def find_gem5() -> Gem5:
+def find_gem5(isa: Isa | None = None) -> Gem5:
+    """One that has those instructions, which by default are the built-in ones."""
     if not (named := os.environ.get("SNOWRV_GEM5")):
         raise ToolError(f"gem5 is missing: {_HOW}, and name it with --gem5 or SNOWRV_GEM5")
-    return _gem5_at(Path(named).resolve())
+    program, version, extras = _identity(Path(named).resolve())
+    for known in (isa or built_in_isa(), load_isa()):
+        if extras == extras_digest(known):
+            return Gem5(program, version, extras, known)
+    raise ToolError(
+        f"{program} has stale extras: gem5-model/ or isa-spec/ has changed; build it again"
+    )

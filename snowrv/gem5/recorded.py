@@ -1,18 +1,31 @@
 """The gem5 results that are committed, for people without gem5."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 
-from snowrv import paths
-from snowrv.core import load_core
+from snowrv import paths, workspace
+from snowrv.core import Core, load_core
 from snowrv.gem5.details import code_digest, parameters_digest
 from snowrv.gem5.statistics import headline
 from snowrv.generate.headers import extras_digest
-from snowrv.isa import load_isa
+from snowrv.isa import built_in_isa
 from snowrv.kernels import kernels_of
+from snowrv.measure import heading
+from snowrv.point import Point
 from snowrv.record import Record, load_results
 
 FILE = paths.RECORDED / "gem5.json"
+_WORK = (
+    "algorithm",
+    "impl",
+    "core",
+    "bytes",
+    "streams",
+    "warm",
+    "in_place",
+    "compiler",
+    "packet_mix",
+)
 
 
 def recorded_results() -> list[Record]:
@@ -20,30 +33,41 @@ def recorded_results() -> list[Record]:
 
 
 @cache
-def _code(algorithm: str, impl: str, compiler: str) -> str | None:
-    kernel = kernels_of(algorithm).get(impl)
-    return code_digest(kernel.build(compiler)) if kernel else None
+def _by_work() -> dict[tuple[object, ...], Record]:
+    return {tuple(getattr(it, name) for name in _WORK): it for it in recorded_results()}
 
 
-@cache
-def _core_and_parameters(name: str) -> tuple[str, str]:
-    core = load_core(name)
-    return core.sha256, parameters_digest(core)
+def recorded_for(point: Point) -> Record | None:
+    named = heading(point)
+    return _by_work().get(tuple(named[name] for name in _WORK))
 
 
-def why_stale(record: Record) -> str | None:
+@workspace.read_once
+def _code_digests() -> Callable[[str, str, str], str | None]:
+    @cache
+    def of(algorithm: str, impl: str, compiler: str) -> str | None:
+        kernel = kernels_of(algorithm).get(impl)
+        return code_digest(kernel.build(compiler)) if kernel else None
+
+    return of
+
+
+def why_stale(record: Record, core: Core | None = None) -> str | None:
     """What has changed since gem5 gave this record, if anything."""
     assert record.gem5
     assert record.compiler
-    core, parameters = _core_and_parameters(record.core)
+    core = core or load_core(record.core)
     digests = {
         "the kernel": (
             record.gem5.code_sha256,
-            _code(record.algorithm, record.impl, record.compiler),
+            _code_digests()(record.algorithm, record.impl, record.compiler),
         ),
-        "the core": (record.provenance.core_sha256, core),
-        "gem5's configuration": (record.gem5.parameters_sha256, parameters),
-        "the gem5 extras": (record.gem5.extras_sha256, extras_digest(load_isa())),
+        "the core": (record.provenance.core_sha256, core.sha256),
+        "gem5's configuration": (
+            record.gem5.parameters_sha256,
+            parameters_digest(core, built_in_isa()),
+        ),
+        "the gem5 extras": (record.gem5.extras_sha256, extras_digest(built_in_isa())),
     }
     return next((name for name, (then, now) in digests.items() if then != now), None)
 

@@ -11,7 +11,6 @@ from snowrv.core import Core
 from snowrv.gem5.find import find_gem5
 from snowrv.gem5.statistics import events, read_statistics
 from snowrv.gem5.translate import gem5_parameters
-from snowrv.isa import load_isa
 from snowrv.sim.job import Call, lay_out, read_job, write_ram
 from snowrv.sim.outcome import CallReport, Fault, Outcome, Report, Reported, Site, Totals
 from snowrv.toolchain.program import Program
@@ -41,13 +40,14 @@ def run_gem5(
     timed: bool = True,
 ) -> Gem5Run:
     """`limits` stop each call, in instructions."""
-    gem5, image, symbols = find_gem5(), lay_out(program, calls), program.symbols
+    gem5, image, symbols = find_gem5(program.isa), lay_out(program, calls), program.symbols
     with TemporaryDirectory(prefix="snowrv-") as scratch:
         folder, ram = Path(scratch), Path(scratch, "ram")
         write_ram(ram, program, image)
+        (folder / "program.elf").write_bytes(program.content)
         job = {
-            "core": gem5_parameters(core.settings, load_isa(), timed),
-            "elf": str(program.elf),
+            "core": gem5_parameters(core.settings, gem5.isa, timed),
+            "elf": str(folder / "program.elf"),
             "ram": {"file": str(ram), "start": program.text.start, "bytes": ram.stat().st_size},
             "monitor": {
                 "call": symbols["harness_call"],

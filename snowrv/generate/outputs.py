@@ -4,11 +4,12 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from snowrv import paths
+from snowrv import paths, workspace
 from snowrv.generate.headers import extras_digest, kernel_headers, plugin_headers
 from snowrv.generate.llvm_patches import patch_series
 from snowrv.generate.manual import manual_pages
 from snowrv.generate.render import NOTICE
+from snowrv.generate.rtl_constants import rtl_constants
 from snowrv.isa import ExtensionDescription, InstructionDescription, Isa
 
 
@@ -36,23 +37,40 @@ def _patch_folder(isa: Isa) -> Path:
 
 def _committed(isa: Isa) -> dict[Path, str]:
     manual = {manual_folder(isa) / name: text for name, text in manual_pages(isa).items()}
-    return manual | {
-        _patch_folder(isa) / f"{it.name}.patch": it.as_mail() for it in patch_series(isa)
-    }
+    constants = {isa.folder.with_name(paths.RTL.name) / "constants.vh": rtl_constants()}
+    return (
+        manual
+        | constants
+        | {_patch_folder(isa) / f"{it.name}.patch": it.as_mail() for it in patch_series(isa)}
+    )
 
 
 def stale_files(isa: Isa) -> list[Path]:
     """Committed files that are missing, out of date, or generated for something now gone."""
     wanted = _committed(isa)
     present = [*manual_folder(isa).rglob("*.*"), *_patch_folder(isa).glob("*.patch")]
+    present += [path for path in wanted if path.exists()]
     found = {path: path.read_text("utf-8", "replace") for path in present}
     generated = {path for path, text in found.items() if NOTICE in text.partition("\n")[0]}
     return sorted(path for path in {*wanted, *generated} if wanted.get(path) != found.get(path))
 
 
-def write_all(isa: Isa, build_folder: Path) -> None:
+def is_own_checkout() -> bool:
+    """Whether the committed files are ours to rewrite."""
+    return not paths.INSTALLED and not workspace.root()
+
+
+def write_committed(isa: Isa) -> None:
     for path in stale_files(isa):
         path.unlink(missing_ok=True)
     write_files(Path(), {str(path): text for path, text in _committed(isa).items()})
-    write_files(build_folder, kernel_headers(isa) | plugin_headers(isa) | _schemas())
-    write_files(build_folder, {"gem5_extras.sha256": extras_digest(isa)})
+
+
+def write_build_folder(isa: Isa, out: Path, with_manual: bool) -> None:
+    write_files(out, kernel_headers(isa) | plugin_headers(isa) | _schemas())
+    write_files(out, {"gem5_extras.sha256": extras_digest(isa)})
+    if with_manual:
+        write_files(out / "manual", manual_pages(isa, beside_the_docs=False))
+        write_files(
+            out / "llvm-patch", {f"{it.name}.patch": it.as_mail() for it in patch_series(isa)}
+        )

@@ -14,7 +14,7 @@ MUL_ALPHA_EXPONENTS = (23, 245, 48, 239)
 DIV_ALPHA_EXPONENTS = (16, 39, 6, 64)
 
 
-def _multiply(a: int, b: int, modulus: int) -> int:
+def multiply(a: int, b: int, modulus: int) -> int:
     product = 0
     for bit in reversed(range(8)):
         product = product << 1 ^ (modulus if product & 0x80 else 0) ^ (a if b >> bit & 1 else 0)
@@ -22,24 +22,24 @@ def _multiply(a: int, b: int, modulus: int) -> int:
 
 
 @cache
-def _power(base: int, exponent: int, modulus: int) -> int:
+def power(base: int, exponent: int, modulus: int) -> int:
     if exponent == 0:
         return 1
-    root = _power(base, exponent // 2, modulus)
-    return _multiply(_multiply(root, root, modulus), base if exponent % 2 else 1, modulus)
+    root = power(base, exponent // 2, modulus)
+    return multiply(multiply(root, root, modulus), base if exponent % 2 else 1, modulus)
 
 
-def _aes_box(x: int) -> int:
-    doubled = _power(x, 254, AES_MODULUS) * 0x101
+def aes_box(x: int) -> int:
+    doubled = power(x, 254, AES_MODULUS) * 0x101
     return reduce(xor, (doubled >> (8 - turn) for turn in range(5)), 0x63) & 0xFF
 
 
-def _sq_box(x: int) -> int:
-    return reduce(xor, (_power(x, exponent, SQ_MODULUS) for exponent in SQ_EXPONENTS), 0x25)
+def sq_box(x: int) -> int:
+    return reduce(xor, (power(x, exponent, SQ_MODULUS) for exponent in SQ_EXPONENTS), 0x25)
 
 
 def _products(x: int, factors: list[int], modulus: int) -> int:
-    return int.from_bytes(bytes(_multiply(x, factor, modulus) for factor in factors))
+    return int.from_bytes(bytes(multiply(x, factor, modulus) for factor in factors))
 
 
 def _column_tables(box: list[int], modulus: int) -> list[list[int]]:
@@ -48,25 +48,25 @@ def _column_tables(box: list[int], modulus: int) -> list[list[int]]:
     return [[_products(x, factors[i:] + factors[:i], modulus) for x in box] for i in range(4)]
 
 
-def _alpha_table(exponents: tuple[int, ...]) -> list[int]:
-    factors = [_power(2, exponent, BETA_MODULUS) for exponent in exponents]
+def alpha_table(exponents: tuple[int, ...]) -> list[int]:
+    factors = [power(2, exponent, BETA_MODULUS) for exponent in exponents]
     return [_products(x, factors, BETA_MODULUS) for x in range(256)]
 
 
 @cache
 def tables_header() -> str:
-    aes_box, sq_box = ([box(x) for x in range(256)] for box in (_aes_box, _sq_box))
+    aes_table, sq_table = ([box(x) for x in range(256)] for box in (aes_box, sq_box))
     return render(
         "snow_tables.h",
         moduli={"AES": AES_MODULUS, "SQ": SQ_MODULUS, "BETA": BETA_MODULUS},
         initialisers={
             "MUL_ALPHA_EXPONENTS": [MUL_ALPHA_EXPONENTS],
             "DIV_ALPHA_EXPONENTS": [DIV_ALPHA_EXPONENTS],
-            "AES_BOX": [aes_box],
-            "SQ_BOX": [sq_box],
-            "S1_TABLES": _column_tables(aes_box, AES_MODULUS),
-            "S2_TABLES": _column_tables(sq_box, SQ_MODULUS),
-            "MUL_ALPHA_TABLE": [_alpha_table(MUL_ALPHA_EXPONENTS)],
-            "DIV_ALPHA_TABLE": [_alpha_table(DIV_ALPHA_EXPONENTS)],
+            "AES_BOX": [aes_table],
+            "SQ_BOX": [sq_table],
+            "S1_TABLES": _column_tables(aes_table, AES_MODULUS),
+            "S2_TABLES": _column_tables(sq_table, SQ_MODULUS),
+            "MUL_ALPHA_TABLE": [alpha_table(MUL_ALPHA_EXPONENTS)],
+            "DIV_ALPHA_TABLE": [alpha_table(DIV_ALPHA_EXPONENTS)],
         },
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 from snowrv import paths
 from snowrv.errors import ToolError
 from snowrv.generate.llvm_patches import intrinsics_header
-from snowrv.isa import load_isa
+from snowrv.isa import Isa, load_isa
 from snowrv.llvm.build import RESOURCE_HEADERS, built_prefix
 from snowrv.toolchain.tools import run
 
@@ -16,6 +16,7 @@ from snowrv.toolchain.tools import run
 @dataclass(frozen=True)
 class PatchedClang:
     prefix: Path
+    series: str
 
     @property
     def path(self) -> str:
@@ -24,31 +25,34 @@ class PatchedClang:
     @cached_property
     def version(self) -> str:
         banner = run([self.path, "--version"]).partition("\n")[0]
-        return f"{banner} with snowrv's patches {_series_name()}"
+        return f"{banner} with snowrv's patches {self.series}"
 
 
 @cache
-def _series_name() -> str:
-    return built_prefix(load_isa()).name
+def _series_name(isa: Isa) -> str:
+    return built_prefix(isa).name
 
 
 @cache
-def _clang_at(named: str | None, built: Path) -> PatchedClang:
-    clang = PatchedClang(Path(named).resolve() if named else built)
+def _clang_at(named: str | None, built: Path, isa: Isa) -> PatchedClang:
+    clang = PatchedClang(Path(named).resolve() if named else built, built.name)
     header = clang.prefix / RESOURCE_HEADERS / "riscv_snow.h"
     if not named and not built.exists():
         raise ToolError(
-            "the patched LLVM is not built for these instructions; run `make llvm`, "
+            "the patched LLVM is not built for these instructions; run `make llvm` (in a "
+            "workspace, `snowrv llvm`), "
             "or name your own build with SNOWRV_LLVM"
         )
     if not Path(clang.path).exists():
         raise ToolError(f"{clang.path} is missing; SNOWRV_LLVM names the folder that holds bin/")
     if not header.exists():
         raise ToolError(f"{clang.path} was built without the patches in llvm-patch/")
-    if header.read_bytes() != intrinsics_header(load_isa()).encode():
+    if header.read_bytes() != intrinsics_header(isa).encode():
         raise ToolError(f"{clang.path} has other instructions than isa-spec/; build it again")
     return clang
 
 
-def find_patched_clang() -> PatchedClang:
-    return _clang_at(os.environ.get("SNOWRV_LLVM"), paths.cache_root() / "llvm" / _series_name())
+def find_patched_clang(isa: Isa | None = None) -> PatchedClang:
+    isa = isa or load_isa()
+    built = paths.cache_root() / "llvm" / _series_name(isa)
+    return _clang_at(os.environ.get("SNOWRV_LLVM"), built, isa)

@@ -1,155 +1,217 @@
-"""Speed-up bars, and throughput and cost against message size."""
+"""A study's plots: curves, bars, and a Pareto front. Colour always says the implementation."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+import math
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
-import matplotlib as mpl
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from snowrv.report.frames import PAPER, TITLES, X86
-from snowrv.report.table import three_figures
+from snowrv.kernels import titles
+from snowrv.report.quantities import QUANTITIES, axis_title, is_absent, label, value_text
+from snowrv.report.selection import (
+    Row,
+    distinct,
+    grouped,
+    key_of,
+    leftover_axes,
+    origin_notes,
+    select,
+    with_published,
+)
+from snowrv.report.style import FOREIGN, Plot, add_legend, plain_numbers, style_of, tidy
+from snowrv.study.format import PlotView
 
-GOAL_MBIT_PER_S = 20_000  # what 5G asks for
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
-# Okabe and Ito's colour-blind-safe palette, with a marker for print.
-STYLES = {
-    "reference": ("#999999", "v"),
-    "tables": ("#0072B2", "s"),
-    "rvv": ("#56B4E9", "^"),
-    "zvk": ("#CC79A7", "P"),
-    "sdr": ("#E69F00", "o"),
-    "snow": ("#009E73", "D"),
-    X86: ("#000000", "x"),
-}
-_LABELS = {X86: "x86, derived from published rates"}
-_PLAIN_NUMBERS = FuncFormatter(lambda value, _: f"{value:,.10g}")
-
-
-def use_log_scale(axes: Axes) -> None:
-    axes.set_yscale("log")
-    axes.yaxis.set_major_formatter(_PLAIN_NUMBERS)
-    axes.yaxis.set_minor_formatter(NullFormatter())
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(axis="y", color="#E4E4E4")
-    axes.set_axisbelow(True)
+MAX_PANELS, MAX_CURVES, MAX_BARS = 24, 24, 60
+_DASHES: list[Any] = ["-", "--", ":", "-.", (0, (6, 1, 1, 1, 1, 1))]
+_MARKERS = "os^vD<>pXh*"
+_HATCHES = ["", "///", "...", "xxx", "\\\\\\", "ooo", "++"]
 
 
-def add_legend(figure: Figure) -> None:
-    entries = {
-        label: handle
-        for axes in figure.axes
-        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
-    }
-    figure.legend(
-        entries.values(), entries, loc="outside lower center", ncols=len(entries), frameon=False
-    )
+@dataclass(frozen=True)
+class _Look:
+    name: str
+    colour: str
+    marker: str
+    turn: int  # how many earlier curves have its colour
+    published: bool
 
 
-def speedup_bars(headline: pd.DataFrame, cores: Mapping[str, str], title: str) -> Figure:
-    """`cores` gives each core's caption. The paper's bars stand beside those of its own core."""
-    figure = Figure(figsize=(13, 3.4 * len(cores)), layout="constrained")
-    figure.suptitle(title)
-    figure.supylabel("speed-up over software only (log scale)", fontsize=10)
-    shown = headline[headline["impl"] != "reference"]
-    lowest, highest = shown["speedup"].min() / 1.4, shown["speedup"].max() * 1.5
-    panels = figure.subplots(len(cores), 1, squeeze=False)[:, 0]
-    for axes, (core, caption) in zip(panels, cores.items(), strict=True):
-        theirs = (shown["core"] == PAPER) & (shown["impl"] == "sdr") & (core == "sdr")
-        bars = pd.concat([shown[shown["core"] == core], shown[theirs]])
-        place, centres = 0, {}
-        for algorithm, group in bars.groupby("algorithm", sort=False):
-            centres[TITLES[str(algorithm)]] = place + (len(group) - 1) / 2
-            for row in group.to_dict("records"):
-                colour, published = STYLES[row["impl"]][0], row["core"] == PAPER
-                bar = axes.bar(
-                    place,
-                    row["speedup"],
-                    0.9,
-                    color="white" if published else colour,
-                    edgecolor=colour,
-                    hatch="////" if published else None,
-                    label="the paper's figure for its own instructions"
-                    if published
-                    else row["impl"],
-                )
-                axes.bar_label(bar, [three_figures(row["speedup"])], padding=2, fontsize=8)
-                place += 1
-            place += 1
-        axes.set_xticks(list(centres.values()), list(centres))
-        axes.set_title(caption, fontsize=10)
-        axes.margins(x=0.01)
-        use_log_scale(axes)
-        axes.set_yticks([0.2, 0.5, 1, 2, 5, 10, 20, 50, 100])
-        axes.set_ylim(lowest, highest)
-    add_legend(figure)
-    return figure
+def pareto_front(points: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
+    """Those that no other point beats with as little x and as much y."""
+    front: list[tuple[float, float]] = []
+    for x, y in sorted(points, key=lambda it: (it[0], -it[1])):
+        if not front or y > front[-1][1]:
+            front.append((x, y))
+    return front
 
 
-def _draw_curves(
-    panels: Sequence[Axes], runs: pd.DataFrame, quantity: str, goal: float | None
-) -> None:
-    """A panel for each algorithm, and a curve for each implementation."""
-    for axes, (algorithm, chosen) in zip(
-        panels, runs.groupby("algorithm", sort=False), strict=True
-    ):
-        for impl, curve in chosen.groupby("impl", sort=False):
-            colour, marker = STYLES[str(impl)]
-            label, dashes = _LABELS.get(str(impl), impl), ":" if impl == X86 else "-"
-            axes.plot(
-                curve["bytes"],
-                curve[quantity],
-                dashes,
-                c=colour,
-                marker=marker,
-                ms=3.5,
-                label=label,
+class _Drawing:
+    def __init__(self, view: PlotView, rows: list[Row], axes: Sequence[str]) -> None:
+        self.view, self.legend = view, dict[str, Any]()
+        placed = [*view.panels, *[view.x] * (view.kind != "pareto")]
+        self.curve_axes = list(leftover_axes(rows, placed, axes))
+        if "impl" not in placed and len(distinct(rows, "impl")) > 1 and view.x != "series":
+            self.curve_axes = list(dict.fromkeys(["impl", *self.curve_axes]))
+        ours = [it for it in rows if not it["published"]]
+        self.panels = grouped(ours, view.panels, view.where)
+        for row in (
+            it for it in rows if it["published"]
+        ):  # in each panel that it does not contradict
+            for key, members in self.panels.items():
+                stated = zip(key_of(row, view.panels), key, strict=True)
+                members += [row] * all(theirs in (None, it) for theirs, it in stated)
+        self.rows = [row for members in self.panels.values() for row in members]
+        self.looks: dict[tuple[Any, ...], _Look] = {}
+        turns: Counter[tuple[str, str]] = Counter()
+        for key, (first, *_) in grouped(
+            self.rows, [*self.curve_axes, "published"], view.where
+        ).items():
+            style = style_of(first["impl"])
+            name = label(dict(zip(self.curve_axes, key, strict=False))) or first["impl"]
+            name += " (published)" * first["published"]
+            self.looks[key] = _Look(name, *style, turns[style], first["published"])
+            turns[style] += 1
+
+    @property
+    def too_crowded(self) -> bool:
+        bars = max(map(len, self.panels.values())) * (self.view.kind == "bar")
+        return len(self.panels) > MAX_PANELS or len(self.looks) > MAX_CURVES or bars > MAX_BARS
+
+    def _curves(self, rows: list[Row]) -> list[tuple[_Look, list[Row]]]:
+        curves = grouped(rows, [*self.curve_axes, "published"], self.view.where)
+        return [(self.looks[key], members) for key, members in curves.items()]
+
+    def _pen(self, look: _Look) -> dict[str, Any]:
+        others = [it for it in _MARKERS if it != look.marker]
+        marker = others[(look.turn - 1) % len(others)] if look.turn else look.marker
+        hollow = look.turn % 2 or look.published
+        return {"color": look.colour, "marker": marker, "mfc": "white" if hollow else look.colour}
+
+    def _lines(self, axes: "Axes", rows: list[Row]) -> None:
+        x, y = self.view.x, self.view.y
+        values = distinct(self.rows, x, self.view.where.get(x, ()))
+        numeric = all(isinstance(it, int | float) and not isinstance(it, bool) for it in values)
+        place = {it: it if numeric else index for index, it in enumerate(values)}
+        for look, members in self._curves(rows):
+            xs, ys = zip(*sorted((place[it[x]], it[y]) for it in members), strict=True)
+            dashes = ":" if look.published else _DASHES[look.turn % len(_DASHES)]
+            (self.legend[look.name],) = axes.plot(
+                xs, ys, ls=dashes, ms=4, lw=1.3, **self._pen(look)
             )
-        if goal:
-            label = f"{GOAL_MBIT_PER_S // 1000} Gbit/s"
-            axes.axhline(goal, color="#D55E00", linestyle="--", linewidth=1, label=label)
-        axes.set_xscale("log", base=4)
-        axes.set_xticks([64, 1024, 16384])
-        axes.xaxis.set_major_formatter(_PLAIN_NUMBERS)
-        axes.xaxis.set_minor_formatter(NullFormatter())
-        axes.set_title(TITLES[str(algorithm)], fontsize=10)
-        axes.set_xlabel("message size (bytes)")
-        use_log_scale(axes)
+        if not numeric:
+            axes.set_xticks(list(place.values()), [value_text(x, it) for it in values], rotation=90)
+            return
+        if min(values) > 0 and max(values) >= 8 * min(values):
+            axes.set_xscale("log", base=2)
+            low, high = math.ceil(math.log2(min(values))), math.floor(math.log2(max(values)))
+            axes.set_xticks([2**it for it in range(low, high + 1, 1 + (high - low) // 7)])
+        elif len(values) <= 6:
+            axes.set_xticks(values)
+        plain_numbers(axes.xaxis)
+
+    def _pareto(self, axes: "Axes", rows: list[Row]) -> None:
+        x, y = self.view.x, self.view.y
+        xs, ys = zip(*pareto_front([(it[x], it[y]) for it in rows]), strict=True)
+        ring: dict[str, Any] = {
+            "marker": "o",
+            "ms": 13,
+            "mfc": "none",
+            "color": "#555555",
+            "lw": 0.9,
+        }
+        (self.legend["Pareto front"],) = axes.plot(xs, ys, drawstyle="steps-post", **ring)
+        for look, members in self._curves(rows):
+            points = [it[x] for it in members], [it[y] for it in members]
+            (self.legend[look.name],) = axes.plot(*points, ls="", ms=6, **self._pen(look))
+        axes.margins(0.07)
+        plain_numbers(axes.xaxis)
+
+    def _bars(self, axes: "Axes", rows: list[Row]) -> None:
+        x, y = self.view.x, self.view.y
+        place, centres = 0.0, {}
+        for (value,), group in grouped(rows, [x], self.view.where).items():
+            centres[label({x: value})] = place + (len(group) - 1) / 2
+            for look, members in self._curves(group):
+                for row in members:
+                    colour = style_of(row["impl"])[0]
+                    hatch = "////" if look.published else _HATCHES[look.turn % len(_HATCHES)]
+                    fill, edge = ("white", colour) if hatch else (colour, colour)
+                    bar = axes.barh(place, row[y], 0.85, color=fill, edgecolor=edge, hatch=hatch)
+                    axes.bar_label(bar, [QUANTITIES[y].text(row[y])], padding=2, fontsize=8)
+                    self.legend[look.name if self.curve_axes else row["impl"]] = bar
+                    place += 1
+            place += 0.7 * bool(self.curve_axes)
+        axes.set_yticks(list(centres.values()), [textwrap.shorten(it, 44) for it in centres])
+        axes.set_ylim(place - 0.3, -0.8)
+        axes.margins(x=0.2)
+
+    def _panel(self, axes: "Axes", rows: list[Row]) -> None:
+        view, along = self.view, "x" if self.view.kind == "bar" else "y"
+        if view.log:
+            axes.set(**{f"{along}scale": "log"})
+        {"line": self._lines, "bar": self._bars, "pareto": self._pareto}[view.kind](axes, rows)
+        measured = getattr(axes, f"{along}axis")
+        plain_numbers(measured)
+        measured.set_label_text(textwrap.fill(QUANTITIES[view.y].in_full, 36))
+        if view.kind != "bar":
+            axes.set_xlabel(textwrap.fill(axis_title(view.x), 40))
+        if view.mark:
+            draw = axes.axvline if along == "x" else axes.axhline
+            self.legend[view.mark.label] = draw(view.mark.at, c=FOREIGN[0], ls="--", lw=0.8)
+        if view.log:
+            from matplotlib.ticker import LogLocator
+
+            low, high = measured.get_view_interval()
+            measured.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
+        elif view.kind != "bar" and min(it[view.y] for it in rows) >= 0:
+            axes.set_ylim(bottom=-0.04 * axes.get_ylim()[1] * (view.kind == "pareto"))
+        tidy(axes, along)
+
+    def figure(self, title: str) -> "Figure":
+        from matplotlib.figure import Figure
+
+        view, count = self.view, len(self.panels)
+        last = len({key[-1] for key in self.panels}) if len(view.panels) > 1 else 0
+        fits = 2 if view.kind == "bar" or count == 4 else 3
+        across = last if 1 < last <= 6 and count % last == 0 else min(count, fits)
+        down = -(-count // across)
+        wide, tall = (max(3.4 if across < 5 else 2.7, 6.5 / across), 2.9)
+        if view.kind == "bar":
+            wide, tall = max(5, 7.5 / across), 1.1 + 0.21 * max(map(len, self.panels.values()))
+        figure = Figure((wide * across, tall * down + 0.4), layout="constrained")
+        figure.suptitle(textwrap.fill(title, int(11 * wide * across)), fontsize=11)
+        for index, (key, rows) in enumerate(self.panels.items(), start=1):
+            axes = figure.add_subplot(down, across, index)
+            heading = label(dict(zip(view.panels, key, strict=True)))
+            axes.set_title(textwrap.fill(heading, int(10 * wide)), fontsize=10)
+            self._panel(axes, rows)
+        add_legend(figure, self.legend)
+        return figure
 
 
-def throughput_curves(results: pd.DataFrame, cores: Mapping[str, str], title: str) -> Figure:
-    """The 5G goal is drawn for each core on which something reaches it."""
-    count = results["algorithm"].nunique()
-    figure = Figure(figsize=(2.4 * count, 3.6 * len(cores)), layout="constrained")
-    figure.suptitle(title)
-    grid = figure.subplots(len(cores), count, sharey="row", squeeze=False)
-    for panels, (core, caption) in zip(grid, cores.items(), strict=True):
-        runs = results[results["core"] == core]
-        reached = runs["mbit_per_s"].max() >= GOAL_MBIT_PER_S
-        _draw_curves(panels, runs, "mbit_per_s", GOAL_MBIT_PER_S if reached else None)
-        panels[0].set_ylabel(f"Mbit/s on {caption}")
-    add_legend(figure)
-    return figure
-
-
-def cost_curves(results: pd.DataFrame, x86: pd.DataFrame, clock_mhz: float, title: str) -> Figure:
-    """Cycles per byte on one core."""
-    runs = pd.concat([results[results["impl"] != "reference"], x86])
-    rows = -(-runs["algorithm"].nunique() // 3)
-    figure = Figure(figsize=(12, 3.7 * rows), layout="constrained")
-    figure.suptitle(title)
-    grid = figure.subplots(rows, 3, sharey=True, squeeze=False)
-    _draw_curves(list(grid.flat), runs, "cycles_per_byte", 8 * clock_mhz / GOAL_MBIT_PER_S)
-    for axes in grid[:, 0]:
-        axes.set_ylabel("cycles per byte (lower is faster)")
-    add_legend(figure)
-    return figure
-
-
-def save(figure: Figure, stem: Path) -> None:
-    """Writes a PNG and an SVG, whose bytes depend only on the figure."""
-    figure.savefig(stem.with_suffix(".png"), dpi=110)
-    with mpl.rc_context({"svg.hashsalt": "snowrv"}):
-        figure.savefig(stem.with_suffix(".svg"), metadata={"Date": None})
+def plot(
+    view: PlotView, shown: pd.DataFrame, axes: Sequence[str], name: str, title: str
+) -> Plot | str:
+    """The plot, or why there is none."""
+    every = with_published(shown, view.published)
+    rows = select(
+        [it | {"core": it["like"]} if it["published"] else it for it in every], view.where
+    )
+    rows = [it for it in rows if not is_absent(it.get(view.x)) and not is_absent(it.get(view.y))]
+    rows = [it for it in rows if it[view.y] > 0 or not view.log]
+    if all(it["published"] for it in rows):
+        return f"The plot {name} is left out: no point has both {view.x} and {view.y}."
+    drawing, title = _Drawing(view, rows, axes), view.title or title
+    if drawing.too_crowded:
+        limits = f"{MAX_PANELS} panels, {MAX_CURVES} curves or {MAX_BARS} bars to a panel"
+        return f"The plot {name} is left out: it has more than {limits}. Narrow it with `where`."
+    drawn = [key_of(it, [*axes, view.x, view.y]) for it in rows]
+    notes = [*view.notes, *origin_notes(rows, view.published)]
+    return Plot(name, title, notes, repr([view, drawn, titles()]), lambda: drawing.figure(title))

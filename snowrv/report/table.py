@@ -1,111 +1,128 @@
-"""Tables of results, for a terminal and as Markdown."""
+"""A table, for a terminal and as Markdown, LaTeX and CSV."""
 
 import math
 import re
 import textwrap
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import starmap, zip_longest
+from typing import TYPE_CHECKING
 
-import pandas as pd
+from pylatexenc.latexencode import unicode_to_latex
 
-from snowrv.report.frames import BEST, PAPER, TITLES, X86
+if TYPE_CHECKING:  # `snowrv run` needs this module, and pandas takes a second to load
+    import pandas as pd
 
-_QUANTITIES = {"mbit_per_s": "Mbit/s", "cycles_per_byte": "cyc/B", "speedup": "speed-up"}
 ABSENT = "–"
 
 
 def three_figures(value: float) -> str:
     """Three significant figures, but no digit of a whole number is dropped."""
-    rounded = float(f"{value:.3g}")
+    rounded = abs(float(f"{value:.3g}"))
     return f"{value:,.{max(0, 2 - math.floor(math.log10(rounded)))}f}" if value else "0"
 
 
-def _literal(text: str) -> str:
+def _markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[<&|#~$]", r"\\\g<0>", " ".join(text.split()))
+
+
+def _latex(text: str) -> str:
+    """In braces, so that a line break before it cannot take a [ or a * as its own."""
+    encoded = unicode_to_latex(" ".join(text.split()), unknown_char_warning=False)
+    return f"{{{encoded}}}" if encoded.startswith(("[", "*")) else str(encoded)
+
+
+def as_csv(frame: "pd.DataFrame") -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe first."""
+
+    def inert(value: object) -> object:
+        return f"'{value}" if isinstance(value, str) and re.match(r"\s*[-+=@]", value) else value
+
+    text = {
+        str(name): frame[name].map(inert)
+        for name in frame.select_dtypes(exclude=["number", "bool"])
+    }
+    return frame.assign(**text).rename(columns=inert).to_csv(index=False)
 
 
 @dataclass(frozen=True)
 class Table:
+    name: str  # of its files
     title: str
-    row_kind: str
+    kinds: tuple[str, str]  # what the sections are, and what the rows are
     columns: dict[str, list[str]]  # under their banners
-    sections: dict[str, list[list[str]]]  # each algorithm's rows, which start with their names
+    sections: dict[str, list[list[str]]]  # each one's rows, which start with their names
     notes: list[str]
+    data: "pd.DataFrame" = field(repr=False)  # its figures unrounded, for the CSV
+
+    @property
+    def has_sections(self) -> bool:
+        return list(self.sections) != [""]
+
+    @property
+    def names(self) -> list[str]:
+        return [name for names in self.columns.values() for name in names]
 
     def as_text(self) -> str:
-        rows = [["", *(name for names in self.columns.values() for name in names)]]
+        rows, indent = [["", *self.names]], "  " * self.has_sections
         for name, section in self.sections.items():
-            rows += [[name], *([f"  {label}", *cells] for label, *cells in section)]
-        first, *widths = (max(map(len, column)) for column in zip_longest(*rows, fillvalue=""))
+            rows += [[name]] * self.has_sections
+            rows += [[indent + label, *cells] for label, *cells in section]
+        filled = (row for row in rows if len(row) > 1)
+        first, *widths = (max(map(len, column)) for column in zip_longest(*filled, fillvalue=""))
+        first = max(first, *(min(len(name), 12) for name in self.sections))
+        heading, end = [" " * first], 0
+        for banner, names in self.columns.items():
+            start, end = end, end + len(names)
+            room = sum(widths[start:end]) + len(names) - 1
+            widths[start] += max(0, len(banner) - room)
+            padded = f" {banner} " if len(banner) + 2 <= room else banner
+            heading.append(padded.center(room, "-") if banner else " " * room)
 
         def line(name: str, *cells: str) -> str:
             padded = (cell.rjust(width) for cell, width in zip(cells, widths, strict=False))
             return " ".join([name.ljust(first), *padded]).rstrip()
 
-        heading, remaining = [" " * first], iter(widths)
-        for banner, names in self.columns.items():
-            heading.append(f" {banner} ".center(sum(next(remaining) + 1 for _ in names) - 1, "-"))
-        notes = (textwrap.fill(note, 80) for note in self.notes)
-        return "\n".join([self.title, "", " ".join(heading), *starmap(line, rows), "", *notes])
+        banners = [" ".join(heading).rstrip()] * any(self.columns)
+        notes = [textwrap.fill(note, 80) for note in self.notes]
+        return "\n".join(
+            [self.title, "", *banners, *starmap(line, rows), *[""] * any(notes), *notes]
+        )
 
     def as_markdown(self) -> str:
-        columns = [f"{banner}: {name}" for banner, names in self.columns.items() for name in names]
-        header, rule = ["algorithm", self.row_kind, *columns], ["---"] * 2 + ["--:"] * len(columns)
+        columns = [
+            ": ".join(filter(None, [banner, name]))
+            for banner, names in self.columns.items()
+            for name in names
+        ]
+        header, rule = [*self.kinds, *columns], ["---"] * 2 + ["--:"] * len(columns)
         body = [[name, *row] for name, rows in self.sections.items() for row in rows]
-        lines = [f"| {' | '.join(map(_literal, row))} |" for row in [header, rule, *body]]
-        notes = [f"- {_literal(note)}" for note in self.notes]
-        return "\n".join([f"# {_literal(self.title)}", "", *lines, "", *notes, ""])
+        shown = slice(not self.has_sections, None)
+        lines = [f"| {' | '.join(map(_markdown, row[shown]))} |" for row in [header, rule, *body]]
+        notes = [f"- {_markdown(note)}" for note in self.notes]
+        return "\n".join([f"# {_markdown(self.title)}", "", *lines, "", *notes, ""])
 
+    def as_latex(self) -> str:
+        """It needs the package booktabs."""
 
-def speedup_table(headline: pd.DataFrame, title: str, notes: list[str]) -> Table:
-    """A row for each implementation, with the paper's figures and each core's."""
-    cores = list(headline["core"].unique())
-    figures = {
-        (row["algorithm"], row["impl"], row["core"]): row for row in headline.to_dict("records")
-    }
+        def line(cells: list[str]) -> str:
+            return " & ".join(map(_latex, cells)) + r" \\"
 
-    def cell(algorithm: str, impl: str, core: str, quantity: str) -> str:
-        row = figures.get((algorithm, impl, core))
-        return three_figures(row[quantity]) + "×" * (quantity == "speedup") if row else ABSENT
+        def spanning(count: int, align: str, text: str) -> str:
+            return rf"\multicolumn{{{count}}}{{{align}}}{{{_latex(text)}}}"
 
-    sections: dict[str, list[list[str]]] = {}
-    for algorithm, impl in dict.fromkeys(key[:2] for key in figures if key[2] != PAPER):
-        cells = [cell(algorithm, impl, core, it) for core in cores for it in _QUANTITIES]
-        sections.setdefault(TITLES[algorithm], []).append([impl, *cells])
-    columns = {core: list(_QUANTITIES.values()) for core in cores}
-    return Table(title, "implementation", columns, sections, notes)
+        banners = [spanning(len(names), "c", banner) for banner, names in self.columns.items()]
+        lines = [r"\begin{table}", r"\centering", rf"\caption{{{_latex(self.title)}}}"]
+        lines += [rf"\begin{{tabular}}{{l{'r' * len(self.names)}}}", r"\toprule"]
+        lines += [" & ".join(["", *banners]) + r" \\"] * any(self.columns)
+        lines.append(line([self.kinds[1], *self.names]))
+        for name, rows in self.sections.items():
+            lines.append(r"\midrule")
+            lines += [spanning(1 + len(self.names), "l", name) + r" \\"] * self.has_sections
+            lines += [r"\quad " * self.has_sections + line(row) for row in rows]
+        lines += [r"\bottomrule", r"\end{tabular}"]
+        lines += [rf"\par\smallskip{{\footnotesize {_latex(note)}\par}}" for note in self.notes]
+        return "\n".join([*lines, r"\end{table}", ""])
 
-
-def rivals_table(
-    results: pd.DataFrame,
-    x86: pd.DataFrame,
-    on_gem5: Mapping[tuple[str, int, int], str],
-    title: str,
-    notes: list[str],
-) -> Table:
-    """A row for each kind of work on one core, with the implementations side by side.
-
-    `on_gem5` has the best one's rate, by algorithm, bytes and streams.
-    """
-    impls = [*(name for name in results["impl"].unique() if name != "reference"), X86]
-    everything = pd.concat([results, x86])
-    sections: dict[str, list[list[str]]] = {}
-    for algorithm, runs in everything.groupby("algorithm", sort=False):
-        for _, work in runs.groupby(["streams", "bytes"]):
-            by_impl = {row["impl"]: row for row in work.to_dict("records")}
-            if not (best := by_impl.get(BEST)):
-                continue
-            costs = [by_impl.get(impl, {}).get("cycles_per_byte") for impl in impls]
-            batch = f"{best['streams']}×" if best["streams"] > 1 else ""
-            sections.setdefault(TITLES[str(algorithm)], []).append(
-                [
-                    f"{batch}{best['bytes']:,} B",
-                    *(three_figures(cost) if cost else ABSENT for cost in costs),
-                    three_figures(best["mbit_per_s"] / 1000),
-                    on_gem5[best["algorithm"], best["bytes"], best["streams"]],
-                    *(f"{three_figures(best[it])}×" for it in ("speedup", "speedup_over_zvk")),
-                ]
-            )
-    columns = {"cycles per byte": impls, BEST: ["Gbit/s", "gem5", "/software", "/zvk"]}
-    return Table(title, "work", columns, sections, notes)
+    def files(self) -> dict[str, str]:
+        texts = {"md": self.as_markdown(), "tex": self.as_latex(), "csv": as_csv(self.data)}
+        return {f"{self.name}.{suffix}": text for suffix, text in texts.items()}

@@ -1,21 +1,46 @@
-"""The files that every experiment leaves in its folder."""
+"""The files that a study leaves in its folder, and the page that shows them."""
 
-from collections.abc import Sequence
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from snowrv.errors import BadInputError
-from snowrv.record import Record, Results
-from snowrv.report.frames import results_frame
+from snowrv.files import make_folder, write_whole
+from snowrv.report.chapter import Chapter
+from snowrv.report.pages import render_page
+from snowrv.report.style import Plot
+from snowrv.report.table import Table, as_csv
+from snowrv.study.frame import Results
+
+_PAGE_ROWS = 2000  # of one table; its files have them all
 
 
-def make_folder(out: Path) -> None:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInputError(f"cannot make {out}: {error.strerror}; choose another --out") from error
+def _as_one_document(results: Results) -> Iterator[str]:
+    yield '{"format": 1, "records": ['
+    for index, record in enumerate(results.measured()):
+        yield "," * bool(index) + "\n" + record.model_dump_json()
+    yield "\n]}\n"
 
 
-def write_records(records: Sequence[Record], out: Path) -> None:
-    whole = Results(records=list(records)).model_dump_json(indent=1)
-    (out / "results.json").write_text(whole, "utf-8")
-    results_frame(records).to_csv(out / "results.csv", index=False)
+def write_records(results: Results, out: Path) -> None:
+    """Recorded gem5 results are shown, but are not among this run's."""
+    make_folder(out)
+    write_whole(out / "results.jsonl", (it.model_dump_json() + "\n" for it in results.measured()))
+    write_whole(out / "results.json", _as_one_document(results))
+    write_whole(out / "results.csv", as_csv(results.own_frame))
+
+
+def write_chapter(chapter: Chapter, out: Path) -> None:
+    make_folder(out)
+    items: list[Table | Plot] = [*chapter.tables, *chapter.profiles, *chapter.plots]
+    for item in items:
+        for name, content in item.files().items():
+            write_whole(out / name, content)
+
+
+def _embedded(plot: Plot) -> str:
+    return "data:image/svg+xml;base64," + b64encode(plot.files()[f"{plot.name}.svg"]).decode()
+
+
+def write_page(title: str, chapters: Sequence[Chapter], left_out: Sequence[str], out: Path) -> None:
+    values = {"title": title, "chapters": chapters, "left_out": left_out, "most_rows": _PAGE_ROWS}
+    write_whole(out / "report.html", render_page("report.html", embedded=_embedded, **values))

@@ -15,10 +15,10 @@ from snowrv.toolchain.program import Program
 SIMULATORS = {"spike": True, "gem5": True, "gem5-atomic": False}
 
 
-def require_timing(sim: str, core: Core) -> None:
+def require_timing(sim: str, core: Core | None = None) -> None:
     if not choose("simulator", sim, SIMULATORS):
         raise BadInputError(f"{sim} has no timing, and serves only `check`; use gem5")
-    if sim == "spike" and core.settings.out_of_order:
+    if sim == "spike" and core and core.settings.out_of_order:
         raise BadInputError(f"core {core.name} is out of order, which only --sim gem5 can time")
 
 
@@ -27,6 +27,6 @@ def simulate_on(
 ) -> Outcome:
     if sim == "spike":
         return simulate(program, core, calls, instructions_per_byte)
-    find_gem5()
+    find_gem5(program.isa)
     on_spike = simulate(program, core, calls, instructions_per_byte)
     return repeat_on_gem5(on_spike, core, timed=SIMULATORS[sim])

@@ -56,11 +56,21 @@ Memory = Buffer | Table
 
 
 @dataclass(frozen=True)
+class Stretch:
+    """`count` instructions of a call, starting `skip` after it first reaches `start`."""
+
+    start: int  # an address
+    skip: int
+    count: int
+
+
+@dataclass(frozen=True)
 class Call:
     function: str
     arguments: Sequence[Value | Table]
     returns: int | None = None
     profiled: bool = False
+    traced: Stretch | None = None
 
     def memory(self) -> Iterator[Memory]:
         for argument in self.arguments:

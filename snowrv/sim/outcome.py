@@ -39,6 +39,28 @@ class Site(Reported):
     instruction_class: str
     count: int
     cycles: int
+    text: str = ""
+
+
+class Producer(Reported):
+    index: int
+    pc: int
+
+
+class Step(Reported):
+    """One executed instruction. Its times count from the call's first cycle, which is 0."""
+
+    index: int
+    pc: int
+    issue: int
+    unit_free: int
+    ready: int
+    cycles_before: int
+    cycles: int  # since the instruction before it issued
+    stalls: dict[str, int]
+    waited_for: dict[str, Producer]  # by the stall's cause
+    sew: int
+    vector_result: list[int]  # the elements below vl
 
 
 class CallReport(Reported):
@@ -46,6 +68,7 @@ class CallReport(Reported):
     stack_bytes: int
     footprint: int
     profile: list[Site]
+    trace: list[Step]
 
 
 class Fault(Reported):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -47,6 +48,7 @@ def _call_request(call: Call, image: Image, instructions_per_byte: int) -> dict[
         ],
         "instruction_limit": instructions_per_byte * budget_bytes,
         "profiled": call.profiled,
+        "traced": call.traced and asdict(call.traced),
     }
 
 
@@ -54,7 +56,7 @@ def simulate(
     program: Program, core: Core, calls: Sequence[Call], instructions_per_byte: int
 ) -> Outcome:
     """Makes the calls in order on one hart, whose caches start empty. Stops at the first fault."""
-    simulator = build_simulator()
+    simulator = build_simulator(program.isa)
     image = lay_out(program, calls)
     symbols, base = program.symbols, program.text.start
     with TemporaryDirectory(prefix="snowrv-") as scratch:

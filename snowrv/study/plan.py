@@ -1,118 +1,217 @@
-"""Study files, and the points that they ask for."""
+"""The points that a study asks for."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice, product
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import Any
 
-from pydantic import Field, model_validator
-
-from snowrv.core import load_core
-from snowrv.documents import Format1, Section, load
+from snowrv.core import Core, load_core
+from snowrv.documents import load
 from snowrv.errors import BadInputError, choose
 from snowrv.kernels import MICRO, implementations, kernels_of
-from snowrv.measure import Point
+from snowrv.lines import place
+from snowrv.point import IMIX, Point
+from snowrv.record import PacketMix
+from snowrv.report.quantities import RIVALS
+from snowrv.sim.choose import require_timing
+from snowrv.study.format import Axes, Series, Study
+from snowrv.study.validate import AXES, check_views
+from snowrv.synth.area import field_latencies
 
-MAX_POINTS = 10_000
+MAX_POINTS = 100_000
 
-T = TypeVar("T")
-Values = Annotated[list[T], Field(min_length=1)]
-Setting = bool | int | float
-
-
-class Axes(Section):
-    """Each combination is a row of the table."""
-
-    algorithm: Values[str]
-    impl: Values[str] | None = None
-    core: Values[str] = Field(default=["inorder"])
-    bytes: Values[int] = Field(default=[1500])
-    streams: Values[int] = Field(default=[1])
-    set: dict[str, Values[Setting]] = Field(default_factory=dict)
+Values = dict[str, Any]  # of each axis, and of each core setting that the study names
 
 
-class Series(Section):
-    """A column of the table: what it changes in every row."""
-
-    label: str
-    impl: str | None = None
-    variant: str | None = None
-    core: str | None = None
-    sim: str | None = None
-    compiler: str = "clang"
-    set: dict[str, Setting] = Field(default_factory=dict)
-
-
-class Study(Section):
-    format: Format1
-    title: str
-    notes: list[str] = Field(default_factory=list)
-    axes: Values[Axes]
-    series: Values[Series]  # the first is the baseline
-
-    @model_validator(mode="after")
-    def _labels_differ(self) -> Self:
-        if len({it.label for it in self.series}) < len(self.series):
-            raise ValueError("each series needs a label of its own")
-        return self
-
-
-@dataclass(frozen=True)
-class Row:
-    values: dict[str, Any]  # of each axis
-    points: dict[str, Point]  # by label, for each series that has such a kernel
+@dataclass(frozen=True, slots=True)
+class Entry:
+    values: Values
+    point: Point
+    row: int | None  # which combination of the axes; None if it is there only as a baseline
+    baselines: tuple[int, ...] = ()  # the entries whose fastest is its baseline
 
 
 @dataclass(frozen=True)
 class Plan:
+    name: str
     study: Study
-    rows: list[Row]
+    rows: list[Values]  # the combinations of the axes
+    entries: list[Entry]
+    settings: list[str]  # the core settings that it names
+    sim: str
+
+    def is_recorded(self, entry: Entry) -> bool:
+        """Whether its figures come from the recorded gem5 results."""
+        return self.study.recorded and entry.point.sim == "gem5" and self.sim != "gem5"
+
+    @property
+    def to_measure(self) -> list[Point]:
+        return [it.point for it in self.entries if not self.is_recorded(it)]
 
 
-def _rows(axes: Axes) -> Iterator[dict[str, Any]]:
-    for algorithm in axes.algorithm:
-        kernels = kernels_of(algorithm)
-        lists = axes.model_dump(exclude={"set"}) | axes.set
-        lists |= {"algorithm": [algorithm], "impl": axes.impl or list(kernels)}
-        if algorithm == MICRO:
-            del lists["bytes"], lists["streams"]
-        yield from (dict(zip(lists, it, strict=True)) for it in product(*lists.values()))
+def setting_of(core: Core, key: str) -> Any:
+    """None if the core has no such table."""
+    if key.startswith("custom.latency."):
+        return core.settings.custom.latency.get(key.removeprefix("custom.latency."))
+    value: Any = core.settings
+    for name in key.split("."):
+        value = getattr(value, name, None)
+    return value
 
 
-def _point(values: dict[str, Any], series: Series, folder: Path, sim: str) -> Point | None:
-    impl = "-".join(filter(None, [series.impl or values["impl"], series.variant]))
-    kernels = kernels_of(values["algorithm"])
-    choose("implementation", impl, {**implementations(), **kernels})
-    settings = {key: it for key, it in values.items() if key not in Axes.model_fields} | series.set
-    overrides = [f"{key}={json.dumps(value)}" for key, value in settings.items()]
-    core = load_core(series.core or values["core"], overrides, folder)
-    if impl not in kernels:
-        return None
-    work = {key: values[key] for key in ("bytes", "streams") if key in values}
-    return Point(kernels[impl], core, **work, compiler=series.compiler, sim=series.sim or sim)
+def _lists(axes: Axes, algorithm: str) -> dict[str, list[Any]]:
+    lists = (
+        axes.model_dump(exclude={"set", "label", "defines", "baseline"}, exclude_none=True)
+        | axes.set
+    )
+    lists |= {"algorithm": [algorithm], "impl": axes.impl or list(kernels_of(algorithm))}
+    lists |= {"series": [axes.label]} if axes.label else {}
+    unused = ("bytes", "streams") if algorithm == MICRO else ()
+    ordered = {"algorithm": lists["algorithm"], "impl": lists["impl"]} | lists
+    return {axis: list(dict.fromkeys(it)) for axis, it in ordered.items() if axis not in unused}
 
 
-def _plan(study: Study, folder: Path, sim: str) -> Plan:
-    every_row = (values for axes in study.axes for values in _rows(axes))
-    wanted = list(islice(every_row, MAX_POINTS + 1))
-    if len(wanted) * len(study.series) > MAX_POINTS:
-        raise BadInputError(f"more than the limit of {MAX_POINTS:,} points; split it")
-    rows = []
-    for values in wanted:
-        found = {it.label: _point(values, it, folder, sim) for it in study.series}
-        if points := {label: point for label, point in found.items() if point}:
-            rows.append(Row(values, points))
-    if not rows:
-        raise BadInputError("none of its algorithms has any of its implementations")
-    return Plan(study, rows)
+def _changes(series: Series) -> Values:
+    own = series.model_dump(exclude={"label", "set", "defines"}, exclude_none=True)
+    return own | series.set | {"series": series.label}
+
+
+@dataclass
+class _Planner:
+    study: Study
+    folder: Path
+    sim: str
+    entries: list[Entry] = field(default_factory=list)
+    found: dict[tuple[Any, ...], int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        own = {
+            name.lower(): PacketMix(name=name, sizes=(*it,))
+            for name, it in self.study.mixes.items()
+        }
+        self.mixes = {IMIX.name: IMIX} | own
+        self.core = cache(self._core)
+
+    def _core(self, name: str, overrides: tuple[str, ...], sboxes: str | None) -> Core:
+        core = load_core(name, overrides, self.folder)
+        if sboxes != "field":
+            return core
+        slower = [f"{key}={it}" for key, it in field_latencies(core.settings).items()]
+        return load_core(name, [*slower, *overrides], self.folder)
+
+    def point(self, values: Values) -> Point | None:
+        """None if the algorithm lacks the implementation."""
+        impl = "-".join(filter(None, [values["impl"], values.get("variant")]))
+        kernels = kernels_of(values["algorithm"])
+        choose("implementation", impl, {**implementations(), **kernels})
+        settings = ((key, it) for key, it in values.items() if key not in AXES)
+        overrides = tuple(f"{key}={json.dumps(it)}" for key, it in settings)
+        core = self.core(values["core"], overrides, values.get("sboxes"))
+        work: Values = {
+            key: values[key] for key in ("bytes", "streams", "warm", "in_place") if key in values
+        }
+        if not isinstance(size := work.get("bytes", 0), int) or isinstance(size, bool):
+            work["mix"] = choose("size or packet mix", str(work.pop("bytes")).lower(), self.mixes)
+        defines = (f"-D{name}" for name in values.get("defines", ()))
+        work["compiler"] = " ".join([values.get("compiler", "clang"), *defines])
+        work["sim"] = values.get("sim", self.sim)
+        return Point(kernels[impl], core, **work) if impl in kernels else None
+
+    def add(self, values: Values, row: int | None) -> int | None:
+        """The entry's index. A baseline that the study already has is not added again."""
+        point = self.point(values)
+        if not point:
+            return None
+        work = (point.bytes, point.streams, point.mix, point.warm, point.in_place, point.compiler)
+        identity = (point.kernel, point.core.name, point.core.sha256, point.sim, *work)
+        if row is None and identity in self.found:
+            return self.found[identity]
+        self.entries.append(Entry(values, point, row))
+        self.found.setdefault(identity, len(self.entries) - 1)
+        return len(self.entries) - 1
+
+    def _labelled(self, label: str, row: Values) -> Values:
+        """The row as that series does it, or as the first axes with that label fix it."""
+        for series in self.study.series:
+            if series.label == label:
+                return _in_series(row, series)
+        axes = next(it for it in self.study.axes if it.label == label)
+        lists = _lists(axes, row["algorithm"])
+        fixed = {axis: values[0] for axis, values in lists.items() if len(values) == 1}
+        return (
+            {axis: it for axis, it in row.items() if axis in lists}
+            | fixed
+            | {"defines": axes.defines}
+        )
+
+    def _baselines(self, entry: Entry, row: Values, axes: Axes) -> Iterator[Values]:
+        first_series = {"series": [it.label] for it in self.study.series[:1]}
+        wanted = axes.baseline or self.study.baseline or first_series
+        for choice in product(*wanted.values()) if wanted else ():
+            changes = dict(zip(wanted, choice, strict=True))
+            values = self._labelled(changes["series"], row) if "series" in changes else entry.values
+            yield values | ({"variant": None} if "impl" in changes else {}) | changes
+
+    def add_baselines(self, rows: list[tuple[Values, Axes]]) -> None:
+        rivals = [impl for name in RIVALS.keys() & self.study.quantities for impl in RIVALS[name]]
+        for index, entry in enumerate(self.entries[:]):
+            assert entry.row is not None
+            found = (self.add(it, None) for it in self._baselines(entry, *rows[entry.row]))
+            baselines = tuple(it for it in found if it is not None)
+            self.entries[index] = replace(entry, baselines=baselines)
+            for impl in sorted(rivals):
+                plain = {"impl": impl, "variant": None, "compiler": "clang", "defines": ()}
+                self.add(entry.values | plain, None)
+
+
+def _in_series(row: Values, series: Series) -> Values:
+    return row | _changes(series) | {"defines": [*row.get("defines", ()), *series.defines]}
+
+
+def _plan(study: Study, path: Path, sim: str) -> Plan:
+    planner, rows = _Planner(study, path.parent, sim), list[tuple[Values, Axes]]()
+    where: tuple[str | int, ...] = ("axes",)
+    try:
+        lists = [
+            (n, it, _lists(it, name)) for n, it in enumerate(study.axes) for name in it.algorithm
+        ]
+        count = sum(math.prod(map(len, it.values())) for *_, it in lists) * len(study.series or [0])
+        if count > MAX_POINTS:
+            raise BadInputError(f"{count:,} is past the limit of {MAX_POINTS:,} points; split it")
+        for number, axes, values in lists:
+            for choice in product(*values.values()):
+                row = dict(zip(values, choice, strict=True))
+                row |= {"defines": axes.defines} if axes.defines else {}
+                where = ("axes", number)
+                if not study.series:
+                    planner.add(row, len(rows))
+                for series in study.series:
+                    planner.add(_in_series(row, series), len(rows))
+                rows.append((row, axes))
+        where = ("baseline",)
+        planner.add_baselines(rows)
+        if not planner.entries:
+            raise BadInputError("none of its algorithms has any of its implementations")
+    except BadInputError as error:
+        raise BadInputError(f"{place(path, *where)}: {error}") from error
+    named: Mapping[str, None] = {key: None for it in planner.entries for key in it.values}
+    return Plan(
+        path.stem,
+        study,
+        [row for row, _ in rows],
+        planner.entries,
+        [key for key in named if key not in AXES],
+        sim,
+    )
 
 
 def plan_study(path: Path, sim: str = "spike") -> Plan:
-    """`sim` serves each series that names no simulator."""
+    """`sim` serves each point that names no simulator."""
+    require_timing(sim)
     study = load(Study, path, "TOML")
-    try:
-        return _plan(study, path.parent, sim)
-    except BadInputError as error:
-        raise BadInputError(f"{path}: {error}") from error
+    check_views(study, path)
+    return _plan(study, path, sim)

@@ -1,25 +1,52 @@
-"""Measures a study's points, and writes its table, plot and records."""
+"""Measures studies, and writes what they show."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from snowrv.measure import measure_all
-from snowrv.report.plots import save
-from snowrv.report.scatter import scatter
-from snowrv.report.table import Table
-from snowrv.report.write import make_folder, write_records
+from snowrv.errors import SnowrvError, WrongResultError
+from snowrv.files import make_folder
+from snowrv.progress import note
+from snowrv.report.chapter import Chapter, chapter
+from snowrv.report.write import write_chapter, write_page, write_records
+from snowrv.study.execute import execute
+from snowrv.study.frame import Results
 from snowrv.study.plan import Plan
-from snowrv.study.table import pairs, study_table
+
+_FAILURES_SHOWN = 10
 
 
-def run_study(plan: Plan, out: Path) -> Table:
+def measure_studies(plans: Sequence[Plan], scheduler: str | None = None) -> list[Results]:
+    """They are measured as one, so that each kernel is built once."""
+    keys = iter(execute([point for plan in plans for point in plan.to_measure], scheduler))
+    return [
+        Results(plan, [None if plan.is_recorded(it) else next(keys) for it in plan.entries])
+        for plan in plans
+    ]
+
+
+def write_study(results: Results, out: Path) -> Chapter:
+    write_records(results, out)
+    shown = chapter(results)
+    write_chapter(shown, out)
+    return shown
+
+
+def run_study(plan: Plan, out: Path, scheduler: str | None = None) -> tuple[Results, Chapter]:
     make_folder(out)
-    records = measure_all([point for row in plan.rows for point in row.points.values()])
-    write_records(records, out)
-    in_order = iter(records)
-    results = [{label: next(in_order) for label in row.points} for row in plan.rows]
-    table = study_table(plan, results)
-    (out / "table.md").write_text(table.as_markdown(), "utf-8")
-    baseline, *others = (it.label for it in plan.study.series)
-    if others and (both := pairs(plan, results, others[0])):
-        save(scatter(both, (baseline, others[0]), plan.study.title), out / "scatter")
-    return table
+    (results,) = measure_studies([plan], scheduler)
+    shown = write_study(results, out)
+    write_page(plan.study.title, [shown], [], out)
+    return results, shown
+
+
+def raise_failures(every: Sequence[Results]) -> None:
+    """Called last, so that a failed point costs no other."""
+    failures = [failure for results in every for failure in results.failures]
+    for failure in failures[:_FAILURES_SHOWN]:
+        note(f"failed: {failure.message}")
+    if failures:
+        wrong = any(it.exit_status == WrongResultError.exit_status for it in failures)
+        total = sum(len(it.keys) for it in every)
+        raise (WrongResultError if wrong else SnowrvError)(
+            f"{len(failures):,} of {total:,} points failed"
+        )

@@ -86,20 +86,22 @@ def _sources(*folders: str) -> list[Path]:
     return sorted(path for name in folders for path in (paths.SPIKE_EXT / name).glob("*.[ch]pp"))
 
 
+def simulator_sources() -> list[Path]:
+    return _sources("plugin", "model", "runner")
+
+
 def build_plugin(spike: Spike, isa: Isa) -> Path:
     headers, plugin = plugin_headers(isa), paths.SPIKE_EXT / "plugin"
 
     def build(folder: Path) -> None:
         note("Building the Spike plug-in")
         write_files(folder, headers)
-        includes = [f"-I{path}" for path in (folder, plugin, isa.folder)]
+        includes = [f"-I{path}" for path in (folder, plugin)]
         arguments = ["-shared", "-fPIC", str(plugin / "extension.cpp"), "-o", "libsnowrv.so"]
         run([HOST_CXX.path, *spike.compile_flags, *includes, *arguments], cwd=folder)
 
     ingredients = [HOST_CXX.version, *spike.identity, *headers.values()]
-    return (
-        cached("plugin", [*ingredients, *isa.headers, *_sources("plugin")], build) / "libsnowrv.so"
-    )
+    return cached("plugin", [*ingredients, *_sources("plugin")], build) / "libsnowrv.so"
 
 
 def build_runner(spike: Spike) -> Path:
@@ -132,12 +134,10 @@ class Simulator:
 
 
 @cache
-def _simulator(spike: Spike) -> Simulator:
-    isa = load_isa()
-    sources = [*isa.headers, *_sources("plugin", "model", "runner")]
-    sha256 = digest([*sources, *plugin_headers(isa).values()])
+def _simulator(spike: Spike, isa: Isa) -> Simulator:
+    sha256 = digest([*simulator_sources(), *plugin_headers(isa).values()])
     return Simulator(spike, isa, build_plugin(spike, isa), build_runner(spike), sha256)
 
 
-def build_simulator() -> Simulator:
-    return _simulator(find_spike())
+def build_simulator(isa: Isa | None = None) -> Simulator:
+    return _simulator(find_spike(), isa or load_isa())

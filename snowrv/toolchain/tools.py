@@ -26,6 +26,7 @@ class Tool:
     command: str
     package: str
     purpose: str
+    version_flag: str = "--version"
 
     @property
     def path(self) -> str:
@@ -39,7 +40,7 @@ class Tool:
 
     @cached_property
     def version(self) -> str:
-        return run([self.path, "--version"]).partition("\n")[0]
+        return run([self.path, self.version_flag]).partition("\n")[0]
 
 
 CLANG = Tool("clang-19", "clang-19", "compiles the kernels")
@@ -50,6 +51,9 @@ DTC = Tool("dtc", "device-tree-compiler", "the spike program needs when run by h
 LLVM_CONFIG = Tool("llvm-config-19", "llvm-19-dev", "finds the libraries for `make llvm`")
 NINJA = Tool("ninja", "ninja-build", "runs the LLVM build")
 PATCH = Tool("patch", "patch", "applies the LLVM patches")
+YOSYS = Tool("yosys", "yosys", "synthesises the units", "-V")
+OPENSTA = Tool("sta", "opensta", "finds their delay and power", "-version")
+VERILATOR = Tool("verilator", "verilator", "checks them against the semantics")
 APT_GET = Tool("apt-get", "apt", "fetches LLVM's source unless LLVM_SOURCE names it")
 
 

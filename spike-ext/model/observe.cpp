@@ -13,11 +13,6 @@ using Pattern = MemoryOperand::Pattern;
 
 constexpr reg_t divide_up(reg_t value, reg_t divisor) { return (value + divisor - 1) / divisor; }
 
-reg_t element_bits(const VectorOperand& operand, const vectorUnit_t& unit) {
-  if (operand.span == Span::kFixed) return operand.size;
-  return operand.size >= 0 ? unit.vsew << operand.size : unit.vsew >> -operand.size;
-}
-
 reg_t bits_moved(const VectorOperand& operand, const vectorUnit_t& unit) {
   if (operand.span == Span::kWhole) return operand.size * unit.VLEN;
   return unit.vl->read() * element_bits(operand, unit) * operand.fields;
@@ -132,6 +127,11 @@ void spoil_agnostic_tail(const Decoded& decoded, vectorUnit_t& unit) {
   for (unsigned i = 0; i < fields; ++i) {
     std::memset(&unit.elt<std::byte>(field.first, i * size) + start, 0xFF, size - start);
   }
+}
+
+reg_t element_bits(const VectorOperand& operand, const vectorUnit_t& unit) {
+  if (operand.span == Span::kFixed) return operand.size;
+  return operand.size >= 0 ? unit.vsew << operand.size : unit.vsew >> -operand.size;
 }
 
 std::span<const std::byte> body_bytes(const VectorOperand& operand, vectorUnit_t& unit) {

@@ -14,6 +14,8 @@ namespace snowrv {
 // Fills in the registers, the occupancy and the memory accesses of `operation`.
 void observe(const Decoded& decoded, processor_t& hart, unsigned dlen, Operation& operation);
 
+reg_t element_bits(const VectorOperand& operand, const vectorUnit_t& unit);
+
 // The bytes of the operand's first vl elements.
 std::span<const std::byte> body_bytes(const VectorOperand& operand, vectorUnit_t& unit);
 

@@ -48,6 +48,7 @@ Cycle Pipeline::issue(const Operation& operation) {
 
   unit_free = candidate_ + occupancy;
   const Cycle ready = candidate_ + result_delay;
+  schedule_ = {candidate_ - call_start_, unit_free - call_start_, ready - call_start_};
   if (commit_) commit_->add(ready, missed);
   if (operation.taken) follow_taken_branch();
   for_each_bit(operation.writes.scalar, [&](int index) { scalar_ready_[index] = ready; });
@@ -83,6 +84,7 @@ Totals Pipeline::drain() {
   totals_.stalls.drain = idle - 1 - last_issue_;
   totals_.cycles += totals_.stalls.drain;
   last_issue_ = idle - 1;
+  call_start_ = idle;
   fetched_ = std::max(fetched_, last_issue_);
   free_slots_ = 0;
   return std::exchange(totals_, {});

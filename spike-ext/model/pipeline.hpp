@@ -41,6 +41,13 @@ struct Totals {
   Events events;
 };
 
+// When the latest instruction ran, counted from the start of its call.
+struct Schedule {
+  Cycle issue = 0;
+  Cycle unit_free = 0;
+  Cycle ready = 0;
+};
+
 class Pipeline {
  public:
   explicit Pipeline(const Core& core);
@@ -51,6 +58,9 @@ class Pipeline {
   // Waits for all work in flight and returns the totals since the last drain. The caches and the
   // predictor keep their contents.
   Totals drain();
+
+  const Totals& totals() const { return totals_; }
+  const Schedule& latest_schedule() const { return schedule_; }
 
  private:
   using ReadyTimes = std::array<Cycle, 64>;
@@ -83,6 +93,8 @@ class Pipeline {
   ReadyTimes vector_ready_{};
   std::vector<std::vector<Cycle>> unit_free_;
   Totals totals_;
+  Cycle call_start_ = 1;
+  Schedule schedule_;
 };
 
 }  // namespace snowrv

@@ -26,7 +26,8 @@ FIELDS(MinorCosts, micro_ops, access_ends_cycle, predicts_vl, taken_branch_cycle
 FIELDS(Core, issue_width, dlen, units, classes, predictor, l1i, l1d, crossing_cycles, minor)
 FIELDS(CustomInstruction, mnemonic, source_fields)
 FIELDS(Region, start, bytes, writable)
-FIELDS(CallRequest, buffers, instruction_limit, profiled)
+FIELDS(Stretch, start, skip, count)
+FIELDS(CallRequest, buffers, instruction_limit, profiled, traced)
 FIELDS(Harness, start, call, resume, trap)
 FIELDS(Request, isa, plugin, memory_file, memory_base, text, constants, stack, harness, core,
        custom, calls)
@@ -34,8 +35,11 @@ FIELDS(Request, isa, plugin, memory_file, memory_base, text, constants, stack, h
 FIELDS(Stalls, branch, icache, operand, unit, dcache, drain)
 FIELDS(Events, branches, branch_misses, icache_misses, dcache_misses, line_crossings)
 FIELDS(Totals, cycles, issue_cycles, instructions, stalls, events)
-FIELDS(SiteProfile, pc, mnemonic, instruction_class, count, cycles)
-FIELDS(CallResult, totals, stack_bytes, footprint, profile)
+FIELDS(SiteProfile, pc, mnemonic, text, instruction_class, count, cycles)
+FIELDS(Producer, index, pc)
+FIELDS(Step, index, pc, issue, unit_free, ready, cycles_before, cycles, stalls, waited_for, sew,
+       vector_result)
+FIELDS(CallResult, totals, stack_bytes, footprint, profile, trace)
 FIELDS(Fault, kind, pc, instruction, value, trap_value)
 #undef FIELDS
 

@@ -39,6 +39,8 @@ CallResult Monitor::run_call(const CallRequest& call) {
   machine_.hart().step(1);
 
   CallResult result;
+  tracer_.reset();
+  if (call.traced) tracer_.emplace(*call.traced, request_.core);
   const auto before = state_.XPR;
   for (std::uint64_t steps = 0; state_.pc != request_.harness.resume; ++steps) {
     if (!request_.text.holds(state_.pc, 2)) throw fault("stray", operation_.pc, state_.pc);
@@ -53,6 +55,7 @@ CallResult Monitor::run_call(const CallRequest& call) {
   result.totals = pipeline_.drain();
   site_at(operation_.pc).profile.cycles += result.totals.stalls.drain;
   result.profile = take_profile();
+  if (tracer_) result.trace = tracer_->take_steps();
   if (!call.profiled) result.profile.clear();
   return result;
 }
@@ -79,6 +82,7 @@ void Monitor::step(const CallRequest& call, CallResult& result) {
   if (site.decoded->chooses_vl) operation_.vl_choice = {unit.vl->read(), unit.vlmax};
   site.profile.cycles += pipeline_.issue(operation_);
   ++site.profile.count;
+  if (tracer_) tracer_->follow(*site.decoded, operation_, pipeline_, unit);
 }
 
 // Calls Spike's routine for the instruction, which is several times faster than a step of the hart.
@@ -118,6 +122,7 @@ std::unique_ptr<Monitor::Site> Monitor::make_site(reg_t pc) {
   site->length = insn.length();
   site->profile.pc = pc;
   site->profile.mnemonic = entry ? entry->get_name() : "unknown";
+  site->profile.text = machine_.hart().get_disassembler()->disassemble(insn);
   site->decoded = decode(site->profile.mnemonic, insn);
   if (const auto& decoded = site->decoded) {
     site->profile.instruction_class = decoded->instruction_class;

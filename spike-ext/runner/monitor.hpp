@@ -10,6 +10,7 @@
 #include "../model/pipeline.hpp"
 #include "machine.hpp"
 #include "request.hpp"
+#include "tracer.hpp"
 
 namespace snowrv {
 
@@ -17,6 +18,7 @@ namespace snowrv {
 struct SiteProfile {
   std::uint64_t pc = 0;
   std::string mnemonic;
+  std::string text;
   std::string instruction_class;
   std::uint64_t count = 0;
   Cycle cycles = 0;
@@ -28,6 +30,7 @@ struct CallResult {
   // A hash of the instruction addresses, data addresses, vector lengths and permute indices.
   std::uint64_t footprint = 0;
   std::vector<SiteProfile> profile;
+  std::vector<Step> trace;
 };
 
 struct Fault {
@@ -70,6 +73,7 @@ class Monitor {
   Pipeline pipeline_;
   std::vector<std::unique_ptr<Site>> sites_;  // one for each two bytes of text
   Operation operation_;
+  std::optional<Tracer> tracer_;
 };
 
 }  // namespace snowrv

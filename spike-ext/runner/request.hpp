@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,11 +21,20 @@ struct Region {
   }
 };
 
+// The stretch of a call to trace: `count` instructions, starting `skip` after it first reaches
+// `start`.
+struct Stretch {
+  std::uint64_t start = 0;
+  std::uint64_t skip = 0;
+  std::uint64_t count = 0;
+};
+
 // One call that the harness will make, in order.
 struct CallRequest {
   std::vector<Region> buffers;  // by address; it may also use its stack and read constants
   std::uint64_t instruction_limit = 0;
   bool profiled = false;
+  std::optional<Stretch> traced;
 };
 
 // The addresses of the harness's labels.

@@ -1,0 +1,92 @@
+// Gives every unit the same operands. Prints a line for each with its first wrong case, if any.
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "Vbench.h"
+#include "subjects.hpp"
+
+namespace {
+
+using snowrv::kSubjects;
+using Operand = std::array<std::uint32_t, 8>;
+
+struct Case {
+  std::array<Operand, snowrv::kMaxSources> operands;
+  std::uint32_t choice;  // a byte for each immediate
+};
+
+constexpr unsigned kByteValues = 256;
+
+// The first cases put each value in every byte. Then every other one has runs of ones and zeros,
+// since uniform words almost never carry far.
+Case make_case(unsigned number, std::mt19937& random) {
+  const auto run = [&] { return random() % 2 ? 0 : ~std::uint32_t{0} << random() % 32; };
+  Case made{.operands = {}, .choice = std::uint32_t(random())};
+  for (Operand& operand : made.operands) {
+    for (std::uint32_t& word : operand) {
+      if (number < kByteValues) {
+        word = number * 0x01010101;
+      } else {
+        word = number % 2 ? run() : random();
+        word ^= run();
+      }
+    }
+  }
+  return made;
+}
+
+Operand expected_result(const snowrv::Subject& subject, const Case& given) {
+  Operand result{};
+  snowrv::GroupOperands operands{};
+  operands.result = reinterpret_cast<std::byte*>(result.data());
+  for (unsigned i = 0; i < snowrv::kMaxSources; ++i) {
+    operands.sources[i] = reinterpret_cast<const std::byte*>(&given.operands[subject.inputs[i]]);
+  }
+  for (unsigned i = 0; i < snowrv::kMaxImmediates; ++i) {
+    operands.immediates[i] = (given.choice >> 8 * i & 0xFF) % subject.immediate_values[i];
+  }
+  subject.expected(operands);
+  return result;
+}
+
+std::string difference(unsigned number, const Operand& got, const Operand& wanted) {
+  unsigned word = 0;
+  while (got[word] == wanted[word]) ++word;
+  std::array<char, 80> text{};
+  std::snprintf(text.data(), text.size(), "case %u: word %u is %08x, not %08x", number, word,
+                got[word], wanted[word]);
+  return text.data();
+}
+
+}  // namespace
+
+int main(int, char** arguments) {
+  const auto bench = std::make_unique<Vbench>();
+  const unsigned cases = kByteValues + std::strtoul(arguments[1], nullptr, 10);
+  std::mt19937 random;
+  std::vector<std::string> problems(kSubjects.size());
+  for (unsigned number = 0; number < cases; ++number) {
+    const Case given = make_case(number, random);
+    for (unsigned i = 0; i < given.operands.size(); ++i) {
+      std::memcpy(bench->operands[i].data(), &given.operands[i], sizeof(Operand));
+    }
+    bench->choice = given.choice;
+    bench->eval();
+    for (unsigned i = 0; i < kSubjects.size(); ++i) {
+      Operand got;
+      std::memcpy(&got, bench->results[i].data(), sizeof got);
+      const Operand wanted = expected_result(kSubjects[i], given);
+      if (got != wanted && problems[i].empty()) problems[i] = difference(number, got, wanted);
+    }
+  }
+  for (unsigned i = 0; i < kSubjects.size(); ++i) {
+    std::printf("%s\t%s\n", kSubjects[i].name, problems[i].c_str());
+  }
+}

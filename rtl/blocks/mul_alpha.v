@@ -1,0 +1,9 @@
+`include "constants.vh"
+
+// MULalpha. The standard's table is linear in its index, so a few XORs replace it.
+module mul_alpha (
+    input  [ 7:0] x,
+    output [31:0] result
+);
+  linear_map #(32, `MUL_ALPHA) map (.x(x), .result(result));
+endmodule

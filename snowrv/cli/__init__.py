@@ -1,0 +1,67 @@
+"""The command line. Results go to standard output, and progress to standard error."""
+
+import sys
+from importlib.metadata import version
+from io import TextIOWrapper
+from itertools import takewhile
+from typing import Annotated, cast
+
+import typer
+
+from snowrv.cli import looking, measuring, tools
+from snowrv.cli.options import Workspace
+from snowrv.errors import SnowrvError
+
+app = typer.Typer(
+    help="A RISC-V instruction-set laboratory for the SNOW ciphers.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"snowrv {version('snowrv')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+    workspace: Workspace = None,
+) -> None:
+    pass
+
+
+for _command in (measuring.reproduce, measuring.run, measuring.check, measuring.study):
+    app.command()(_command)
+app.command("list")(looking.list_implementations)
+for _insight in (looking.trace, looking.profile, looking.explain):
+    app.command()(_insight)
+for _tool in (tools.new, tools.generate, tools.synth, tools.llvm, tools.cc, tools.doctor):
+    app.command()(_tool)
+
+
+def _own_arguments(words: list[str]) -> list[str]:
+    """Every word after the command `cc` is clang's, even one that looks like our own."""
+    before = list(takewhile(lambda word: word != "cc", words))
+    is_command = not before or (
+        before[0].startswith("--workspace") and len(before) == 2 - ("=" in before[0])
+    )
+    return words[: len(before) + 1] if is_command else words
+
+
+def main() -> None:
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="snowrv", args=_own_arguments(sys.argv[1:]))
+    except SnowrvError as error:
+        print(f"snowrv: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        print(f"snowrv: {error}", file=sys.stderr)
+        sys.exit(SnowrvError.exit_status)

@@ -1,0 +1,136 @@
+"""The commands that run kernels."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from snowrv.check import check_files
+from snowrv.cli.options import (
+    Algorithm,
+    AsJson,
+    Cold,
+    CompilerName,
+    CoreName,
+    Gem5Program,
+    Impl,
+    Overrides,
+    Separate,
+    Sim,
+    Size,
+    SpikePrefix,
+    Streams,
+    Workspace,
+    point_from,
+)
+from snowrv.core import load_core
+from snowrv.errors import WrongResultError
+from snowrv.measure import measure
+from snowrv.progress import note, working
+from snowrv.report.summary import summarise
+from snowrv.vectors import load_vectors
+
+
+def reproduce(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("results"),
+    everything: Annotated[
+        bool, typer.Option("--all", help="Run all that your tools allow.")
+    ] = False,
+    sim: Sim = "spike",
+    spike: SpikePrefix = None,
+    gem5: Gem5Program = None,
+    workspace: Workspace = None,
+) -> None:
+    """Run the papers' studies and ours, print the headline tables, and write a report."""
+    from snowrv.reproduce import reproduce  # pandas takes a second to load
+    from snowrv.study.run import raise_failures
+
+    done = reproduce(out, sim, everything)
+    print(*(table.as_text() for table in done.headline.tables), sep="\n\n\n")
+    note("")
+    for reason in done.left_out:
+        note(f"Left out. {reason}")
+    note(f"Open {out / 'report.html'}. Its tables, plots and records are beside it.")
+    raise_failures(done.results)
+
+
+def run(
+    context: typer.Context,
+    algorithm: Algorithm,
+    impl: Impl,
+    core: CoreName = "inorder",
+    size: Size = 1500,
+    streams: Streams = 1,
+    cold: Cold = False,
+    separate: Separate = False,
+    overrides: Overrides = None,
+    compiler: CompilerName = "clang",
+    as_json: AsJson = False,
+    spike: SpikePrefix = None,
+    workspace: Workspace = None,
+    sim: Sim = "spike",
+    gem5: Gem5Program = None,
+) -> None:
+    """Time one whole call, and check its output."""
+    point = point_from(context)
+    with working(f"Running {point.kernel}"):
+        record = measure(point)
+    print(json.dumps(record.model_dump(), indent=1) if as_json else summarise(record))
+
+
+def check(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Vector files.")],
+    impl: Annotated[str | None, typer.Option(metavar="NAME", help="Only this one.")] = None,
+    core: CoreName = "inorder",
+    sim: Sim = "spike",
+    overrides: Overrides = None,
+    compiler: CompilerName = "clang",
+    spike: SpikePrefix = None,
+    gem5: Gem5Program = None,
+    workspace: Workspace = None,
+) -> None:
+    """Run known answers through every implementation of their algorithm."""
+    vectors = [load_vectors(path) for path in files]
+    settings = load_core(core, overrides or ())
+    verdicts = check_files(vectors, impl, settings, compiler, sim)
+    for file in vectors:
+        if all(verdict.file is not file for verdict in verdicts):
+            print(f"skip {file.path}: {file.algorithm} has no '{impl}' implementation")
+    for verdict in verdicts:
+        total, where = len(verdict.file.cases), f"{verdict.file.path} {verdict.kernel}"
+        passed = total - len(verdict.failures)
+        print(f"{'ok  ' if passed == total else 'FAIL'} {where}: {passed} of {total} cases passed")
+        for failure in verdict.failures:
+            print(f"     {failure}")
+    if failed := [verdict for verdict in verdicts if verdict.failures]:
+        count = sum(len(verdict.failures) for verdict in failed)
+        raise WrongResultError(f"{count} failed, first {failed[0].failures[0]}")
+
+
+def study(
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The study.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="By default, results/FILE.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count the points.")] = False,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on Dask.")] = None,
+    sim: Sim = "spike",
+    spike: SpikePrefix = None,
+    gem5: Gem5Program = None,
+    workspace: Workspace = None,
+) -> None:
+    """Measure each point of a study, print its tables, and write a report."""
+    from snowrv.study.plan import plan_study
+
+    plan, out = plan_study(file, sim), out or Path("results", file.stem)
+    if dry_run:
+        baselines = sum(it.row is None for it in plan.entries)
+        print(f"{len(plan.entries):,} points, {baselines:,} of them added as baselines")
+        return
+    from snowrv.study.run import raise_failures, run_study  # pandas takes a second to load
+
+    results, shown = run_study(plan, out, scheduler)
+    print(*shown.findings, *(it.as_text() for it in shown.tables), *shown.notes, sep="\n\n")
+    note(f"\nOpen {out / 'report.html'}. Its tables, plots and records are beside it.")
+    raise_failures([results])

@@ -1,0 +1,85 @@
+"""The options that several commands take."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from snowrv import workspace
+from snowrv.core import load_core
+from snowrv.errors import choose
+from snowrv.kernels import find_kernel
+from snowrv.point import Point
+from snowrv.sim.choose import SIMULATORS
+
+
+def _into(variable: str) -> Callable[[Path | None], None]:
+    def use(path: Path | None) -> None:
+        if path:
+            os.environ[variable] = str(path)
+            workspace.root()
+
+    return use
+
+
+def _known_simulator(name: str) -> str:
+    choose("simulator", name, SIMULATORS)
+    return name
+
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+CoreName = Annotated[str, typer.Option(help="A core's name, or the path of a core file.")]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Override a core setting: vector.vlen=512."),
+]
+Sim = Annotated[
+    str,
+    typer.Option(help="spike or gem5; `check` also takes gem5-atomic.", callback=_known_simulator),
+]
+CompilerName = Annotated[
+    str, typer.Option(help="clang, snow-clang (patched) or gcc, and any flags: 'snow-clang -O3'.")
+]
+SpikePrefix = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="PREFIX", help="Your own Spike installation.", callback=_into("SNOWRV_SPIKE")
+    ),
+]
+Gem5Program = Annotated[
+    Path | None,
+    typer.Option(metavar="PROGRAM", help="Your gem5.opt.", callback=_into("SNOWRV_GEM5")),
+]
+Workspace = Annotated[
+    Path | None,
+    typer.Option(
+        "--workspace",
+        metavar="DIR",
+        help="Your own material, if you are not inside its folder.",
+        callback=_into("SNOWRV_WORKSPACE"),
+        is_eager=True,
+    ),
+]
+Algorithm = Annotated[str, typer.Argument(help="As `snowrv list` names it.")]
+Impl = Annotated[str, typer.Option(metavar="NAME", help="The implementation.")]
+Size = Annotated[int, typer.Option("--bytes", help="The size of each message.")]
+Streams = Annotated[int, typer.Option(help="Messages in the call, each with its own key.")]
+Cold = Annotated[bool, typer.Option("--cold", help="Start with empty caches.")]
+Separate = Annotated[bool, typer.Option("--out-of-place", help="Write elsewhere.")]
+
+
+def point_from(context: typer.Context) -> Point:
+    """The point that the options of `run`, `trace` or `profile` name."""
+    given = context.params
+    return Point(
+        find_kernel(given["algorithm"], given["impl"]),
+        load_core(given["core"], given["overrides"] or ()),
+        given["size"],
+        given["streams"],
+        warm=not given["cold"],
+        in_place=not given["separate"],
+        compiler=given["compiler"],
+        sim=given.get("sim", "spike"),
+    )

@@ -1,0 +1,117 @@
+"""The commands that make and check tools, sources and hardware."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from snowrv import paths
+from snowrv.cli.options import (
+    AsJson,
+    Gem5Program,
+    SpikePrefix,
+    Workspace,
+)
+from snowrv.doctor import examine
+from snowrv.errors import ToolError, WrongResultError
+from snowrv.generate.outputs import (
+    is_own_checkout,
+    stale_files,
+    write_build_folder,
+    write_committed,
+)
+from snowrv.isa import built_in_isa, load_isa
+from snowrv.llvm.build import build_llvm
+from snowrv.llvm.find import find_patched_clang
+from snowrv.starter import start_workspace
+from snowrv.synth.results import run_synthesis
+from snowrv.synth.units import find_units
+from snowrv.toolchain.program import TARGET_FLAG
+from snowrv.workspace import root as workspace_root
+
+
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+) -> None:
+    """Start a workspace, with a working example of an instruction, a kernel and a study."""
+    start_workspace(folder)
+    print(
+        f"Made {folder}. Commands that you run inside it see its material; start at its README.md"
+    )
+
+
+def generate(
+    only_check: Annotated[bool, typer.Option("--check", help="Fail if it is stale.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="By default, build/generated.")
+    ] = None,
+    workspace: Workspace = None,
+) -> None:
+    """Write the ISA manual, the assembler macros, and the sources for Spike, gem5 and LLVM."""
+    isa, committed = load_isa(), is_own_checkout()
+    out = out or (paths.ROOT if committed else workspace_root() or Path()) / "build" / "generated"
+    if not only_check:
+        if committed:
+            write_committed(isa)
+        write_build_folder(isa, out, with_manual=not committed)
+        print(f"Wrote {'the manual, the LLVM patches and ' * committed}{out}")
+    elif stale := stale_files(built_in_isa()):
+        raise WrongResultError(f"stale: {', '.join(map(str, stale))}; run `snowrv generate`")
+    else:
+        print("The manual and the LLVM patches are current")
+
+
+def synth(
+    units: Annotated[
+        list[str] | None, typer.Argument(metavar="[UNIT]...", help="By default, all.")
+    ] = None,
+    liberty: Annotated[Path | None, typer.Option(metavar="FILE", help="Your cell library.")] = None,
+    as_json: AsJson = False,
+    workspace: Workspace = None,
+) -> None:
+    """Check each unit's Verilog against the semantics, and give its area, delay and power."""
+    done = run_synthesis(find_units(units or ()), liberty)
+    if as_json:
+        print(done.model_dump_json(indent=1))
+        return
+    from snowrv.report.costs import latency_table, units_table  # pandas takes a second to load
+
+    tables = [units_table(done), latency_table(done)]
+    print(*(it.as_text() for it in tables if len(it.data)), sep="\n\n\n")
+
+
+def llvm(
+    source: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="LLVM's source, as a tarball or a tree.")
+    ] = None,
+    workspace: Workspace = None,
+) -> None:
+    """Build LLVM with the patches, unless that is done, and print the folder of its tools."""
+    if not os.environ.get("SNOWRV_LLVM"):
+        build_llvm(load_isa(), source)
+    print(Path(find_patched_clang().path).parent)
+
+
+def cc() -> None:
+    """Run the patched C compiler, with clang's arguments."""
+    clang = find_patched_clang().path
+    os.execv(clang, [clang, TARGET_FLAG, *sys.argv[sys.argv.index("cc") + 1 :]])
+
+
+def doctor(
+    spike: SpikePrefix = None, gem5: Gem5Program = None, workspace: Workspace = None
+) -> None:
+    """Check the tools, build the simulator and try a run."""
+    broken = []
+    for finding in examine():
+        status = "ok" if finding.works else "BROKEN" if finding.required else "optional"
+        print(f"{status:<8} {finding.subject}: {finding.detail}")
+        if finding.required and not finding.works:
+            broken.append(finding)
+    print(f"{'':<8} cache: {paths.cache_root()}")
+    print(f"{'':<8} gem5's extras: {paths.GEM5_MODEL}")
+    print(f"{'':<8} workspace: {workspace_root() or 'none'}")
+    if broken:
+        raise ToolError(broken[0].detail)

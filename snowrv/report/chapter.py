@@ -1,0 +1,117 @@
+"""All that one study shows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from snowrv.report.claims import Figures
+from snowrv.report.pivot import pivot
+from snowrv.report.plots import plot
+from snowrv.report.selection import distinct, leftover_axes, with_published
+from snowrv.report.series import series_scatter, series_table
+from snowrv.report.style import Plot
+from snowrv.report.table import Table
+from snowrv.study.format import PlotView, TableView
+from snowrv.study.frame import Results
+from snowrv.synth.results import recorded_synthesis
+
+_MAX_DIGESTS = 12  # more are counted, not listed
+
+
+@dataclass(frozen=True)
+class Chapter:
+    name: str
+    title: str
+    notes: list[str]
+    findings: list[str]
+    tables: list[Table]
+    plots: list[Plot] = field(default_factory=list)
+    profiles: list[Table] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    provenance: dict[str, list[str]] = field(default_factory=dict)
+
+
+def _numbered(stem: str, index: int) -> str:
+    return f"{stem}-{index + 1}" if index else stem
+
+
+def _provenance(results: Results) -> tuple[dict[str, list[str]], list[str]]:
+    """With the settings that gem5 could not express."""
+    facts: dict[str, dict[str, None]] = {}
+    gaps: dict[str, None] = {}
+    for record in filter(None, map(results.record, range(len(results.keys)))):
+        made = record.provenance
+        found = {"snowrv": made.snowrv, "Spike": made.spike, "compiler": made.compiler}
+        found["gem5"] = record.gem5.version if record.gem5 else ""
+        found["simulator's sources"] = made.model_sha256[:12]
+        found["core"] = f"{record.core} {made.core_sha256[:12]}"
+        found["program"] = f"{record.algorithm}/{record.impl} {made.elf_sha256[:12]}"
+        for subject, text in found.items():
+            facts.setdefault(subject, {}).update({text: None} if text else {})
+        unexpressed = record.gem5.unexpressed if record.gem5 else ()
+        gaps |= dict.fromkeys(f"Core {record.core}: {gap}." for gap in unexpressed)
+    listed = {
+        subject: [*it] if len(it) <= _MAX_DIGESTS else [f"{len(it):,}, each named in its records"]
+        for subject, it in facts.items()
+        if it
+    }
+    return {"points": [f"{len(results.frame):,}, each with its output checked"]} | listed, [*gaps]
+
+
+def _default_table(results: Results) -> TableView:
+    rivals = ["speedup"] * bool(results.shown["speedup"].notna().any())
+    gain = ["gain"] * results.plan.study.has_baseline
+    return TableView(values=["cycles", "cycles_per_byte", "gbit_per_s", *rivals, *gain])
+
+
+def _default_plots(results: Results) -> Iterator[PlotView]:
+    """Curves along the numeric axis with the most values, or else bars."""
+    rows = with_published(results.shown, ())
+    varying = {axis: distinct(rows, axis) for axis in leftover_axes(rows, [], results.axes)}
+    numeric = [axis for axis, it in varying.items() if all(type(n) in (int, float) for n in it)]
+    if numeric:
+        x = max(numeric, key=lambda axis: len(varying[axis]))
+        yield PlotView(x=x, panels=["algorithm"], log=True)
+    else:
+        yield PlotView(kind="bar", x="algorithm")
+
+
+def chapter(results: Results) -> Chapter:
+    study, figures, shown = results.plan.study, Figures(results), results.shown
+    provenance, gaps = _provenance(results)
+    if study.quantities & {"area_kge", "area_mm2"} and (stale := recorded_synthesis().stale()):
+        gaps.append(f"Areas are stale: the Verilog of {', '.join(stale)} has changed since.")
+    views = study.tables or [_default_table(results)] * (not study.series and not study.comparisons)
+    tables = [
+        pivot(it, shown, results.axes, it.name or _numbered("table", index), study.title)
+        for index, it in enumerate(views)
+    ]
+    if study.series and not study.tables and not study.comparisons:
+        tables.append(series_table(results, []))
+    tables += [
+        figures.comparison(it, it.name or _numbered("comparison", index))
+        for index, it in enumerate(study.comparisons)
+    ]
+    if len(tables) == 1:  # so that it stands by itself
+        tables[0] = replace(tables[0], notes=[*study.notes, *tables[0].notes, *gaps])
+    plain = not (study.plots or study.tables or study.comparisons)
+    drawn: list[Plot | str] = [*series_scatter(results)] if plain else []
+    for index, it in enumerate(
+        _default_plots(results) if plain and not study.series else study.plots
+    ):
+        drawn.append(
+            plot(it, shown, results.axes, it.name or _numbered("plot", index), study.title)
+        )
+    return Chapter(
+        name=results.plan.name,
+        title=study.title,
+        notes=[*study.notes, *gaps] * (len(tables) > 1)
+        + [it for it in drawn if isinstance(it, str)],
+        findings=figures.findings(),
+        tables=tables,
+        plots=[it for it in drawn if isinstance(it, Plot)],
+        profiles=[
+            figures.profiles(it, _numbered("profile", n)) for n, it in enumerate(study.profiles)
+        ],
+        problems=[it.message for it in results.failures],
+        provenance=provenance,
+    )

@@ -1,0 +1,123 @@
+"""By default a study's series stand side by side, and the second is plotted against the first."""
+
+from collections.abc import Iterator
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from snowrv.kernels import MICRO, titles
+from snowrv.point import MICRO_TURNS
+from snowrv.report.quantities import is_absent
+from snowrv.report.selection import Row, with_published
+from snowrv.report.style import Plot, add_legend, plain_numbers, style_of, tidy
+from snowrv.report.table import ABSENT, Table, three_figures
+from snowrv.study.frame import Results
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Rows = dict[int, dict[str, Row]]  # for each combination of the axes, by the series' label
+
+
+def _by_row(results: Results) -> Rows:
+    rows: Rows = {}
+    for point in with_published(results.shown, ()):
+        row = results.plan.entries[point["entry"]].row
+        if row is not None and not is_absent(point["cycles"]):
+            rows.setdefault(row, {})[point["series"]] = point
+    return rows
+
+
+def _pairs(rows: Rows, baseline: str, label: str) -> list[tuple[Row, Row]]:
+    return [(it[baseline], it[label]) for it in rows.values() if {baseline, label} <= it.keys()]
+
+
+def _change(baseline: Row, other: Row) -> float:
+    return float(other["cycles"] / baseline["cycles"] - 1)
+
+
+def _row_name(values: dict[str, Any], shown: list[str]) -> str:
+    sized = "{:,} B" if isinstance(values.get("bytes"), int) else "{}"
+    patterns = {"impl": "{}", "core": "on {}", "bytes": sized, "streams": "× {}"}
+    return " ".join(
+        patterns.get(axis, axis + "={}").format(values[axis])
+        for axis in shown
+        if axis in values and (axis, values[axis]) != ("streams", 1)
+    )
+
+
+def _cost(point: Row | None) -> str:
+    if point and point["algorithm"] == MICRO:
+        return three_figures(point["cycles"] / MICRO_TURNS)
+    cost = point["cycles_per_byte"] if point else None
+    return ABSENT if cost is None or is_absent(cost) else three_figures(cost)
+
+
+def _notes(rows: Rows, labels: list[str]) -> Iterator[str]:
+    for label in labels[1:]:
+        if both := _pairs(rows, labels[0], label):
+            changes = [_change(*pair) for pair in both]
+            yield (
+                f"{label} differs by {fmean(map(abs, changes)):.1%} on average, from "
+                f"{min(changes):+.1%} to {max(changes):+.1%}."
+            )
+            if both[0][0]["sim"] != both[0][1]["sim"]:
+                same = sum(a["instructions"] == b["instructions"] for a, b in both)
+                yield f"{label} counts the same instructions in {same} of {len(both)} rows."
+
+
+def series_table(results: Results, notes: list[str]) -> Table:
+    plan, rows = results.plan, _by_row(results)
+    baseline, *others = labels = [it.label for it in plan.study.series]
+    named = dict.fromkeys(axis for row in plan.rows for axis in row if axis != "algorithm")
+    shown = [
+        it for it in named if it == "bytes" or len({str(row.get(it)) for row in plan.rows}) > 1
+    ]
+    sections: dict[str, list[list[str]]] = {}
+    for index, points in rows.items():
+        cells = [_cost(points.get(label)) for label in labels]
+        for label in others:
+            both = _pairs({index: points}, baseline, label)
+            cells.append(f"{_change(*both[0]):+.1%}" if both else ABSENT)
+        name = titles().get(plan.rows[index]["algorithm"], "Cycles a turn")
+        sections.setdefault(name, []).append([_row_name(plan.rows[index], shown), *cells])
+    columns = {"cycles per byte": labels} | ({f"over {baseline}": others} if others else {})
+    data = results.shown[[*results.axes, "cycles", "cycles_per_byte", "change"]]
+    notes = [*notes, *_notes(rows, labels)]
+    return Table("table", plan.study.title, ("algorithm", "work"), columns, sections, notes, data)
+
+
+def _scatter(groups: dict[str, list[tuple[int, int]]], labels: list[str], title: str) -> "Figure":
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(11, 4.8), layout="constrained")
+    figure.suptitle(title, wrap=True)
+    both, difference = figure.subplots(1, 2, sharex=True)
+    legend = {}
+    for name, points in groups.items():
+        (colour, marker), (x, y) = style_of(name), zip(*points, strict=True)
+        (legend[name],) = both.plot(x, y, marker, c=colour, ms=4)
+        difference.plot(x, [100 * (b / a - 1) for a, b in points], marker, c=colour, ms=4)
+    both.set(xscale="log", yscale="log", ylabel=f"cycles: {labels[1]}")
+    ends = [it([x for points in groups.values() for x, _ in points]) for it in (min, max)]
+    both.plot([ends[0] / 3, 3 * ends[1]], [ends[0] / 3, 3 * ends[1]], c="#999999", lw=0.8, zorder=0)
+    plain_numbers(both.xaxis)
+    plain_numbers(both.yaxis)
+    difference.axhline(0, color="#999999", linewidth=0.8, zorder=0)
+    difference.set_ylabel(f"{labels[1]} over {labels[0]} (%)")
+    for axes in (both, difference):
+        axes.set_xlabel(f"cycles: {labels[0]}")
+        tidy(axes, "y")
+    add_legend(figure, legend)
+    return figure
+
+
+def series_scatter(results: Results) -> list[Plot]:
+    labels, title = [it.label for it in results.plan.study.series[:2]], results.plan.study.title
+    groups: dict[str, list[tuple[int, int]]] = {}
+    for base, other in _pairs(_by_row(results), labels[0], labels[1]) if labels[1:] else ():
+        name = "microbenchmarks" if base["algorithm"] == MICRO else base["impl"].removesuffix("-c")
+        groups.setdefault(name, []).append((base["cycles"], other["cycles"]))
+    scatter = Plot(
+        "scatter", title, [], repr([labels, groups]), lambda: _scatter(groups, labels, title)
+    )
+    return [scatter] if groups else []

@@ -1,0 +1,108 @@
+"""Measures those of a study's points that the cache lacks."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import cache
+from typing import Protocol
+
+from snowrv.errors import SnowrvError
+from snowrv.isa import Isa, isa_for
+from snowrv.kernels import Kernel
+from snowrv.measure import Job, job_for, time_job
+from snowrv.point import Point
+from snowrv.progress import note, run_all
+from snowrv.record import Record
+from snowrv.study.cluster import connect
+from snowrv.study.store import Machine, point_key, store, stored, this_machine
+from snowrv.toolchain.program import Program, split_compiler
+from snowrv.toolchain.spike import build_simulator
+
+
+@dataclass(frozen=True)
+class Failure:
+    message: str
+    exit_status: int
+
+
+class _Backend(Protocol):
+    @property
+    def threads(self) -> int | None: ...
+    def machine(self, sim: str, isa: Isa) -> Machine: ...
+    def time(self, machine: Machine, job: Job) -> Record: ...
+
+
+class _ThisMachine:
+    threads = None
+
+    def machine(self, sim: str, isa: Isa) -> Machine:
+        build_simulator(isa)
+        return this_machine(sim, isa)
+
+    def time(self, machine: Machine, job: Job) -> Record:
+        return time_job(job)
+
+
+def _isa(point: Point) -> Isa:
+    return isa_for(point.kernel.implementation.extensions)
+
+
+def require_tools(points: Sequence[Point], simulators: bool = True) -> None:
+    """Raises a ToolError for the first that is missing."""
+    for point in {(it.sim, it.compiler, _isa(it)): it for it in points}.values():
+        assert split_compiler(point.compiler)[0].find(_isa(point)).path
+        if simulators:
+            this_machine(point.sim, _isa(point))
+
+
+def _build(choice: tuple[Kernel, str]) -> Program | Failure:
+    try:
+        return choice[0].build(choice[1])
+    except SnowrvError as error:
+        return Failure(str(error), error.exit_status)
+
+
+def _execute(points: Sequence[Point], backend: _Backend) -> list[str | Failure]:
+    machine = cache(backend.machine)
+    machines = [machine(it.sim, _isa(it)) for it in points]
+    choices = list(dict.fromkeys((it.kernel, it.compiler) for it in points))
+    programs = dict(zip(choices, run_all("Building kernels", _build, choices), strict=True))
+    keys: list[str | Failure] = []
+    wanted: dict[str, tuple[Point, Program, Machine]] = {}
+    for point, on in zip(points, machines, strict=True):
+        program = programs[point.kernel, point.compiler]
+        if isinstance(program, Failure):
+            keys.append(program)
+        else:
+            keys.append(key := point_key(point, program, on))
+            wanted[key] = point, program, on
+
+    def measure(key: str) -> Failure | None:
+        point, program, on = wanted[key]
+        try:
+            store(key, backend.time(on, job_for(point, program)))
+        except SnowrvError as error:
+            return Failure(str(error), error.exit_status)
+        return None
+
+    # Points with the same work go together, so that the host reference runs once for them.
+    missing = [key for key in wanted if not stored(key)]
+    missing.sort(
+        key=lambda key: (
+            wanted[key][0].kernel.algorithm,
+            wanted[key][0].bytes,
+            wanted[key][0].streams,
+        )
+    )
+    note(f"{len(wanted) - len(missing):,} of {len(wanted):,} points are cached")
+    failures = dict(
+        zip(missing, run_all("Measuring", measure, missing, backend.threads), strict=True)
+    )
+    return [failures.get(key) or key if isinstance(key, str) else key for key in keys]
+
+
+def execute(points: Sequence[Point], scheduler: str | None = None) -> list[str | Failure]:
+    """For each point, its key in the cache or why it has none."""
+    require_tools(points, simulators=not scheduler)
+    with connect(scheduler) if scheduler else nullcontext(_ThisMachine()) as backend:
+        return _execute(points, backend)

@@ -1,0 +1,203 @@
+"""What a study file may say. docs/studies.md explains each key."""
+
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from snowrv.documents import Format1, Section
+from snowrv.errors import unknown_name
+from snowrv.report.quantities import QUANTITIES
+
+T = TypeVar("T")
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _dotted(table: Any) -> Any:
+    """TOML nests the key vector.dlen unless it is in quotes. Both spellings mean the same."""
+    if not isinstance(table, dict):
+        return table
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        inner = _dotted(value) if isinstance(value, dict) else {"": value}
+        flat |= {f"{key}.{rest}".rstrip(".").removeprefix("set."): it for rest, it in inner.items()}
+    return flat
+
+
+def _scalar(value: Any) -> Any:
+    if not isinstance(value, str | int | float):
+        raise ValueError(f"must be a name, a number, true or false, not {value!r:.40}")
+    return value
+
+
+def _number(value: Any) -> Any:
+    if not isinstance(value, int | float):
+        raise ValueError(f"must be a number, true or false, without quotes, not {value!r:.40}")
+    return value
+
+
+def _quantity(name: str) -> str:
+    if name not in QUANTITIES:
+        raise ValueError(unknown_name("quantity", name, QUANTITIES))
+    return name
+
+
+Several = Annotated[list[T], BeforeValidator(_listed)]
+Values = Annotated[Several[T], Field(min_length=1)]
+Keyed = Annotated[dict[str, T], BeforeValidator(_dotted)]
+Setting = Annotated[Any, AfterValidator(_number)]
+Scalar = Annotated[Any, AfterValidator(_scalar)]
+Where = Keyed[Values[Scalar]]
+QuantityName = Annotated[str, AfterValidator(_quantity)]
+FileName = Annotated[str, Field(pattern=r"^\w[\w -]{0,60}$")]
+
+
+class Axes(Section):
+    """Each combination is measured."""
+
+    algorithm: Values[str]
+    impl: Values[str] | None = None
+    core: Values[str] = Field(default=["inorder"])
+    bytes: Values[Scalar] = Field(default=[1500])
+    streams: Values[int] = Field(default=[1])
+    sim: Values[str] | None = None
+    compiler: Values[str] | None = None
+    warm: Values[bool] | None = None
+    in_place: Values[bool] | None = None
+    set: Keyed[Values[Setting]] = Field(default_factory=dict)
+    label: str | None = None
+    baseline: Where | None = None
+    defines: Several[str] = Field(default_factory=list)
+
+
+class Series(Section):
+    """One way of doing each combination's work."""
+
+    label: str
+    impl: str | None = None
+    variant: str | None = None
+    core: str | None = None
+    sim: str | None = None
+    compiler: str | None = None
+    defines: Several[str] = Field(default_factory=list)
+    warm: bool | None = None
+    in_place: bool | None = None
+    sboxes: Literal["table", "field"] | None = None
+    set: Keyed[Setting] = Field(default_factory=dict)
+
+
+class _View(Section):
+    name: FileName | None = None
+    title: str | None = None
+    notes: Several[str] = Field(default_factory=list)
+    where: Where = Field(default_factory=dict)
+    published: Several[str] = Field(default_factory=list)
+
+
+class ColumnGroup(Section):
+    values: Values[QuantityName]
+    columns: str | None = None
+    where: Where = Field(default_factory=dict)
+    banner: str | None = None
+    labels: Values[str] | None = None
+
+
+class TableView(_View):
+    rows: Several[str] = Field(default_factory=list)
+    columns: str | None = None
+    values: Values[QuantityName] = Field(default=["cycles_per_byte"])
+    groups: Several[ColumnGroup] = Field(default_factory=list)
+
+    @property
+    def every_group(self) -> list[ColumnGroup]:
+        return self.groups or [ColumnGroup(values=self.values, columns=self.columns)]
+
+
+class Mark(Section):
+    at: float
+    label: str
+
+
+class PlotView(_View):
+    kind: Literal["line", "bar", "pareto"] = "line"
+    x: str
+    y: QuantityName = "cycles_per_byte"
+    panels: Several[str] = Field(default_factory=list)
+    log: bool = False
+    mark: Mark | None = None
+
+
+class Lookup(Section):
+    """One figure, of the one point that `where` selects."""
+
+    value: str = "cycles_per_byte"
+    where: Where = Field(default_factory=dict)
+    over: Where | None = None
+    functions: Several[str] = Field(default_factory=list)
+    of: Several[str] = Field(default=["*"])
+
+    @model_validator(mode="after")
+    def _names_a_quantity(self) -> Self:
+        if not self.functions:
+            _quantity(self.value)
+        return self
+
+
+class Claim(Lookup):
+    what: str
+    theirs: float | str
+    why: str = ""
+
+
+class Comparison(Section):
+    name: FileName | None = None
+    title: str
+    notes: Several[str] = Field(default_factory=list)
+    where: Where = Field(default_factory=dict)
+    claims: Values[Claim]
+
+
+class Study(Section):
+    format: Format1
+    title: str
+    notes: Several[str] = Field(default_factory=list)
+    findings: Several[str] = Field(default_factory=list)
+    slow: bool = False
+    recorded: bool = False
+    mixes: dict[str, Values[int]] = Field(default_factory=dict)
+    baseline: Where | None = None
+    axes: Values[Axes]
+    series: Several[Series] = Field(default_factory=list)
+    tables: Several[TableView] = Field(default_factory=list)
+    plots: Several[PlotView] = Field(default_factory=list)
+    profiles: Several[Where] = Field(default_factory=list)
+    comparisons: Several[Comparison] = Field(default_factory=list)
+    figures: dict[str, Lookup] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        if len({it.label for it in self.series}) < len(self.series):
+            raise ValueError("each series needs a label of its own")
+        tables = [*(it.name for it in self.tables), *(it.name for it in self.comparisons)]
+        for given in (tables, [it.name for it in self.plots]):
+            names = ["results", *(name.lower() for name in given if name)]
+            if len(set(names)) < len(names):
+                raise ValueError("each table and plot needs a name of its own, and not 'results'")
+        return self
+
+    @property
+    def has_baseline(self) -> bool:
+        return bool(self.baseline or self.series or any(it.baseline for it in self.axes))
+
+    @property
+    def lookups(self) -> list[Lookup]:
+        return [*self.figures.values(), *(it for each in self.comparisons for it in each.claims)]
+
+    @property
+    def quantities(self) -> set[str]:
+        """Those that it shows."""
+        tabled = (name for it in self.tables for group in it.every_group for name in group.values)
+        plotted = (name for it in self.plots for name in (it.x, it.y))
+        return {*tabled, *plotted, *(it.value for it in self.lookups)} & QUANTITIES.keys()

@@ -1,0 +1,159 @@
+"""A study's results as one frame, with a row for each point. The records stay in the cache."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from snowrv.errors import ToolError
+from snowrv.gem5.recorded import recorded_for, why_stale
+from snowrv.isa import load_isa
+from snowrv.record import Record
+from snowrv.report.quantities import QUANTITIES, RIVALS, label
+from snowrv.study.execute import Failure
+from snowrv.study.plan import Entry, Plan, setting_of
+from snowrv.study.store import stored
+from snowrv.study.validate import SHOWN_AXES
+from snowrv.synth.area import added_units, unit_costs
+
+_SAME_WORK = ["algorithm", "core", "sim", "bytes", "streams", "warm", "in_place", "core_sha256"]
+_OPEN_ENDED = {"mix", "mnemonics", "functions", "provenance", "gem5", "packet_mix"}
+_CHUNK = 1000  # rows that are held as Python objects at once
+
+
+def record_row(record: Record) -> dict[str, Any]:
+    row: dict[str, Any] = {}
+    for name, value in record.model_dump(exclude=_OPEN_ENDED).items():
+        nested = isinstance(value, dict)
+        row |= {f"{name}_{key}": it for key, it in value.items()} if nested else {name: value}
+    row |= record.provenance.model_dump(include={"elf_sha256", "core_sha256"})
+    row["packet_mix"] = record.packet_mix.name if record.packet_mix else ""
+    return row | {
+        "gbit_per_s": record.mbit_per_s / 1000,
+        "ipc": record.instructions / record.cycles,
+    }
+
+
+def _area(entry: Entry, record: Record) -> dict[str, float]:
+    """Nothing if a custom instruction that it ran has no Verilog."""
+    field, costs = entry.values.get("sboxes") == "field", unit_costs(record.mnemonics)
+    units = added_units(record.mnemonics, entry.point.core.settings, costs, field)
+    custom = {it.mnemonic for it in load_isa().instructions} & record.mnemonics.keys()
+    if custom - {name for unit, _ in units for name in unit.serves}:
+        return {}
+    return {
+        "area_kge": sum(unit.nand2 * copies for unit, copies in units) / 1e3,
+        "area_mm2": sum(unit.area_um2 * copies for unit, copies in units) / 1e6,
+    }
+
+
+@dataclass(frozen=True)
+class Results:
+    plan: Plan
+    keys: Sequence[str | Failure | None]  # for each entry; None if it is a recorded one
+
+    def record(self, index: int) -> Record | None:
+        key = self.keys[index]
+        if not isinstance(key, str):
+            return None if key else recorded_for(self.plan.entries[index].point)
+        if not (record := stored(key)):
+            raise ToolError("a point left the cache while the study ran; run it again")
+        return record
+
+    def measured(self) -> Iterator[Record]:
+        indices = (index for index, key in enumerate(self.keys) if isinstance(key, str))
+        return filter(None, map(self.record, indices))
+
+    @property
+    def axes(self) -> list[str]:
+        return [*SHOWN_AXES, *self.plan.settings]
+
+    def _values(self, entry: Entry) -> dict[str, Any]:
+        """As the study spells them."""
+        point, given = entry.point, entry.values
+        return {
+            "algorithm": point.kernel.algorithm,
+            "impl": given["impl"],
+            "series": given.get("series", ""),
+            "core": point.core.name,
+            "sim": point.sim,
+            "compiler": given.get("compiler", "clang"),
+            "bytes": point.mix.name if point.mix else given.get("bytes"),
+            "streams": given.get("streams"),
+            "warm": point.warm,
+            "in_place": point.in_place,
+        } | {key: setting_of(point.core, key) for key in self.plan.settings}
+
+    @cached_property
+    def failures(self) -> list[Failure]:
+        failed = [
+            (it, key)
+            for it, key in zip(self.plan.entries, self.keys, strict=True)
+            if isinstance(key, Failure)
+        ]
+        return [
+            Failure(f"{label(self._values(it))}: {key.message}", key.exit_status)
+            for it, key in failed
+        ]
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        with_area = bool(self.plan.study.quantities & {"area_kge", "area_mm2"})
+        for index, entry in enumerate(self.plan.entries):
+            if record := self.record(index):
+                recorded = self.keys[index] is None
+                yield (
+                    record_row(record)
+                    | {"series": entry.values.get("series", "")}
+                    | {key: setting_of(entry.point.core, key) for key in self.plan.settings}
+                    | (_area(entry, record) if with_area else {})
+                    | {"entry": index, "recorded": recorded}
+                    | {"stale": (recorded and why_stale(record, entry.point.core)) or ""}
+                )
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """Indexed by entry. Its columns are the records' fields, and each quantity."""
+        rows = self._rows()
+        chunks = [pd.DataFrame(it) for it in iter(lambda: list(islice(rows, _CHUNK)), [])]
+        if not chunks:
+            return pd.DataFrame()
+        frame = pd.concat(chunks).set_index("entry")
+        work = [frame[column] for column in (*_SAME_WORK, "packet_mix")]
+        after_rates = list(frame.columns).index("mbit_per_s") + 1
+        for name, impls in reversed(RIVALS.items()):
+            rival = frame["impl"].isin(impls)
+            fastest = frame["cycles"].where(rival).groupby(work).transform("min")
+            frame.insert(after_rates, name, fastest / frame["cycles"])
+            theirs = frame["stale"].where(rival, "").groupby(work).transform("max")
+            frame[f"stale_{name}"] = frame["stale"].where(frame["stale"] != "", theirs)
+        cycles = frame["cycles"].to_dict()
+        entries = (self.plan.entries[index] for index in frame.index)
+        baseline = [
+            min((cycles.get(i, np.nan) for i in it.baselines), default=np.nan) for it in entries
+        ]
+        frame["cost"] = frame["cycles"] / baseline
+        frame["gain"], frame["change"] = 1 / frame["cost"], 100 * (frame["cost"] - 1)
+        return frame
+
+    @property
+    def own_frame(self) -> pd.DataFrame:
+        """The points of this run, without the marks that only recorded ones need."""
+        frame = self.frame if self.frame.empty else self.frame[~self.frame["recorded"]]
+        marks = frame.filter(regex="^(stale|recorded)").columns
+        return frame.drop(columns=marks).reset_index(drop=True)
+
+    @cached_property
+    def shown(self) -> pd.DataFrame:
+        """For tables and plots: each entry but mere baselines, under the study's names.
+
+        A point without a record has no figures.
+        """
+        entries = {n: it for n, it in enumerate(self.plan.entries) if it.row is not None}
+        names = pd.DataFrame(map(self._values, entries.values()), index=list(entries), dtype=object)
+        figures = self.frame.reindex(names.index, columns=[*QUANTITIES]).astype(float)
+        marks = self.frame.filter(regex="^(stale|recorded)").reindex(names.index)
+        return pd.concat([names, figures, marks], axis="columns").assign(published=False)

@@ -1,0 +1,87 @@
+"""Refuses a table, plot or figure that names what its study lacks, before anything is measured."""
+
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+from snowrv.errors import BadInputError, unknown_name
+from snowrv.kernels import MICRO, implementations, titles
+from snowrv.lines import place
+from snowrv.papers import load_paper
+from snowrv.report.quantities import QUANTITIES
+from snowrv.study.format import Axes, PlotView, Series, Study, TableView
+
+SHOWN_AXES = (
+    *("algorithm", "impl", "series", "core", "sim", "compiler", "bytes", "streams", "warm"),
+    "in_place",
+)
+AXES = {*SHOWN_AXES, "variant", "defines", "sboxes"}  # any other key is a core setting
+FIGURE = re.compile(r"\{(\w+)\}")
+
+Keys = tuple[str | int, ...]
+Use = tuple[Keys, str, Any, Collection[Any]]  # where, what kind of name, the name, and the choices
+
+
+def _uses(study: Study) -> Iterator[Use]:
+    parts: list[Axes | Series] = [*study.axes, *study.series]
+    axes = [*SHOWN_AXES, *dict.fromkeys(key for it in parts for key in it.set)]
+    views: list[TableView | PlotView] = [*study.tables, *study.plots]
+    published = [row for it in views for name in it.published for row in load_paper(name).rows()]
+    choices: dict[str, list[Any]] = {
+        "series": [it.label for it in parts if it.label],
+        "algorithm": [*titles(), MICRO, *(it["algorithm"] for it in published)],
+        "impl": [*implementations(), *(it["impl"] for it in published)],
+    }
+    choices["impl"] += [name for it in study.axes for name in it.impl or ()]
+
+    def where(
+        keys: Keys, conditions: dict[str, list[Any]] | None, free: bool = False
+    ) -> Iterator[Use]:
+        for axis, values in (conditions or {}).items():
+            if not (free and "." in axis):
+                yield keys, "axis", axis, axes
+            known = choices.get(axis)
+            yield from (
+                (keys, axis, it, dict.fromkeys(known)) for it in values if known is not None
+            )
+
+    yield from where(("baseline",), study.baseline, free=True)
+    for index, own in enumerate(study.axes):
+        yield from where(("axes", index, "baseline"), own.baseline, free=True)
+    for index, table in enumerate(study.tables):
+        keys: Keys = ("tables", index)
+        named = [*table.rows, *(it.columns for it in table.every_group if it.columns)]
+        yield from ((keys, "axis", name, axes) for name in named)
+        for conditions in (table.where, *(it.where for it in table.groups)):
+            yield from where(keys, conditions)
+    for index, plot in enumerate(study.plots):
+        keys = ("plots", index)
+        yield (*keys, "x"), "axis", plot.x, QUANTITIES if plot.kind == "pareto" else axes
+        yield from (((*keys, "panels"), "axis", name, axes) for name in plot.panels)
+        yield from where(keys, plot.where)
+    for index, conditions in enumerate(study.profiles):
+        yield from where(("profiles", index), conditions)
+    for index, comparison in enumerate(study.comparisons):
+        every = (each for it in comparison.claims for each in (it.where, it.over))
+        yield from (
+            use for it in (comparison.where, *every) for use in where(("comparisons", index), it)
+        )
+    for name, lookup in study.figures.items():
+        yield from (
+            use for it in (lookup.where, lookup.over) for use in where(("figures", name), it)
+        )
+    for name in (name for it in study.findings for name in FIGURE.findall(it)):
+        yield ("findings",), "figure", name, study.figures
+
+
+def check_views(study: Study, path: Path) -> None:
+    try:
+        uses = list(_uses(study))
+    except BadInputError as error:
+        raise BadInputError(f"{path}: {error}") from error
+    for keys, kind, name, choices in uses:
+        if name not in choices:
+            raise BadInputError(f"{place(path, *keys)}: {unknown_name(kind, str(name), choices)}")
+    if study.quantities & {"gain", "cost", "change"} and not study.has_baseline:
+        raise BadInputError(f"{path}: gain, cost and change need a baseline or some series")

@@ -1,0 +1,98 @@
+"""A synthesis run's results, as they are printed and recorded."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from snowrv import paths
+from snowrv.documents import Format1, load
+from snowrv.errors import WrongResultError
+from snowrv.progress import run_all, working
+from snowrv.synth import flow
+from snowrv.synth.equivalence import RANDOM_CASES, wrong_units
+from snowrv.synth.units import STEP, Unit, all_units
+from snowrv.toolchain.tools import OPENSTA, VERILATOR, YOSYS
+
+RECORDED = paths.RECORDED / "synthesis.json"
+
+
+class UnitCost(BaseModel, frozen=True):
+    """docs/formats.md explains each field."""
+
+    name: str
+    title: str
+    bits: int
+    serves: list[str]
+    cells: int
+    area_um2: float
+    nand2: int
+    delay_ns: float
+    steps: float
+    power_uw: float
+    sha256: str
+
+    @property
+    def latency(self) -> int:
+        """What the latency rule gives for its delay, in place of a count of steps."""
+        return 1 + max(1, math.ceil(self.steps))
+
+
+class Synthesis(BaseModel, frozen=True):
+    format: Format1 = 1
+    library: str
+    library_sha256: str
+    tools: list[str]
+    random_cases: int
+    clock_mhz: float
+    activity: float
+    units: list[UnitCost]
+
+    @property
+    def by_name(self) -> dict[str, UnitCost]:
+        return {it.name: it for it in self.units}
+
+    def stale(self) -> list[str]:
+        """The units whose Verilog or flow has changed since."""
+        now = {name: flow.unit_digest(unit) for name, unit in all_units().items()}
+        return [it.name for it in self.units if now.get(it.name) != it.sha256]
+
+
+def run_synthesis(units: Sequence[Unit], liberty: Path | None = None) -> Synthesis:
+    """A unit that computes the wrong thing gives no figure. The step's unit must be one of them."""
+    tools = [YOSYS.version, f"OpenSTA {OPENSTA.version}", VERILATOR.version]
+    library = flow.read_library(liberty)
+    with working("Checking the units against the semantics"):
+        wrong = wrong_units(units)
+    if wrong:
+        raise WrongResultError("; ".join(f"unit {name}, {case}" for name, case in wrong.items()))
+    figures = run_all("Synthesising", lambda unit: flow.synthesise(unit, library), units)
+    step = next(
+        it["delay_ns"] for unit, it in zip(units, figures, strict=True) if unit.name == STEP
+    )
+    costs = [
+        UnitCost.model_validate(
+            it
+            | {"name": unit.name, "title": unit.title, "bits": unit.inputs[0]}
+            | {"serves": unit.serves, "sha256": flow.unit_digest(unit)}
+            | {"nand2": round(it["area_um2"] / library.nand2_um2)}
+            | {"steps": round(it["delay_ns"] / step, 3)}
+        )
+        for unit, it in zip(units, figures, strict=True)
+    ]
+    return Synthesis(
+        library=library.path.stem,
+        library_sha256=library.sha256,
+        tools=tools,
+        random_cases=RANDOM_CASES,
+        clock_mhz=flow.CLOCK_MHZ,
+        activity=flow.ACTIVITY,
+        units=costs,
+    )
+
+
+@cache
+def recorded_synthesis() -> Synthesis:
+    return load(Synthesis, RECORDED, "JSON")

@@ -1,0 +1,68 @@
+// Follows a call through the pipeline, and keeps each instruction of one stretch of it.
+#pragma once
+
+#include <riscv/processor.h>
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "../model/pipeline.hpp"
+#include "request.hpp"
+
+namespace snowrv {
+
+struct Producer {
+  std::uint64_t index = 0;
+  std::uint64_t pc = 0;
+};
+
+struct Step {
+  std::uint64_t index = 0;
+  std::uint64_t pc = 0;
+  Cycle issue = 0;
+  Cycle unit_free = 0;
+  Cycle ready = 0;
+  Cycle cycles_before = 0;
+  Cycle cycles = 0;
+  Stalls stalls;
+  std::map<std::string, Producer> waited_for;  // by the stall's cause
+  unsigned sew = 0;
+  std::vector<std::uint64_t> vector_result;
+};
+
+class Tracer {
+ public:
+  Tracer(const Stretch& stretch, const Core& core);
+
+  // Takes note of the instruction that has just run and issued.
+  void follow(const Decoded& decoded, const Operation& operation, const Pipeline& pipeline,
+              vectorUnit_t& unit);
+
+  std::vector<Step> take_steps() { return std::move(steps_); }
+
+ private:
+  // What holds a register or a unit, and until when.
+  struct Holder {
+    Cycle until = 0;
+    Producer producer;
+  };
+
+  Step describe(const Operation& operation, const Pipeline& pipeline) const;
+  Holder latest_writer(const RegisterSet& registers) const;
+
+  Stretch stretch_;
+  std::optional<std::uint64_t> first_;
+  std::vector<Step> steps_;
+  Totals before_;
+  std::optional<Producer> last_branch_;
+  std::array<Holder, 64> scalar_writers_{};
+  std::array<Holder, 64> vector_writers_{};
+  std::vector<std::vector<Holder>> units_;
+};
+
+}  // namespace snowrv
