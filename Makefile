@@ -10,8 +10,11 @@ TEST_PACKAGES := git clang-format-19 clang-tidy-19
 ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += libipsec-mb-dev
 endif
+ifeq ($(shell . /etc/os-release && echo $$ID),debian)
+TEST_PACKAGES += chromium
+endif
 
-.PHONY: all setup packages llvm test-setup lint test benchmark plots record-gem5
+.PHONY: all setup packages llvm test-setup lint test benchmark plots record-gem5 record-synthesis
 .NOTPARALLEL:
 
 all: setup
@@ -55,16 +58,15 @@ benchmark: setup .venv/installed-dev
 	@$(BIN)/python benchmarks/speed.py
 
 plots: llvm
-	$(SNOWRV) reproduce --out build/plots
-	cp build/plots/*.md build/plots/*.png plots/
-	for study in intrinsics minor-costs; do \
-		$(SNOWRV) study experiments/studies/$$study.toml --out build/$$study && \
-		cp build/$$study/table.md plots/$$study.md || exit; \
-	done
+	SNOWRV_GEM5= $(SNOWRV) reproduce --all --out build/plots
+	$(BIN)/python scripts/keep_plots.py build/plots
+
+record-synthesis: setup
+	$(BIN)/python scripts/record_synthesis.py
 
 # Needs SNOWRV_GEM5.
 record-gem5: setup
 	$(SNOWRV) study experiments/studies/validation.toml --out build/validation
-	$(BIN)/python scripts/record_gem5.py build/validation/results.json
+	$(BIN)/python scripts/record_gem5.py build/validation/results.jsonl
 	cp build/validation/table.md plots/validation.md
 	cp build/validation/scatter.png plots/validation.png

@@ -83,10 +83,14 @@ def _rekeyed_between_calls(
     return [buffers.get(argument, argument) for argument in arguments], rekey
 
 
-def _calls(kind: type[Stream], sizes: Sequence[int], warm: bool, in_place: bool) -> list[Call]:
+def _calls(
+    kind: type[Stream], sizes: Sequence[int], warm: bool, in_place: bool, seed: int
+) -> list[Call]:
     # A stream's keys are the same at every size, since some kernels' times depend on them.
-    streams = [kind.sample(Random(index), size) for index, size in enumerate(sizes)]
-    keys, placement = Random("the timed call"), Placement(in_place)
+    streams = [
+        kind.sample(Random(index + seed * MAX_STREAMS), size) for index, size in enumerate(sizes)
+    ]
+    keys, placement = Random(f"the timed call{seed or ''}"), Placement(in_place)
 
     def call(rows: Sequence[list[Value]]) -> Call:
         return Call(kind.function, rows[0]) if len(rows) == 1 else batch_call(kind, rows)
@@ -101,12 +105,12 @@ def _calls(kind: type[Stream], sizes: Sequence[int], warm: bool, in_place: bool)
 _kept_calls = lru_cache(maxsize=64)(_calls)
 
 
-def plan_calls(point: Point) -> list[Call]:
-    """The last call is the timed one."""
+def plan_calls(point: Point, seed: int = 0) -> list[Call]:
+    """The last call is the timed one. `seed` chooses its keys and data."""
     if point.kernel.algorithm == MICRO:
         buffer = Buffer("buffer", bytes(MICRO_BUFFER_BYTES), True, bytes(64))
         loop = Call(point.kernel.impl, [buffer, MICRO_TURNS], returns=MICRO_TURNS)
         return [*[loop] * point.warm, replace(loop, profiled=True)]
     plan = _kept_calls if sum(point.sizes) <= _KEPT_BYTES else _calls
     kind = stream_types()[point.kernel.algorithm]
-    return list(plan(kind, point.sizes, point.warm, point.in_place))
+    return list(plan(kind, point.sizes, point.warm, point.in_place, seed))

@@ -1,4 +1,47 @@
+import shutil
+
+import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
+
+from snowrv import paths, workspace
+from snowrv.starter import start_workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def no_points(tmp_path, monkeypatch):
+    """A cache without measured points, which shares what is slow to build."""
+    cache = tmp_path / "a cache"
+    cache.mkdir()
+    for kind in ("runner", "plugin", "programs"):
+        (paths.cache_root() / kind).mkdir(parents=True, exist_ok=True)
+        (cache / kind).symlink_to(paths.cache_root() / kind)
+    monkeypatch.setenv("SNOWRV_CACHE", str(cache))
+    return cache
+
+
+@pytest.fixture
+def own(tmp_path, monkeypatch):
+    """A new workspace, which is also the current folder."""
+    folder = tmp_path / "my workspace"
+    start_workspace(folder)
+    monkeypatch.chdir(folder)
+    yield folder
+    workspace.read_again()
+
+
+@pytest.fixture
+def page():
+    """A browser's tab, which must raise no error and fetch nothing but local files."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        tab, problems = browser.new_page(offline=True), []
+        tab.on("pageerror", problems.append)
+        tab.on("requestfailed", problems.append)
+        tab.on("dialog", problems.append)
+        yield tab
+        browser.close()
+    assert problems == []

@@ -1,6 +1,7 @@
 """Helpers that several test files share."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +22,7 @@ from snowrv.toolchain.program import build_program
 DATA = Path(__file__).parent / "data"
 PUBLISHED = paths.ROOT.parent / "shared" / "vectors"
 VLENS = [128, 256, 1024]
+STUDY_ONLY = ["stepwise", "stepwise-v"]  # slow, and made by defines: see test_study_kernels.py
 EVERY_EXTENSION = [
     "v",
     "zba",
@@ -38,13 +40,15 @@ EVERY_EXTENSION = [
 needs_published = pytest.mark.skipif(
     not PUBLISHED.is_dir(), reason="the published vectors are not in ../shared/vectors"
 )
+HAS_LLVM = bool(os.environ.get("SNOWRV_LLVM")) or built_prefix(load_isa()).exists()
 needs_llvm = pytest.mark.skipif(
-    not (os.environ.get("SNOWRV_LLVM") or built_prefix(load_isa()).exists()),
+    not HAS_LLVM,
     reason="the patched LLVM is not built; run `make llvm`",
 )
 needs_gem5 = pytest.mark.skipif(
     not os.environ.get("SNOWRV_GEM5"), reason="SNOWRV_GEM5 does not name a gem5 with our extras"
 )
+needs_browser = pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
 needs_ipsec_mb = pytest.mark.skipif(
     not ipsec_mb.AVAILABLE, reason="libipsec-mb-dev is not installed (it is x86 only)"
 )
@@ -52,7 +56,9 @@ needs_ipsec_mb = pytest.mark.skipif(
 
 def each_kernel(*algorithms, only=lambda kernel: True):
     chosen = [
-        it for it in all_kernels() if (not algorithms or it.algorithm in algorithms) and only(it)
+        it
+        for it in all_kernels()
+        if (not algorithms or it.algorithm in algorithms) and only(it) and it.impl not in STUDY_ONLY
     ]
     return pytest.mark.parametrize("kernel", chosen, ids=str)
 
@@ -85,8 +91,22 @@ def on_plain_spike(program, calls, vlen, scratch, *options):
     return image, memory, done.stderr
 
 
-def snowrv(*arguments, **environment):
-    command = [sys.executable, "-m", "snowrv", *map(str, arguments)]
-    return subprocess.run(
-        command, capture_output=True, text=True, env=os.environ | environment, check=False
-    )
+def snowrv_command(*arguments):
+    return [sys.executable, "-m", "snowrv", *map(str, arguments)]
+
+
+def snowrv(*arguments, cwd=None, **environment):
+    command, env = snowrv_command(*arguments), os.environ | environment
+    return subprocess.run(command, capture_output=True, text=True, env=env, cwd=cwd, check=False)
+
+
+def succeeds(*arguments, **options):
+    done = snowrv(*arguments, **options)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")

@@ -39,7 +39,15 @@ def probe_on(cpu, calls, *overrides):
 
 
 @each_cpu
-@each_kernel()
+@each_kernel("aes256-ctr", "aes256-gcm")
+def test_aes(kernel, cpu):
+    core, timed = CPUS[cpu]
+    trials = [ALGORITHMS[kernel.algorithm].sample(Random(n), n).calls(PLACEMENTS[1]) for n in (5, 700)]
+    assert first_problems(kernel, load_core(core), trials, sim=SIM) == [None, None]
+
+
+@each_cpu
+@each_kernel(only=lambda kernel: not kernel.algorithm.startswith("aes"))
 def test_published_vectors(kernel, cpu):
     core, timed = CPUS[cpu]
     names = [name for name, kind in CASE_TYPES.items() if kind.algorithm == kernel.algorithm]

@@ -6,7 +6,7 @@ from itertools import permutations
 from statistics import fmean
 
 import pytest
-from snowrv.report.simulators import Figures, key_of
+from snowrv.progress import run_all
 from support import DATA, snowrv
 
 from snowrv import paths
@@ -18,7 +18,7 @@ from snowrv.gem5.translate import gem5_parameters, unexpressed
 from snowrv.generate.headers import extras_digest
 from snowrv.isa import load_isa
 from snowrv.kernels import MICRO, kernels_of
-from snowrv.measure import measure_all
+from snowrv.measure import measure
 from snowrv.point import Point
 
 
@@ -132,7 +132,7 @@ def both():
     points = [
         Point(kernels_of(it.algorithm)[it.impl], core, it.bytes, it.streams) for it in current
     ]
-    return list(zip(current, measure_all(points), strict=True))
+    return list(zip(current, run_all("Measuring", measure, points), strict=True))
 
 
 def test_the_model_agrees_with_recorded_gem5(both):
@@ -160,8 +160,15 @@ def test_a_record_is_marked_once_what_made_it_has_changed(both):
     assert why_stale(with_other("gem5", "code_sha256")) == "the kernel"
     assert why_stale(with_other("provenance", "core_sha256")) == "the core"
     assert why_stale(with_other("gem5", "extras_sha256")) == "the gem5 extras"
-    fresh, stale = (Figures([record], it).cost("Minor", record) for it in ([], [key_of(record)]))
-    assert stale == f"{fresh}!"
+
+
+@pytest.mark.parametrize(("ways", "stale"), [(4, False), (8, True)])
+def test_a_study_marks_a_recorded_figure_whose_core_differs(both, ways, stale, tmp_path):
+    axes = f'algorithm = "uea2", impl = "snow", sim = "gem5", core = "minor", set.l1d.ways = {ways}'
+    (tmp_path / "s.toml").write_text(f'format = 1\ntitle = "t"\nrecorded = true\naxes = {{ {axes} }}')
+    done = snowrv("study", tmp_path / "s.toml", "--out", tmp_path, SNOWRV_GEM5="")
+    assert "recorded ones" in done.stdout
+    assert ("!" in done.stdout, "the core changed" in " ".join(done.stdout.split())) == (stale, stale)
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def assert_right(kernel, trials, vlen=256):
 
 @needs_published
 @each_vlen
-@each_kernel()
+@each_kernel(only=lambda kernel: not kernel.algorithm.startswith("aes"))
 def test_published_vectors(kernel, vlen):
     for name in [name for name, kind in CASE_TYPES.items() if kind.algorithm == kernel.algorithm]:
         file = load_vectors(PUBLISHED / f"{name}.json")
@@ -116,7 +116,7 @@ def test_batches_of_like_lengths_which_run_side_by_side(kernel, vlen):
     def row(size):
         in_bits = kernel.algorithm in ("uea2", "uia2") and size
         extra = {"bits": 8 * size - random.randrange(8)} if in_bits else {}
-        extra |= {"aad": random.randbytes(size % 20)} if kernel.algorithm == "snowv-gcm" else {}
+        extra |= {"aad": random.randbytes(size % 20)} if kernel.algorithm.endswith("gcm") else {}
         placement = Placement(random.random() < 0.5, *random.choices([0, 4, 8, 36], k=2))
         return kind.sample(random, size, **extra).arguments(placement)
 
@@ -146,7 +146,7 @@ def test_batches_of_mixed_lengths(kernel, vlen):
     assert_right(kernel, trials, vlen)
 
 
-@each_kernel("snowv-gcm")
+@each_kernel("snowv-gcm", "aes256-gcm")
 def test_associated_data_of_many_lengths(kernel):
     random, kind = Random(4), ALGORITHMS[kernel.algorithm]
     streams = [
@@ -155,7 +155,7 @@ def test_associated_data_of_many_lengths(kernel):
     assert_right(kernel, [it.calls(placement) for it in streams for placement in PLACEMENTS])
 
 
-@each_kernel("snowv-gcm")
+@each_kernel("snowv-gcm", "aes256-gcm")
 def test_any_change_makes_open_refuse_and_write_nothing(kernel):
     stream = ALGORITHMS[kernel.algorithm].sample(Random(5), 50, aad=b"header")
 

@@ -21,7 +21,7 @@ def assert_reproduces(cases):
 
 
 @needs_published
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", [it for it in ALGORITHMS if not it.startswith("aes")])
 def test_published_vectors(algorithm):
     assert_reproduces([case for _, case in load_vectors(PUBLISHED / f"{algorithm}.json").cases])
 

@@ -4,6 +4,13 @@
 #include "snow3g/vector_lanes.h"
 #include "uea2.h"
 
+// Without the AES round, four lanes are slower than four calls.
+#ifdef __riscv_zvkned
+enum { FEWEST = FEWEST_LANES };
+#else
+enum { FEWEST = FEWEST_LANES + 1 };
+#endif
+
 INLINE vuint32m4_t stored_words(const void* words, size_t at, size_t count) {
   return __riscv_vle32_v_u32m4((const uint32_t*)words + at, count);
 }
@@ -30,7 +37,7 @@ NOINLINE void together(const stream_text* texts, size_t lanes) {
 }
 
 void snow_uea2_batch(const snow_uea2_job* jobs, size_t count) {
-  for (size_t n; (n = smaller(count, lanes_at_once())) >= FEWEST_LANES; jobs += n, count -= n) {
+  for (size_t n; (n = smaller(count, lanes_at_once())) >= FEWEST; jobs += n, count -= n) {
     stream_text texts[MAX_LANES];
     for (size_t i = 0; i < n; i++) {
       insert_by_length(texts, i,

@@ -86,6 +86,8 @@ def trace(
     skip: Annotated[int, typer.Option(min=0, max=10**12, help="Instructions to pass first.")] = 0,
     count: Annotated[int, typer.Option(min=1, max=MAX_STEPS, help="Instructions to show.")] = 40,
     lanes: Annotated[bool, typer.Option("--lanes", help="Show each vector result.")] = False,
+    addresses: Annotated[bool, typer.Option("--addresses", help="Show each access.")] = False,
+    seed: Annotated[int, typer.Option(help="Each gives other keys and data.")] = 0,
     page: Annotated[
         Path | None, typer.Option("--html", metavar="FILE", help="Write a page.")
     ] = None,
@@ -101,7 +103,7 @@ def trace(
     workspace: Workspace = None,
 ) -> None:
     """Show a stretch of a call as a pipeline diagram, with the cause of each stall."""
-    traced = trace_of(point_from(context), start, skip, count)
+    traced = trace_of(point_from(context), start, skip, count, seed)
     if page:
         make_folder(page.parent)
         write_whole(page, diagram_page(traced))
@@ -109,7 +111,7 @@ def trace(
     if as_json:
         print(traced.model_dump_json(indent=1))
     else:
-        print(traced.summary if page else diagram_text(traced, lanes))
+        print(traced.summary if page else diagram_text(traced, lanes, addresses))
 
 
 def profile(
@@ -139,7 +141,7 @@ def profile(
 
 
 def explain(
-    instruction: Annotated[str, typer.Argument(help="A mnemonic, such as snow.vfsm.vv.")],
+    instruction: Annotated[str, typer.Argument(help="Its mnemonic, or just the middle of that.")],
     spike: SpikePrefix = None,
     workspace: Workspace = None,
 ) -> None:

@@ -38,7 +38,7 @@ def lane_lines(lanes: list[str]) -> Iterator[str]:
     return (" ".join(lanes[at : at + across]) for at in range(0, len(lanes), across))
 
 
-def _lines(trace: Trace, with_lanes: bool) -> Iterator[str]:
+def _lines(trace: Trace, with_lanes: bool, with_addresses: bool) -> Iterator[str]:
     number = len(str(trace.instructions[-1].index)) + 1
     time = max(5, *(len(str(it.done)) for it in trace.instructions))
     text = max(11, *(len(it.text) for it in trace.instructions))
@@ -55,11 +55,13 @@ def _lines(trace: Trace, with_lanes: bool) -> Iterator[str]:
         waited = "; ".join(map(_reason, it.stalls))
         yield row(it.index, it.text, it.issue, it.done, _bar(it, origin), waited).rstrip()
         yield from (" " * (number + 3) + line for line in lane_lines(it.lanes * with_lanes))
+        if with_addresses and it.addresses:
+            yield " " * (number + 3) + "at " + " ".join(it.addresses)
 
 
-def diagram_text(trace: Trace, with_lanes: bool) -> str:
+def diagram_text(trace: Trace, with_lanes: bool, with_addresses: bool) -> str:
     heading = [f"{trace.title}, from {trace.instructions[0].place}; output checked", _KEY]
-    return "\n".join([*heading, *_lines(trace, with_lanes), "", trace.summary])
+    return "\n".join([*heading, *_lines(trace, with_lanes, with_addresses), "", trace.summary])
 
 
 def diagram_page(trace: Trace) -> str:

@@ -34,6 +34,7 @@ class TracedInstruction(BaseModel, frozen=True):
     cycles: int
     stalls: list[Stall]
     lanes: list[str]
+    addresses: list[str]
 
 
 class Trace(BaseModel, frozen=True):
@@ -75,13 +76,14 @@ def traced_instructions(program: Program, report: CallReport) -> list[TracedInst
             cycles=step.cycles + drain,
             stalls=[stall(step, cause, cycles) for cause, cycles in stalls.items() if cycles],
             lanes=[f"{lane:0{step.sew // 4}x}" for lane in step.vector_result],
+            addresses=[f"{address:#x}" for address in step.addresses],
         )
 
     return [describe(step) for step in report.trace]
 
 
-def trace_of(point: Point, function: str | None, skip: int, count: int) -> Trace:
-    program, (*earlier, timed) = point.kernel.build(point.compiler), plan_calls(point)
+def trace_of(point: Point, function: str | None, skip: int, count: int, seed: int = 0) -> Trace:
+    program, (*earlier, timed) = point.kernel.build(point.compiler), plan_calls(point, seed)
     starts = {it.name: it.address for it in program.functions}
     stretch = Stretch(choose("function", function or timed.function, starts), skip, count)
     calls = [*earlier, replace(timed, traced=stretch)]

@@ -66,7 +66,7 @@ def _default_table(results: Results) -> TableView:
 def _default_plots(results: Results) -> Iterator[PlotView]:
     """Curves along the numeric axis with the most values, or else bars."""
     rows = with_published(results.shown, ())
-    varying = {axis: distinct(rows, axis) for axis in leftover_axes(rows, [], results.axes)}
+    varying = {axis: distinct(rows, axis) for axis in leftover_axes(rows, [], results.plan.axes)}
     numeric = [axis for axis, it in varying.items() if all(type(n) in (int, float) for n in it)]
     if numeric:
         x = max(numeric, key=lambda axis: len(varying[axis]))
@@ -82,7 +82,7 @@ def chapter(results: Results) -> Chapter:
         gaps.append(f"Areas are stale: the Verilog of {', '.join(stale)} has changed since.")
     views = study.tables or [_default_table(results)] * (not study.series and not study.comparisons)
     tables = [
-        pivot(it, shown, results.axes, it.name or _numbered("table", index), study.title)
+        pivot(it, shown, results.plan.axes, it.name or _numbered("table", index), study.title)
         for index, it in enumerate(views)
     ]
     if study.series and not study.tables and not study.comparisons:
@@ -99,7 +99,7 @@ def chapter(results: Results) -> Chapter:
         _default_plots(results) if plain and not study.series else study.plots
     ):
         drawn.append(
-            plot(it, shown, results.axes, it.name or _numbered("plot", index), study.title)
+            plot(it, shown, results.plan.axes, it.name or _numbered("plot", index), study.title)
         )
     return Chapter(
         name=results.plan.name,

@@ -7,10 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from snowrv.errors import BadInputError
 from snowrv.record import Record
 from snowrv.report.quantities import QUANTITIES, SHARE, Quantity, label
-from snowrv.report.selection import Row, leftover_axes, select, with_published
+from snowrv.report.selection import leftover_axes, select, with_published
 from snowrv.report.table import Table
 from snowrv.study.format import Comparison, Lookup
 from snowrv.study.frame import Results
@@ -29,18 +28,8 @@ class Figures:
         self._results = results
         self._rows = with_published(results.shown, ())
 
-    def _one(self, where: Where) -> Row:
-        rows = select(self._rows, where)
-        if len(rows) != 1:
-            axes = ", ".join(leftover_axes(rows, [], self._results.axes))
-            advice = f"add {axes} to it" if rows else "the study has no such point"
-            raise BadInputError(
-                f"{self._results.plan.name}: {where} selects {len(rows)} points; {advice}"
-            )
-        return rows[0]
-
     def _value(self, lookup: Lookup, where: Where) -> float:
-        row = self._one(where)
+        (row,) = select(self._rows, where)
         if not lookup.functions:
             return float(row[lookup.value])
         record = self._results.record(row["entry"])
@@ -85,7 +74,7 @@ class Figures:
         chosen = select(self._rows, where)
         axes = list(
             dict.fromkeys(
-                ["algorithm", "impl", *where, *leftover_axes(chosen, [], self._results.axes)]
+                ["algorithm", "impl", *where, *leftover_axes(chosen, [], self._results.plan.axes)]
             )
         )
         sections: dict[str, list[list[str]]] = {}

@@ -56,7 +56,9 @@ def _table_5(run: Synthesis) -> Table:
         "as slow as its multiply-accumulate, and smaller for it. Ours are mapped for least delay.",
         "Our S-boxes weigh more against the yardstick: they too are mapped for speed, and this "
         "library has only a few sizes of a few gates.",
-        "MULα and DIVα are a few dozen XOR gates in both.",
+        "MULα and DIVα are about fifty gates, and a small part of the whole in both.",
+        "Our power follows area, since every net has the same activity. A real multiplier glitches "
+        "more than that, which would lower the other units' shares.",
     ]
     columns = {"as synthesised": ["paper", "ours"], "of its own MAC": ["paper", "ours"]}
     fields = ["unit", "figure", "paper", "ours", "paper_of_mac", "ours_of_mac"]

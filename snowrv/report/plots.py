@@ -54,12 +54,12 @@ def pareto_front(points: Sequence[tuple[float, float]]) -> list[tuple[float, flo
 
 class _Drawing:
     def __init__(self, view: PlotView, rows: list[Row], axes: Sequence[str]) -> None:
-        self.view, self.legend = view, dict[str, Any]()
+        self.view, self.legend, self.most_ticks = view, dict[str, Any](), 6
         placed = [*view.panels, *[view.x] * (view.kind != "pareto")]
-        self.curve_axes = list(leftover_axes(rows, placed, axes))
+        ours = [it for it in rows if not it["published"]]
+        self.curve_axes = list(leftover_axes(ours, placed, axes))
         if "impl" not in placed and len(distinct(rows, "impl")) > 1 and view.x != "series":
             self.curve_axes = list(dict.fromkeys(["impl", *self.curve_axes]))
-        ours = [it for it in rows if not it["published"]]
         self.panels = grouped(ours, view.panels, view.where)
         for row in (
             it for it in rows if it["published"]
@@ -90,7 +90,7 @@ class _Drawing:
 
     def _pen(self, look: _Look) -> dict[str, Any]:
         others = [it for it in _MARKERS if it != look.marker]
-        marker = others[(look.turn - 1) % len(others)] if look.turn else look.marker
+        marker = others[(look.turn // 2 - 1) % len(others)] if look.turn > 1 else look.marker
         hollow = look.turn % 2 or look.published
         return {"color": look.colour, "marker": marker, "mfc": "white" if hollow else look.colour}
 
@@ -111,7 +111,12 @@ class _Drawing:
         if min(values) > 0 and max(values) >= 8 * min(values):
             axes.set_xscale("log", base=2)
             low, high = math.ceil(math.log2(min(values))), math.floor(math.log2(max(values)))
-            axes.set_xticks([2**it for it in range(low, high + 1, 1 + (high - low) // 7)])
+            axes.set_xticks(
+                [
+                    2**it
+                    for it in range(low, high + 1, max(1, -((low - high) // (self.most_ticks - 1))))
+                ]
+            )
         elif len(values) <= 6:
             axes.set_xticks(values)
         plain_numbers(axes.xaxis)
@@ -183,12 +188,18 @@ class _Drawing:
         across = last if 1 < last <= 6 and count % last == 0 else min(count, fits)
         down = -(-count // across)
         wide, tall = (max(3.4 if across < 5 else 2.7, 6.5 / across), 2.9)
+        self.most_ticks = 3 if across > 4 else 6
         if view.kind == "bar":
             wide, tall = max(5, 7.5 / across), 1.1 + 0.21 * max(map(len, self.panels.values()))
         figure = Figure((wide * across, tall * down + 0.4), layout="constrained")
         figure.suptitle(textwrap.fill(title, int(11 * wide * across)), fontsize=11)
         for index, (key, rows) in enumerate(self.panels.items(), start=1):
-            axes = figure.add_subplot(down, across, index)
+            # Panels side by side have one scale, where that cannot flatten any of them.
+            first = figure.axes[(index - 1) // across * across] if (index - 1) % across else None
+            shared = (
+                {"sharex": first} if view.kind == "bar" else {"sharey": first} if view.log else {}
+            )
+            axes = figure.add_subplot(down, across, index, **shared)
             heading = label(dict(zip(view.panels, key, strict=True)))
             axes.set_title(textwrap.fill(heading, int(10 * wide)), fontsize=10)
             self._panel(axes, rows)

@@ -1,18 +1,19 @@
 """Picks the rows that a table or a plot shows, and finds the axes that tell them apart."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from snowrv.papers import load_paper
 from snowrv.report.quantities import is_absent
+
+if TYPE_CHECKING:  # planning needs this module, and pandas takes a second to load
+    import pandas as pd
 
 Row = dict[str, Any]
 STALE = "!"
 
 
-def with_published(shown: pd.DataFrame, papers: Sequence[str]) -> list[Row]:
+def with_published(shown: "pd.DataFrame", papers: Sequence[str]) -> list[Row]:
     rows: list[Any] = shown.assign(entry=shown.index).to_dict("records")
     return [*rows, *(row for name in papers for row in load_paper(name).rows())]
 

@@ -81,7 +81,7 @@ def series_table(results: Results, notes: list[str]) -> Table:
         name = titles().get(plan.rows[index]["algorithm"], "Cycles a turn")
         sections.setdefault(name, []).append([_row_name(plan.rows[index], shown), *cells])
     columns = {"cycles per byte": labels} | ({f"over {baseline}": others} if others else {})
-    data = results.shown[[*results.axes, "cycles", "cycles_per_byte", "change"]]
+    data = results.shown[[*results.plan.axes, "cycles", "cycles_per_byte", "change"]]
     notes = [*notes, *_notes(rows, labels)]
     return Table("table", plan.study.title, ("algorithm", "work"), columns, sections, notes, data)
 

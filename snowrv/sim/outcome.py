@@ -59,6 +59,7 @@ class Step(Reported):
     cycles: int  # since the instruction before it issued
     stalls: dict[str, int]
     waited_for: dict[str, Producer]  # by the stall's cause
+    addresses: list[int]
     sew: int
     vector_result: list[int]  # the elements below vl
 

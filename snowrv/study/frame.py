@@ -1,8 +1,8 @@
 """A study's results as one frame, with a row for each point. The records stay in the cache."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any
 
@@ -17,12 +17,14 @@ from snowrv.report.quantities import QUANTITIES, RIVALS, label
 from snowrv.study.execute import Failure
 from snowrv.study.plan import Entry, Plan, setting_of
 from snowrv.study.store import stored
-from snowrv.study.validate import SHOWN_AXES
 from snowrv.synth.area import added_units, unit_costs
+from snowrv.synth.results import UnitCost
 
 _SAME_WORK = ["algorithm", "core", "sim", "bytes", "streams", "warm", "in_place", "core_sha256"]
 _OPEN_ENDED = {"mix", "mnemonics", "functions", "provenance", "gem5", "packet_mix"}
 _CHUNK = 1000  # rows that are held as Python objects at once
+
+CostsOf = Callable[[frozenset[str]], dict[str, UnitCost]]
 
 
 def record_row(record: Record) -> dict[str, Any]:
@@ -38,11 +40,13 @@ def record_row(record: Record) -> dict[str, Any]:
     }
 
 
-def _area(entry: Entry, record: Record) -> dict[str, float]:
+def _area(entry: Entry, record: Record, costs_of: CostsOf) -> dict[str, float]:
     """Nothing if a custom instruction that it ran has no Verilog."""
-    field, costs = entry.values.get("sboxes") == "field", unit_costs(record.mnemonics)
+    custom = frozenset(
+        it.mnemonic for it in load_isa().instructions if it.mnemonic in record.mnemonics
+    )
+    field, costs = entry.values.get("sboxes") == "field", costs_of(custom)
     units = added_units(record.mnemonics, entry.point.core.settings, costs, field)
-    custom = {it.mnemonic for it in load_isa().instructions} & record.mnemonics.keys()
     if custom - {name for unit, _ in units for name in unit.serves}:
         return {}
     return {
@@ -68,26 +72,6 @@ class Results:
         indices = (index for index, key in enumerate(self.keys) if isinstance(key, str))
         return filter(None, map(self.record, indices))
 
-    @property
-    def axes(self) -> list[str]:
-        return [*SHOWN_AXES, *self.plan.settings]
-
-    def _values(self, entry: Entry) -> dict[str, Any]:
-        """As the study spells them."""
-        point, given = entry.point, entry.values
-        return {
-            "algorithm": point.kernel.algorithm,
-            "impl": given["impl"],
-            "series": given.get("series", ""),
-            "core": point.core.name,
-            "sim": point.sim,
-            "compiler": given.get("compiler", "clang"),
-            "bytes": point.mix.name if point.mix else given.get("bytes"),
-            "streams": given.get("streams"),
-            "warm": point.warm,
-            "in_place": point.in_place,
-        } | {key: setting_of(point.core, key) for key in self.plan.settings}
-
     @cached_property
     def failures(self) -> list[Failure]:
         failed = [
@@ -96,11 +80,12 @@ class Results:
             if isinstance(key, Failure)
         ]
         return [
-            Failure(f"{label(self._values(it))}: {key.message}", key.exit_status)
+            Failure(f"{label(self.plan.names_of(it))}: {key.message}", key.exit_status)
             for it, key in failed
         ]
 
     def _rows(self) -> Iterator[dict[str, Any]]:
+        costs_of = cache(unit_costs)
         with_area = bool(self.plan.study.quantities & {"area_kge", "area_mm2"})
         for index, entry in enumerate(self.plan.entries):
             if record := self.record(index):
@@ -109,7 +94,7 @@ class Results:
                     record_row(record)
                     | {"series": entry.values.get("series", "")}
                     | {key: setting_of(entry.point.core, key) for key in self.plan.settings}
-                    | (_area(entry, record) if with_area else {})
+                    | (_area(entry, record, costs_of) if with_area else {})
                     | {"entry": index, "recorded": recorded}
                     | {"stale": (recorded and why_stale(record, entry.point.core)) or ""}
                 )
@@ -153,7 +138,9 @@ class Results:
         A point without a record has no figures.
         """
         entries = {n: it for n, it in enumerate(self.plan.entries) if it.row is not None}
-        names = pd.DataFrame(map(self._values, entries.values()), index=list(entries), dtype=object)
+        names = pd.DataFrame(
+            map(self.plan.names_of, entries.values()), index=list(entries), dtype=object
+        )
         figures = self.frame.reindex(names.index, columns=[*QUANTITIES]).astype(float)
         marks = self.frame.filter(regex="^(stale|recorded)").reindex(names.index)
         return pd.concat([names, figures, marks], axis="columns").assign(published=False)

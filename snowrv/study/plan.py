@@ -19,7 +19,7 @@ from snowrv.record import PacketMix
 from snowrv.report.quantities import RIVALS
 from snowrv.sim.choose import require_timing
 from snowrv.study.format import Axes, Series, Study
-from snowrv.study.validate import AXES, check_views
+from snowrv.study.validate import AXES, SHOWN_AXES, check_lookups, check_views
 from snowrv.synth.area import field_latencies
 
 MAX_POINTS = 100_000
@@ -47,6 +47,26 @@ class Plan:
     def is_recorded(self, entry: Entry) -> bool:
         """Whether its figures come from the recorded gem5 results."""
         return self.study.recorded and entry.point.sim == "gem5" and self.sim != "gem5"
+
+    @property
+    def axes(self) -> list[str]:
+        return [*SHOWN_AXES, *self.settings]
+
+    def names_of(self, entry: Entry) -> Values:
+        """Its value on each axis, as the study spells it."""
+        point, given = entry.point, entry.values
+        return {
+            "algorithm": point.kernel.algorithm,
+            "impl": given["impl"],
+            "series": given.get("series", ""),
+            "core": point.core.name,
+            "sim": point.sim,
+            "compiler": given.get("compiler", "clang"),
+            "bytes": point.mix.name if point.mix else given.get("bytes"),
+            "streams": given.get("streams"),
+            "warm": point.warm,
+            "in_place": point.in_place,
+        } | {key: setting_of(point.core, key) for key in self.settings}
 
     @property
     def to_measure(self) -> list[Point]:
@@ -149,7 +169,7 @@ class _Planner:
         )
 
     def _baselines(self, entry: Entry, row: Values, axes: Axes) -> Iterator[Values]:
-        first_series = {"series": [it.label] for it in self.study.series[:1]}
+        first_series = {"series": [self.study.series[0].label]} if self.study.series else {}
         wanted = axes.baseline or self.study.baseline or first_series
         for choice in product(*wanted.values()) if wanted else ():
             changes = dict(zip(wanted, choice, strict=True))
@@ -214,4 +234,6 @@ def plan_study(path: Path, sim: str = "spike") -> Plan:
     require_timing(sim)
     study = load(Study, path, "TOML")
     check_views(study, path)
-    return _plan(study, path, sim)
+    plan = _plan(study, path, sim)
+    check_lookups(study, (plan.names_of(it) for it in plan.entries if it.row is not None), path)
+    return plan

@@ -1,7 +1,7 @@
 """Refuses a table, plot or figure that names what its study lacks, before anything is measured."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,8 @@ from snowrv.kernels import MICRO, implementations, titles
 from snowrv.lines import place
 from snowrv.papers import load_paper
 from snowrv.report.quantities import QUANTITIES
-from snowrv.study.format import Axes, PlotView, Series, Study, TableView
+from snowrv.report.selection import Row, leftover_axes, select
+from snowrv.study.format import Axes, Lookup, PlotView, Series, Study, TableView
 
 SHOWN_AXES = (
     *("algorithm", "impl", "series", "core", "sim", "compiler", "bytes", "streams", "warm"),
@@ -85,3 +86,21 @@ def check_views(study: Study, path: Path) -> None:
             raise BadInputError(f"{place(path, *keys)}: {unknown_name(kind, str(name), choices)}")
     if study.quantities & {"gain", "cost", "change"} and not study.has_baseline:
         raise BadInputError(f"{path}: gain, cost and change need a baseline or some series")
+
+
+def check_lookups(study: Study, points: Iterable[Row], path: Path) -> None:
+    """Each must select exactly one point."""
+    lookups: list[tuple[Keys, dict[str, list[Any]], Lookup]] = [
+        (("figures", name), {}, it) for name, it in study.figures.items()
+    ]
+    for index, comparison in enumerate(study.comparisons):
+        lookups += [(("comparisons", index), comparison.where, it) for it in comparison.claims]
+    rows = [it | {"published": False} for it in points] if lookups else []
+    for keys, shared, lookup in lookups:
+        for where in (shared | lookup.where, shared | lookup.where | (lookup.over or {})):
+            if len(found := select(rows, where)) != 1:
+                axes = ", ".join(leftover_axes(found, [], list(rows[0])))
+                advice = f"add {axes} to it" if found else "the study has no such point"
+                raise BadInputError(
+                    f"{place(path, *keys)}: {where} selects {len(found)} points; {advice}"
+                )

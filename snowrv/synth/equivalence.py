@@ -1,13 +1,13 @@
 """Drives units in Verilator, against the functions that the simulators run."""
 
 import os
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from snowrv import paths
+from snowrv.documents import read
 from snowrv.generate.headers import plugin_headers
 from snowrv.generate.outputs import write_files
 from snowrv.generate.render import render_file
@@ -51,7 +51,7 @@ def wrong_units(units: Sequence[Unit]) -> dict[str, str]:
             scratch = Path(name)
             write_files(scratch, generated)
             for path in files:
-                shutil.copy(path, scratch)
+                (scratch / path.name).write_text(read(path, "text"), "utf-8")
             jobs = ["--build", "-j", str(len(os.sched_getaffinity(0)))]
             command = [VERILATOR.path, *_FLAGS, *jobs, "--Mdir", ".", "bench.sv", "main.cpp"]
             run(command, cwd=scratch)

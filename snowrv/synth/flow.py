@@ -2,13 +2,13 @@
 
 import json
 import re
-import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from snowrv.documents import read
 from snowrv.errors import BadInputError, ToolError
 from snowrv.generate.render import render_file
 from snowrv.synth.equivalence import TEMPLATES
@@ -110,7 +110,7 @@ def unit_digest(unit: Unit) -> str:
 def synthesise(unit: Unit, library: Library) -> dict[str, float]:
     def work(folder: Path) -> dict[str, float]:
         for path in unit.sources:
-            shutil.copy(path, folder)
+            (folder / path.name).write_text(read(path, "text"), "utf-8")
         constraints = f"set_driving_cell {library.driver}\nset_load {1000 * library.load_pf}\n"
         (folder / "constraints").write_text(constraints, "utf-8")
         statistics = _map(folder, unit.module, unit.parameters)

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import Field
 
 from snowrv import paths, workspace
-from snowrv.documents import Format1, Section, load
+from snowrv.documents import Format1, Section, load, read
 from snowrv.errors import choose
 from snowrv.isa import Instruction, load_isa
 
@@ -55,7 +55,7 @@ def _sources(module: str, files: Mapping[str, Path]) -> tuple[Path, ...]:
     """Each module has a file of its name."""
     found = [files[module]]
     for path in found:
-        code = re.sub("//.*", "", path.read_text("utf-8-sig", "replace"))
+        code = re.sub("//.*", "", read(path, "text"))
         named = (files[word] for word in dict.fromkeys(re.findall(r"\w+", code)) if word in files)
         found += [it for it in named if it not in found]
     return tuple(found)
@@ -90,7 +90,7 @@ def all_units(replacements: Sequence[Path] = ()) -> dict[str, Unit]:
     units = {}
     for unit in _plain_units([paths.RTL, *workspace.folders("rtl"), *replacements]):
         units[unit.name] = unit
-        if "parameter FIELD" in unit.sources[0].read_text("utf-8-sig", "replace"):
+        if "parameter FIELD" in read(unit.sources[0], "text"):
             name = unit.name + FIELD
             units[name] = replace(unit, name=name, title=f"{unit.title}, in field logic")
     return units

@@ -37,8 +37,8 @@ FIELDS(Events, branches, branch_misses, icache_misses, dcache_misses, line_cross
 FIELDS(Totals, cycles, issue_cycles, instructions, stalls, events)
 FIELDS(SiteProfile, pc, mnemonic, text, instruction_class, count, cycles)
 FIELDS(Producer, index, pc)
-FIELDS(Step, index, pc, issue, unit_free, ready, cycles_before, cycles, stalls, waited_for, sew,
-       vector_result)
+FIELDS(Step, index, pc, issue, unit_free, ready, cycles_before, cycles, stalls, waited_for,
+       addresses, sew, vector_result)
 FIELDS(CallResult, totals, stack_bytes, footprint, profile, trace)
 FIELDS(Fault, kind, pc, instruction, value, trap_value)
 #undef FIELDS

@@ -65,6 +65,7 @@ Step Tracer::describe(const Operation& operation, const Pipeline& pipeline) cons
             .cycles_before = before_.cycles,
             .cycles = pipeline.totals().cycles - before_.cycles,
             .stalls = since(before_.stalls, pipeline.totals().stalls)};
+  for (const Access access : operation.accesses) step.addresses.push_back(access.address);
   if (step.stalls.branch > 0 && last_branch_) step.waited_for["branch"] = *last_branch_;
   if (step.stalls.operand > 0) {
     // It may instead have waited so as not to overtake an older result.

@@ -31,6 +31,7 @@ struct Step {
   Cycle cycles = 0;
   Stalls stalls;
   std::map<std::string, Producer> waited_for;  // by the stall's cause
+  std::vector<std::uint64_t> addresses;
   unsigned sew = 0;
   std::vector<std::uint64_t> vector_result;
 };

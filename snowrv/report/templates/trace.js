@@ -52,6 +52,7 @@ function choose(position) {
   detail.replaceChildren(
     element("p", {}, element("b", {}, `#${it.index} ${it.text}`), ` at ${it.place}`),
     ...it.stalls.map(stallLine),
+    element("p", {}, it.addresses.length ? `Accessed ${it.addresses.join(" ")}` : ""),
     element("div", { id: "lanes" }, ...lanes));
   const y = chosen * ROW_PX;
   if (y < rows.scrollTop || y + ROW_PX > rows.scrollTop + rows.clientHeight) rows.scrollTop = y - rows.clientHeight / 2;
