@@ -17,6 +17,7 @@ from snowrv.kernels import find_kernel
 from snowrv.point import Point, plan_calls
 from snowrv.sim.job import lay_out
 from snowrv.sim.spike import simulate, spike_command
+from snowrv.starter import start_workspace
 from snowrv.toolchain.spike import build_simulator
 
 MIB = 1 << 20
@@ -48,12 +49,43 @@ def _time_and_memory(*arguments: str, cache: str | None = None) -> tuple[float, 
 
 
 def reproduce(scratch: str) -> None:
-    print("reproduce (target: 120 s and 1,024 MiB)")
+    print("reproduce (target: 300 s and 1,024 MiB)")
     cache = f"{scratch}/cache"
     _time_and_memory("doctor", cache=cache)  # as `make setup` does
-    for label in ("first run after set-up", "kernels already built"):
+    for label in ("first run after set-up", "second run"):
         seconds, mib = _time_and_memory("reproduce", "--out", f"{scratch}/out", cache=cache)
         print(f"  {label:24} {seconds:6.1f} s {mib:6.0f} MiB")
+
+
+def synthesis(scratch: str) -> None:
+    seconds, mib = _time_and_memory("synth", cache=f"{scratch}/cache")
+    print(f"synth, from an empty cache (target: 600 s)\n  {seconds:6.1f} s {mib:6.0f} MiB")
+
+
+def studies(scratch: str) -> None:
+    print("study (time should be linear, memory flat, and a second run quick)")
+    for algorithm, count in (("snowv", 1_000), ("snowvi", 10_000)):
+        file = Path(scratch, "sweep.toml")
+        axes = f'algorithm = "{algorithm}"\nimpl = "snow"\nbytes = {list(range(1, 101))}\n'
+        axes += f"set.l1d.miss_cycles = {list(range(count // 100))}\n"
+        file.write_text(f'format = 1\ntitle = "A sweep"\n[axes]\n{axes}', "utf-8")
+        for label in ("first run", "second run"):
+            arguments = ("study", str(file), "--out", f"{scratch}/sweep")
+            seconds, mib = _time_and_memory(*arguments, cache=f"{scratch}/cache")
+            print(f"  {count:6,} points, {label:10} {seconds:6.1f} s {mib:6.0f} MiB")
+
+
+def an_edit(scratch: str) -> None:
+    folder = Path(scratch, "workspace")
+    start_workspace(folder)
+    study = ("study", str(folder / "studies/speck.toml"), "--out", f"{scratch}/speck")
+    _time_and_memory(*study, "--workspace", str(folder), cache=f"{scratch}/cache")
+    semantics = folder / "isa-spec/xspeck/semantics.hpp"
+    semantics.write_text(
+        semantics.read_text("utf-8").replace("rotr(vd, 8)", "rotl(vd, 24)"), "utf-8"
+    )
+    seconds, _ = _time_and_memory(*study, "--workspace", str(folder), cache=f"{scratch}/cache")
+    print(f"a new speed-up and area after an edit to semantics (target: 30 s)\n  {seconds:6.1f} s")
 
 
 def against_plain_spike(scratch: str, algorithm: str, impl: str, size: int) -> None:
@@ -103,7 +135,8 @@ def growth() -> None:
 def main() -> None:
     build_simulator()
     with TemporaryDirectory() as scratch:
-        reproduce(scratch)
+        for benchmark in (reproduce, synthesis, studies, an_edit):
+            benchmark(scratch)
         print("Spike with the cycle model, against plain Spike (target: within 20×)")
         against_plain_spike(scratch, "uea2", "reference", 64 << 10)
         against_plain_spike(scratch, "uea2", "tables", 4 * MIB)

@@ -14,7 +14,7 @@ _MAX_TOML_LINES = 500  # each line takes a parse
 def _depth(data: Any, keys: Sequence[str | int]) -> int:
     for depth, key in enumerate(keys):
         try:
-            data = data[key]
+            data = data if key == 0 and not isinstance(data, list) else data[key]  # a list of one
         except (LookupError, TypeError):
             return depth
     return len(keys)

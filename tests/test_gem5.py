@@ -9,8 +9,8 @@ from test_instructions import ILLEGAL_INSTRUCTION, reserved_cases
 from test_instructions import Trial as CustomTrial
 from vector_trials import KINDS, difference, on_spike, probe_program, random_trial, read_results
 
-from snowrv.algorithms import CASE_TYPES
-from snowrv.check import check_file
+from snowrv.algorithms import ALGORITHMS, CASE_TYPES
+from snowrv.check import PLACEMENTS, check_file, first_problems
 from snowrv.core import load_core
 from snowrv.gem5.run import run_gem5
 from snowrv.gem5.translate import LEAST_BRANCH_MISS
@@ -42,8 +42,11 @@ def probe_on(cpu, calls, *overrides):
 @each_kernel("aes256-ctr", "aes256-gcm")
 def test_aes(kernel, cpu):
     core, timed = CPUS[cpu]
-    trials = [ALGORITHMS[kernel.algorithm].sample(Random(n), n).calls(PLACEMENTS[1]) for n in (5, 700)]
-    assert first_problems(kernel, load_core(core), trials, sim=SIM) == [None, None]
+    trials = [
+        ALGORITHMS[kernel.algorithm].sample(Random(n), n).calls(PLACEMENTS[1]) for n in (5, 700)
+    ]
+    sim = "gem5" if timed else "gem5-atomic"
+    assert first_problems(kernel, load_core(core), trials, sim=sim) == [None, None]
 
 
 @each_cpu

@@ -6,7 +6,6 @@ from itertools import permutations
 from statistics import fmean
 
 import pytest
-from snowrv.progress import run_all
 from support import DATA, snowrv
 
 from snowrv import paths
@@ -20,6 +19,7 @@ from snowrv.isa import load_isa
 from snowrv.kernels import MICRO, kernels_of
 from snowrv.measure import measure
 from snowrv.point import Point
+from snowrv.progress import run_all
 
 
 def parameters(core, *overrides):
@@ -165,10 +165,15 @@ def test_a_record_is_marked_once_what_made_it_has_changed(both):
 @pytest.mark.parametrize(("ways", "stale"), [(4, False), (8, True)])
 def test_a_study_marks_a_recorded_figure_whose_core_differs(both, ways, stale, tmp_path):
     axes = f'algorithm = "uea2", impl = "snow", sim = "gem5", core = "minor", set.l1d.ways = {ways}'
-    (tmp_path / "s.toml").write_text(f'format = 1\ntitle = "t"\nrecorded = true\naxes = {{ {axes} }}')
+    (tmp_path / "s.toml").write_text(
+        f'format = 1\ntitle = "t"\nrecorded = true\naxes = {{ {axes} }}'
+    )
     done = snowrv("study", tmp_path / "s.toml", "--out", tmp_path, SNOWRV_GEM5="")
     assert "recorded ones" in done.stdout
-    assert ("!" in done.stdout, "the core changed" in " ".join(done.stdout.split())) == (stale, stale)
+    assert ("!" in done.stdout, "the core changed" in " ".join(done.stdout.split())) == (
+        stale,
+        stale,
+    )
 
 
 @pytest.mark.parametrize(

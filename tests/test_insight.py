@@ -139,7 +139,7 @@ def test_explain_steps_through_each_example(it):
         ("trace uea2 --impl snow --skip 9999", "past the call's 794 instructions"),
         ("trace uea2 --impl snow --core ooo", "only --sim gem5 can time"),
         ("profile uea2 --impl snow --function main", "unknown function 'main'"),
-        ("explain vlfsr", "Did you mean 'snow.vlfsr.v'"),
+        ("explain vlfsr", "Choose from: snow.vlfsr.v, snow.vlfsr.vv\n"),
     ],
 )
 def test_bad_input(arguments, message):

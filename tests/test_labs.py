@@ -1,6 +1,7 @@
 """The labs, run from their text in a folder outside the checkout."""
 
 import os
+import re
 
 import pytest
 from labs import blocks, follow
@@ -36,3 +37,25 @@ def test_the_third_labs_instruction_is_short():
         text for _, mark, text in blocks(LABS[2]) if mark.startswith(("file=isa-spec", "file=rtl"))
     ]
     assert (len(own), sum(text.count("\n") for text in own) + 1 < 60) == (4, True)
+
+
+def test_the_page_on_studies_prints_what_it_says(tmp_path):
+    assert follow(paths.ROOT / "docs/studies.md", tmp_path) == 3
+
+
+@pytest.mark.parametrize(
+    "page",
+    [paths.ROOT / "README.md", *sorted((paths.ROOT / "docs").rglob("*.md"))],
+    ids=lambda it: it.name,
+)
+def test_every_link_leads_somewhere(page):
+    for target, anchor in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+    ):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings
+            ]

@@ -57,7 +57,7 @@ def test_a_users_text_stays_text_in_csv_and_latex(out):
         assert {row["series"] for row in rows} == {"'" + AWKWARD, "_slow"}
     latex = (out / "table.tex").read_text()
     caption = re.search(r"\\caption\{(.*)\}\n", latex)[1]
-    assert re.search(r"(?<!\\)[&%_$<>^]|\\input", caption) is None
+    assert re.search(r"(?<!\\)[&%_$^]|(?<!math\{)[<>]|\\input", caption) is None
     assert r"\& 5\% of a\_b \$x" in caption
     rows = [
         line for line in latex.splitlines() if line.endswith(r"\\") and "multicolumn" not in line

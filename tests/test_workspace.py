@@ -91,10 +91,10 @@ def test_it_can_add_an_implementation_of_our_algorithm_and_a_hash(own):
     )
     with (own / "kernels/kernels.toml").open("a") as file:
         file.write(
-            '[algorithms.uea2]\n'
+            "[algorithms.uea2]\n"
             'sources.xspeck = ["snow3g-start", "snow3g/tables_xor.c", "uea2/batch.c"]\n'
             '[algorithms.sum]\nsources.tables = ["sum.c"]\n'
-            '[algorithms.sum.interface]\n'
+            "[algorithms.sum.interface]\n"
             'function = "sum"\nkey_bytes = 0\noutput_bytes = 1\nreference = "sum.py"\n'
         )
     assert "output checked" in succeeds("run", "uea2", "--impl", "xspeck").stdout

@@ -51,7 +51,7 @@ rationale: |
   at once gain nothing from more streams: RVV cannot scatter 256-bit groups, and the keystream's trip
   through memory costs what overlapping the FSMs saves. Indexed segment accesses do that transposing
   for the lanes. The `snow` kernel uses the lanes for six or more streams of like length. Both
-  families need eight S1 and eight S2 boxes on a 256-bit datapath.
+  families need eight S1 and eight S2 boxes on a 256-bit datapath, and so have about the same area.
 
   **Why eight clocks, and 256-bit groups.** Each clock adds one step to the longest path, and each
   instruction one more cycle. By the latency rule, four clocks in a 128-bit group take 7 cycles if the

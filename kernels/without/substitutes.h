@@ -8,8 +8,6 @@
 #include "common/bytes.h"
 #include "snow_tables.h"
 
-#define SUBSTITUTE INLINE __attribute__((overloadable))
-
 #ifdef __riscv_zvkned
 #include "xsnow3g.h"
 #include "xsnowv.h"

@@ -1,6 +1,4 @@
 // Substitutes for Xsnowv's instructions, for one stream of SNOW-V. See substitutes.h.
-//
-// A batch works at LMUL 4, and keeps the instruction.
 #pragma once
 
 INLINE vuint32m2_t high_half(vuint32m2_t group) { return __riscv_vslidedown(group, 4, 8); }
@@ -9,13 +7,7 @@ INLINE vuint32m2_t joined(vuint32m2_t low, vuint32m2_t high) {
 }
 
 #ifdef WITHOUT_VSVFSM
-SUBSTITUTE vuint32m4_t next_fsm_by_aes(vuint32m4_t old, vuint32m4_t fsm, vuint32m4_t lo,
-                                       size_t vl) {
-  return __riscv_snow_vsvfsm(old, fsm, lo, 0, vl);
-}
-
-SUBSTITUTE vuint32m2_t next_fsm_by_aes(vuint32m2_t old, vuint32m2_t fsm, vuint32m2_t lo,
-                                       size_t vl) {
+INLINE vuint32m2_t next_fsm_by_aes(vuint32m2_t old, vuint32m2_t fsm, vuint32m2_t lo, size_t vl) {
   const vuint32m2_t zero = __riscv_vmv_v_x_u32m2(0, vl);
   const vuint32m2_t r3_and_t2 = __riscv_vaesem_vv(high_half(old), lo, 8);
   const vuint32m2_t r1 = __riscv_snow_vsigma(__riscv_vadd(high_half(fsm), r3_and_t2, 8), 8);
@@ -25,14 +17,8 @@ SUBSTITUTE vuint32m2_t next_fsm_by_aes(vuint32m2_t old, vuint32m2_t fsm, vuint32
 #endif
 
 #ifdef WITHOUT_VSVXOR
-SUBSTITUTE vuint32m4_t xor_block(vuint32m4_t text, vuint32m4_t fsm, vuint32m4_t hi, int half,
-                                 size_t vl) {
-  return half ? __riscv_snow_vsvxor(text, fsm, hi, 1, 0, vl)
-              : __riscv_snow_vsvxor(text, fsm, hi, 0, 0, vl);
-}
-
-SUBSTITUTE vuint32m2_t xor_block(vuint32m2_t text, vuint32m2_t fsm, vuint32m2_t hi, int half,
-                                 size_t vl) {
+INLINE vuint32m2_t xor_block(vuint32m2_t text, vuint32m2_t fsm, vuint32m2_t hi, int half,
+                             size_t vl) {
   const vuint32m2_t lane = __riscv_vid_v_u32m2(vl);
   const vbool16_t chosen = __riscv_vmseq(__riscv_vsrl(lane, 2, 8), half, 8);
   const vuint32m2_t z = half ? __riscv_vxor(__riscv_vadd(joined(fsm, fsm), hi, 8), fsm, 8)
@@ -43,12 +29,8 @@ SUBSTITUTE vuint32m2_t xor_block(vuint32m2_t text, vuint32m2_t fsm, vuint32m2_t 
 #endif
 
 #ifdef WITHOUT_VSVLFSR
-SUBSTITUTE vuint32m4_t new_cells(vuint32m4_t lo, vuint32m4_t hi, size_t vl) {
-  return __riscv_snow_vsvlfsr(lo, hi, 0, vl);
-}
-
 // Both LFSRs side by side, as 16-bit cells: a in the low half and b in the high.
-SUBSTITUTE vuint32m2_t new_cells(vuint32m2_t lo_words, vuint32m2_t hi_words, size_t vl) {
+INLINE vuint32m2_t new_cells(vuint32m2_t lo_words, vuint32m2_t hi_words, size_t vl) {
   const vuint16m2_t lo = __riscv_vreinterpret_u16m2(lo_words);
   const vuint16m2_t hi = __riscv_vreinterpret_u16m2(hi_words), lane = __riscv_vid_v_u16m2(2 * vl);
   const vbool8_t is_b = __riscv_vmsgtu(lane, 7, 16);

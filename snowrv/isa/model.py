@@ -228,7 +228,7 @@ class Isa:
         """The vendor's prefix and the suffix may be left out, if that leaves no doubt."""
         wanted = f".{name.lower()}."
         found = [it for it in self.instructions if wanted in f".{it.mnemonic}."]
-        by_mnemonic = {it.mnemonic: it for it in self.instructions}
+        by_mnemonic = {it.mnemonic: it for it in found or self.instructions}
         return found[0] if len(found) == 1 else choose("instruction", name, by_mnemonic)
 
     @cached_property
