@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import assemble, needs_browser, snowrv, succeeds
+from support import assemble, needs_browser, on_plain_spike, snowrv, succeeds
 
 from snowrv.core import load_core
 from snowrv.insight.explain import explanation
@@ -12,7 +12,7 @@ from snowrv.insight.trace import MAX_STEPS, trace_of, traced_instructions
 from snowrv.isa import load_isa
 from snowrv.kernels import find_kernel
 from snowrv.measure import measure
-from snowrv.point import Point
+from snowrv.point import Point, plan_calls
 from snowrv.sim.job import Buffer, Call, Stretch
 from snowrv.sim.spike import simulate
 
@@ -145,3 +145,17 @@ def test_explain_steps_through_each_example(it):
 def test_bad_input(arguments, message):
     done = snowrv(*arguments.split())
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr
+
+
+def test_spikes_own_debugger_stops_at_our_instruction(tmp_path):
+    point = Point(find_kernel("uea2", "snow"), load_core("inorder"), 32, warm=False)
+    step = next(it for it in trace_of(point, None, 0, 999).instructions if "v3gz" in it.text)
+    register = step.text.split()[1].strip("v,")
+    commands = tmp_path / "commands"
+    commands.write_text(
+        f"until pc 0 {step.place.split()[0]}\nrun 1\nvreg 0 {register}\nreg 0 a0\nrs\n"
+    )
+    options = ["-d", f"--debug-cmd={commands}"]
+    *_, log = on_plain_spike(point.kernel.build(), plan_calls(point), 256, tmp_path, *options)
+    assert step.text in " ".join(log.split())
+    assert step.lanes[1] + step.lanes[0] in log

@@ -150,7 +150,9 @@ class _Drawing:
                     fill, edge = ("white", colour) if hatch else (colour, colour)
                     bar = axes.barh(place, row[y], 0.85, color=fill, edgecolor=edge, hatch=hatch)
                     axes.bar_label(bar, [QUANTITIES[y].text(row[y])], padding=2, fontsize=8)
-                    self.legend[look.name if self.curve_axes else row["impl"]] = bar
+                    self.legend[look.name if self.curve_axes else row["impl"].partition("-")[0]] = (
+                        bar
+                    )
                     place += 1
             place += 0.7 * bool(self.curve_axes)
         axes.set_yticks(list(centres.values()), [textwrap.shorten(it, 44) for it in centres])
@@ -175,8 +177,9 @@ class _Drawing:
 
             low, high = measured.get_view_interval()
             measured.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
-        elif view.kind != "bar" and min(it[view.y] for it in rows) >= 0:
-            axes.set_ylim(bottom=-0.04 * axes.get_ylim()[1] * (view.kind == "pareto"))
+        elif view.kind != "bar":
+            axes.update_datalim([(0, 0)], updatex=False)
+            axes.autoscale_view()
         tidy(axes, along)
 
     def figure(self, title: str) -> "Figure":
@@ -194,11 +197,10 @@ class _Drawing:
         figure = Figure((wide * across, tall * down + 0.4), layout="constrained")
         figure.suptitle(textwrap.fill(title, int(11 * wide * across)), fontsize=11)
         for index, (key, rows) in enumerate(self.panels.items(), start=1):
-            # Panels side by side have one scale, where that cannot flatten any of them.
-            first = figure.axes[(index - 1) // across * across] if (index - 1) % across else None
-            shared = (
-                {"sharex": first} if view.kind == "bar" else {"sharey": first} if view.log else {}
-            )
+            # Panels have one scale: all of them, or each row of a grid of two axes.
+            leader = (index - 1) // across * across if last else 0
+            first = figure.axes[leader] if leader < index - 1 else None
+            shared = {"bar": {"sharex": first}, "line": {"sharey": first}, "pareto": {}}[view.kind]
             axes = figure.add_subplot(down, across, index, **shared)
             heading = label(dict(zip(view.panels, key, strict=True)))
             axes.set_title(textwrap.fill(heading, int(10 * wide)), fontsize=10)

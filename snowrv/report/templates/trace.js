@@ -1,6 +1,6 @@
-// Only the rows in view exist, and the cycle axis starts at the first of them.
+// Only the rows in view exist, and the cycle axis is fitted to them.
 const ROW_PX = 20;
-const CYCLE_PX = 12;
+const CYCLE_PX = { least: 2, most: 14 };
 const [rows, extent, detail, origin] = ["rows", "extent", "detail", "origin"].map((id) => document.getElementById(id));
 const firstIndex = instructions[0].index;
 let chosen = 0;
@@ -14,10 +14,10 @@ function element(tag, properties, ...children) {
 const stalledFor = (it) => it.stalls.reduce((sum, stall) => sum + (stall.cause === "drain" ? 0 : stall.cycles), 0);
 const reason = (stall) => `${stall.cycles} ${causes[stall.cause]}`;
 
-function bar(it, start) {
+function bar(it, start, scale) {
   const spans = { stalled: [it.issue - stalledFor(it), it.issue], holding: [it.issue, it.issue + it.holds], waiting: [it.issue + it.holds, it.done] };
   const parts = Object.entries(spans).map(([className, [from, to]]) =>
-    element("i", { className, style: `left: ${(from - start) * CYCLE_PX}px; width: ${Math.max(0, to - from) * CYCLE_PX}px` }));
+    element("i", { className, style: `left: ${(from - start) * scale}px; width: ${Math.max(0, to - from) * scale}px` }));
   return element("span", { className: "bar" }, ...parts);
 }
 
@@ -25,6 +25,9 @@ function draw() {
   const top = Math.min(Math.floor(rows.scrollTop / ROW_PX), instructions.length - 1);
   const inView = instructions.slice(top, top + Math.ceil(rows.clientHeight / ROW_PX) + 1);
   const start = inView[0].issue - Math.min(stalledFor(inView[0]), 8);
+  const cycles = Math.max(...inView.map((it) => it.done)) - start;
+  const scale = Math.max(CYCLE_PX.least, Math.min(CYCLE_PX.most, Math.floor(origin.clientWidth / cycles)));
+  rows.style.setProperty("--cycle", `${scale * Math.ceil(8 / scale)}px`);
   const awaited = instructions[chosen].stalls.map((stall) => stall.index);
   origin.textContent = `cycles from ${start}`;
   extent.replaceChildren(...inView.map((it, offset) => {
@@ -32,7 +35,7 @@ function draw() {
     const waited = it.stalls.map((stall) => reason(stall) + (stall.text ? ` #${stall.index}` : "")).join("; ");
     const cells = [it.index, it.text, it.issue, it.done].map((text) => element("span", {}, text));
     const properties = { className: `row ${mark}`, style: `top: ${(top + offset) * ROW_PX}px`, onclick: () => choose(top + offset) };
-    return element("div", properties, ...cells, bar(it, start), element("span", {}, waited));
+    return element("div", properties, ...cells, bar(it, start, scale), element("span", {}, waited));
   }));
   document.getElementById("heading").scrollLeft = rows.scrollLeft;
 }
