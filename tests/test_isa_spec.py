@@ -11,7 +11,7 @@ from snowrv import paths
 from snowrv.core import load_core
 from snowrv.errors import BadInputError
 from snowrv.generate.headers import kernel_headers
-from snowrv.generate.outputs import stale_files, write_all, write_files
+from snowrv.generate.outputs import stale_files, write_committed, write_files
 from snowrv.isa import load_isa
 
 ASSEMBLERS = {
@@ -82,6 +82,7 @@ def test_the_macros_refuse_bad_operands(assembler, line, message, tmp_path):
 
 @pytest.fixture
 def spec(tmp_path):
+    shutil.copytree(paths.RTL, tmp_path / "rtl")
     shutil.copytree(paths.LLVM_PATCH, tmp_path / "llvm-patch")
     return shutil.copytree(paths.ISA_SPEC, tmp_path / "isa-spec")
 
@@ -98,10 +99,15 @@ def edit(path, old, new):
             "xsnowsdr/vshuffle.v",
             "0b000001",
             "0b000000",
-            r"snow.vfsm.vv .* snow.vshuffle.v .* overlap",
+            r"vshuffle.v.yaml:4: .* snow.vfsm.vv .* overlap",
         ),
         # This one lies under a value of the other's variant field.
-        ("xsnowv/vsigma.v", "0b010000", "0b000110", r"snow.vsvlfsr.vv .* snow.vsigma.v .* overlap"),
+        (
+            "xsnowv/vsigma.v",
+            "0b010000",
+            "0b000110",
+            r"vsigma.v.yaml:4: .* snow.vsvlfsr.vv .* overlap",
+        ),
         ("xsnowv/extension", "custom-1", "custom-0", "overlap"),
         ("xsnowv/extension", "custom-1", "custom-3", "opcode: must be"),
         ("xsnowv/extension", ", vsigma.v]", "]", "add 'vsigma.v' to the instructions"),
@@ -133,7 +139,7 @@ def test_a_change_makes_the_manual_stale_until_it_is_generated(spec, tmp_path):
     (spec / "manual/notes.md").write_text("Not generated, so not ours to remove.")
     isa = load_isa(spec)
     assert [path.name for path in stale_files(isa)] == ["gone.svg", "xsnowsdr.md"]
-    write_all(isa, tmp_path / "generated")
+    write_committed(isa)
     assert stale_files(isa) == []
     assert (spec / "manual/notes.md").exists()
     assert "Group128{z, w, x, y}" in (spec / "manual/xsnowsdr.md").read_text()

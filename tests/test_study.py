@@ -135,6 +135,7 @@ def test_a_dry_run_only_counts(tmp_path):
         ('[[tables]]\nrows = "byts"', "study.toml:12: unknown axis 'byts'. Did you mean 'bytes'"),
         ('[[tables]]\nvalues = "speed-up"', "Did you mean 'speedup'"),
         ('[[tables]]\nname = "../up"', "tables.0.name"),
+        ("[[tables]]\nwhere.bytes = 65", "study.toml:13: the study has no point with"),
         ('[[tables]]\nwhere.impl = "snw"', "Did you mean 'snow'"),
         ('[[plots]]\nx = "vector.dlen"', "study.toml:13: unknown axis 'vector.dlen'"),
         ('[[plots]]\nx = "bytes"\npublished = "sdr"', "Did you mean 'sdr10'"),

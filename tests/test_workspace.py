@@ -9,7 +9,8 @@ from labs import follow
 from support import edit, snowrv, succeeds
 
 from snowrv import paths
-from snowrv.isa import built_in_isa
+from snowrv.generate.headers import extras_digest
+from snowrv.isa import built_in_isa, load_isa
 
 INSTRUCTION = "isa-spec/xspeck/vspeck.vv.yaml"
 SEMANTICS = "isa-spec/xspeck/semantics.hpp"
@@ -66,6 +67,19 @@ def test_list_has_its_material_beside_ours(own):
     assert (verdicts["speck", "xspeck"], verdicts["uea2", "tables"]) == (True, False)
     assert {"narrow", "inorder"} <= {it["name"] for it in listing["cores"]}
     assert listing["instructions"][-1]["mnemonic"] == "snow.vspeck.vv"
+
+
+def test_moving_it_does_not_make_gem5_stale(own, monkeypatch):
+    before = extras_digest(load_isa())
+    monkeypatch.chdir(own.rename(own.with_name("elsewhere")))
+    assert extras_digest(load_isa()) == before != extras_digest(built_in_isa())
+
+
+def test_a_kernel_that_lacks_a_function_of_the_interface(own):
+    with (own / "kernels/kernels.toml").open("a") as file:
+        file.write('[algorithms.uea2]\nsources.xspeck = ["snow3g/reference.c"]\n')
+    done = snowrv("run", "uea2", "--impl", "xspeck", "--streams", 2)
+    assert (done.returncode, "does not define snow_uea2_batch" in done.stderr) == (2, True)
 
 
 def test_files_as_windows_saves_them_give_the_same(own):

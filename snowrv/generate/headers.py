@@ -39,4 +39,5 @@ def extras_digest(isa: Isa) -> str:
     """Of everything of ours that is compiled into gem5."""
     patterns = ("**/*.[ch]pp", "SCons*", "SnowObjects.py")
     extras = sorted(path for pattern in patterns for path in paths.GEM5_MODEL.glob(pattern))
-    return digest([*extras, *plugin_headers(isa).values()])
+    originals = {name: header.text for name, header in isa.headers.items()}  # wherever they lie
+    return digest([*extras, *(plugin_headers(isa) | originals).values()])

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from snowrv.errors import BadInputError
 from snowrv.toolchain.program import Program
 
 ALIGNMENT = 64
@@ -98,6 +99,8 @@ class Image:
 
 def lay_out(program: Program, calls: Sequence[Call]) -> Image:
     """An empty buffer gets the null pointer."""
+    for name in sorted({call.function for call in calls} - program.symbols.keys()):
+        raise BadInputError(f"the kernel does not define {name}; add it to its sources")
     start = program.symbols["harness_job"]
     end = start + _WORD + _CALL.size * len(calls)
     addresses: dict[Memory, int] = {}

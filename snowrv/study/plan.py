@@ -19,7 +19,7 @@ from snowrv.record import PacketMix
 from snowrv.report.quantities import RIVALS
 from snowrv.sim.choose import require_timing
 from snowrv.study.format import Axes, Series, Study
-from snowrv.study.validate import AXES, SHOWN_AXES, check_lookups, check_views
+from snowrv.study.validate import AXES, SHOWN_AXES, check_selections, check_views
 from snowrv.synth.area import field_latencies
 
 MAX_POINTS = 100_000
@@ -235,5 +235,5 @@ def plan_study(path: Path, sim: str = "spike") -> Plan:
     study = load(Study, path, "TOML")
     check_views(study, path)
     plan = _plan(study, path, sim)
-    check_lookups(study, (plan.names_of(it) for it in plan.entries if it.row is not None), path)
+    check_selections(study, (plan.names_of(it) for it in plan.entries if it.row is not None), path)
     return plan

@@ -1,7 +1,7 @@
 """Refuses a table, plot or figure that names what its study lacks, before anything is measured."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -88,14 +88,27 @@ def check_views(study: Study, path: Path) -> None:
         raise BadInputError(f"{path}: gain, cost and change need a baseline or some series")
 
 
-def check_lookups(study: Study, points: Iterable[Row], path: Path) -> None:
-    """Each must select exactly one point."""
+def check_selections(study: Study, points: Iterable[Row], path: Path) -> None:
+    """A figure must select exactly one point, and a table or a plot at least one."""
     lookups: list[tuple[Keys, dict[str, list[Any]], Lookup]] = [
         (("figures", name), {}, it) for name, it in study.figures.items()
     ]
     for index, comparison in enumerate(study.comparisons):
         lookups += [(("comparisons", index), comparison.where, it) for it in comparison.claims]
-    rows = [it | {"published": False} for it in points] if lookups else []
+    kinds: dict[str, Sequence[TableView | PlotView]] = {
+        "tables": study.tables,
+        "plots": study.plots,
+    }
+    wheres = [
+        ((kind, n, "where"), it.where) for kind, each in kinds.items() for n, it in enumerate(each)
+    ]
+    views: list[tuple[Keys, dict[str, list[Any]]]] = [
+        (keys, conditions) for keys, conditions in wheres if conditions
+    ]
+    rows = [it | {"published": False} for it in points] if lookups or views else []
+    for keys, conditions in views:
+        if not select(rows, conditions):
+            raise BadInputError(f"{place(path, *keys)}: the study has no point with {conditions}")
     for keys, shared, lookup in lookups:
         for where in (shared | lookup.where, shared | lookup.where | (lookup.over or {})):
             if len(found := select(rows, where)) != 1:
