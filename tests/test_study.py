@@ -118,6 +118,13 @@ def test_a_short_study_as_a_frame(tmp_path):
     assert mixed["cycles_per_byte"] == mixed["cycles"] / (7 * 40 + 4 * 576 + 1500)
 
 
+def test_there_is_no_speedup_over_half_of_the_software_baseline(tmp_path):
+    text = UEA2 + 'impl = ["tables", "snow"]\n'
+    assert api.study(write(tmp_path, text))["speedup"].isna().all()
+    asked = api.study(write(tmp_path, text + '[[tables]]\nvalues = "speedup"')).set_index("impl")
+    assert asked["speedup"]["snow"] == asked["cycles"]["rvv"] / asked["cycles"]["snow"]
+
+
 def test_a_dry_run_only_counts(tmp_path):
     done = succeeds("study", write(tmp_path, SHORT), "--dry-run", cwd=tmp_path)
     assert done.stdout == "12 points, 8 of them added as baselines\n"
@@ -131,6 +138,7 @@ def test_a_dry_run_only_counts(tmp_path):
         ("streams = 100", "study.toml:5: --streams must be from 1 to 85, not 100"),
         ("set.l1d.size_kb = 8", "Did you mean 'size_kib'"),
         ('set.vector.dlen = "128"', "without quotes"),
+        ("[mixes]\nmine = [100, -5]", "mixes.mine.1: must be from 0"),
         ("set.issue_width = 0", "must be from 1 to 16"),
         ('[[tables]]\nrows = "byts"', "study.toml:12: unknown axis 'byts'. Did you mean 'bytes'"),
         ('[[tables]]\nvalues = "speed-up"', "Did you mean 'speedup'"),

@@ -63,44 +63,49 @@ def _default_table(results: Results) -> TableView:
     return TableView(values=["cycles", "cycles_per_byte", "gbit_per_s", *rivals, *gain])
 
 
-def _default_plots(results: Results) -> Iterator[PlotView]:
+def _default_plot(results: Results) -> PlotView:
     """Curves along the numeric axis with the most values, or else bars."""
     rows = with_published(results.shown, ())
     varying = {axis: distinct(rows, axis) for axis in leftover_axes(rows, [], results.plan.axes)}
     numeric = [axis for axis, it in varying.items() if all(type(n) in (int, float) for n in it)]
     if numeric:
         x = max(numeric, key=lambda axis: len(varying[axis]))
-        yield PlotView(x=x, panels=["algorithm"], log=True)
-    else:
-        yield PlotView(kind="bar", x="algorithm")
+        return PlotView(x=x, panels=["algorithm"], log=True)
+    return PlotView(kind="bar", x="algorithm")
+
+
+def _tables(results: Results, figures: Figures) -> Iterator[Table]:
+    study, axes = results.plan.study, results.plan.axes
+    if not study.tables and not study.comparisons:
+        if study.series:
+            yield series_table(results)
+        else:
+            yield pivot(_default_table(results), results.shown, axes, "table", study.title)
+    for index, view in enumerate(study.tables):
+        yield pivot(view, results.shown, axes, view.name or _numbered("table", index), study.title)
+    for index, it in enumerate(study.comparisons):
+        yield figures.comparison(it, it.name or _numbered("comparison", index))
+
+
+def _plots(results: Results) -> Iterator[Plot | str]:
+    """Or, for one that cannot be drawn, why not."""
+    study, views = results.plan.study, results.plan.study.plots
+    if not (study.plots or study.tables or study.comparisons):
+        yield from series_scatter(results)
+        views = [] if study.series else [_default_plot(results)]
+    for index, view in enumerate(views):
+        name = view.name or _numbered("plot", index)
+        yield plot(view, results.shown, results.plan.axes, name, study.title)
 
 
 def chapter(results: Results) -> Chapter:
-    study, figures, shown = results.plan.study, Figures(results), results.shown
+    study, figures = results.plan.study, Figures(results)
     provenance, gaps = _provenance(results)
     if study.quantities & {"area_kge", "area_mm2"} and (stale := recorded_synthesis().stale()):
         gaps.append(f"Areas are stale: the Verilog of {', '.join(stale)} has changed since.")
-    views = study.tables or [_default_table(results)] * (not study.series and not study.comparisons)
-    tables = [
-        pivot(it, shown, results.plan.axes, it.name or _numbered("table", index), study.title)
-        for index, it in enumerate(views)
-    ]
-    if study.series and not study.tables and not study.comparisons:
-        tables.append(series_table(results, []))
-    tables += [
-        figures.comparison(it, it.name or _numbered("comparison", index))
-        for index, it in enumerate(study.comparisons)
-    ]
+    tables, drawn = list(_tables(results, figures)), list(_plots(results))
     if len(tables) == 1:  # so that it stands by itself
         tables[0] = replace(tables[0], notes=[*study.notes, *tables[0].notes, *gaps])
-    plain = not (study.plots or study.tables or study.comparisons)
-    drawn: list[Plot | str] = [*series_scatter(results)] if plain else []
-    for index, it in enumerate(
-        _default_plots(results) if plain and not study.series else study.plots
-    ):
-        drawn.append(
-            plot(it, shown, results.plan.axes, it.name or _numbered("plot", index), study.title)
-        )
     return Chapter(
         name=results.plan.name,
         title=study.title,

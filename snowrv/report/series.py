@@ -65,7 +65,7 @@ def _notes(rows: Rows, labels: list[str]) -> Iterator[str]:
                 yield f"{label} counts the same instructions in {same} of {len(both)} rows."
 
 
-def series_table(results: Results, notes: list[str]) -> Table:
+def series_table(results: Results) -> Table:
     plan, rows = results.plan, _by_row(results)
     baseline, *others = labels = [it.label for it in plan.study.series]
     named = dict.fromkeys(axis for row in plan.rows for axis in row if axis != "algorithm")
@@ -82,7 +82,7 @@ def series_table(results: Results, notes: list[str]) -> Table:
         sections.setdefault(name, []).append([_row_name(plan.rows[index], shown), *cells])
     columns = {"cycles per byte": labels} | ({f"over {baseline}": others} if others else {})
     data = results.shown[[*results.plan.axes, "cycles", "cycles_per_byte", "change"]]
-    notes = [*notes, *_notes(rows, labels)]
+    notes = list(_notes(rows, labels))
     return Table("table", plan.study.title, ("algorithm", "work"), columns, sections, notes, data)
 
 

@@ -47,10 +47,14 @@ def _isa(point: Point) -> Isa:
     return isa_for(point.kernel.implementation.extensions)
 
 
+def _work(point: Point) -> tuple[str, int, int]:
+    return point.kernel.algorithm, point.bytes, point.streams
+
+
 def require_tools(points: Sequence[Point], simulators: bool = True) -> None:
     """Raises a ToolError for the first that is missing."""
     for point in {(it.sim, it.compiler, _isa(it)): it for it in points}.values():
-        assert split_compiler(point.compiler)[0].find(_isa(point)).path
+        _ = split_compiler(point.compiler)[0].find(_isa(point)).path
         if simulators:
             this_machine(point.sim, _isa(point))
 
@@ -86,13 +90,8 @@ def _execute(points: Sequence[Point], backend: _Backend) -> list[str | Failure]:
         return None
 
     # Points with the same work go together, so that the host reference runs once for them.
-    missing = [key for key in wanted if not stored(key)]
-    missing.sort(
-        key=lambda key: (
-            wanted[key][0].kernel.algorithm,
-            wanted[key][0].bytes,
-            wanted[key][0].streams,
-        )
+    missing = sorted(
+        (key for key in wanted if not stored(key)), key=lambda key: _work(wanted[key][0])
     )
     note(f"{len(wanted) - len(missing):,} of {len(wanted):,} points are cached")
     failures = dict(

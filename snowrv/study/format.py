@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from snowrv.documents import Format1, Section
+from snowrv.algorithms.base import MAX_BYTES
+from snowrv.documents import Format1, Section, between
 from snowrv.errors import unknown_name
 from snowrv.report.quantities import QUANTITIES
 
@@ -166,7 +167,7 @@ class Study(Section):
     findings: Several[str] = Field(default_factory=list)
     slow: bool = False
     recorded: bool = False
-    mixes: dict[str, Values[int]] = Field(default_factory=dict)
+    mixes: dict[str, Values[Annotated[int, between(0, MAX_BYTES)]]] = Field(default_factory=dict)
     baseline: Where | None = None
     axes: Values[Axes]
     series: Several[Series] = Field(default_factory=list)

@@ -12,6 +12,7 @@ import pandas as pd
 from snowrv.errors import ToolError
 from snowrv.gem5.recorded import recorded_for, why_stale
 from snowrv.isa import load_isa
+from snowrv.kernels import kernels_of
 from snowrv.record import Record
 from snowrv.report.quantities import QUANTITIES, RIVALS, label
 from snowrv.study.execute import Failure
@@ -112,7 +113,11 @@ class Results:
         for name, impls in reversed(RIVALS.items()):
             rival = frame["impl"].isin(impls)
             fastest = frame["cycles"].where(rival).groupby(work).transform("min")
-            frame.insert(after_rates, name, fastest / frame["cycles"])
+            # Without every rival there is no figure, since the missing one may be the fastest.
+            wanted = {it: len(kernels_of(it).keys() & impls) for it in frame["algorithm"].unique()}
+            present = frame["impl"].where(rival).groupby(work).transform("nunique")
+            complete = present == frame["algorithm"].map(wanted)
+            frame.insert(after_rates, name, fastest.where(complete) / frame["cycles"])
             theirs = frame["stale"].where(rival, "").groupby(work).transform("max")
             frame[f"stale_{name}"] = frame["stale"].where(frame["stale"] != "", theirs)
         cycles = frame["cycles"].to_dict()
