@@ -1,6 +1,7 @@
 """Core files: the one description of a modelled processor."""
 
 import hashlib
+import math
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -76,9 +77,12 @@ class Custom(Section):
                 raise ValueError(unknown_name("instruction", name, mnemonics) + hint)
         return latencies
 
+    def by_rule(self, steps: float) -> int:
+        """Part of a step, as synthesis may find, counts as a whole one."""
+        return max(self.minimum, self.base + self.per_step * math.ceil(steps))
+
     def latency_of(self, instruction: Instruction) -> int:
-        by_rule = max(self.minimum, self.base + self.per_step * instruction.steps)
-        return self.latency.get(instruction.mnemonic, by_rule)
+        return self.latency.get(instruction.mnemonic, self.by_rule(instruction.steps))
 
 
 class Predictor(Section):

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from elftools.elf.elffile import ELFFile
+from support import edit
 
 from snowrv import paths
 from snowrv.core import load_core
@@ -85,11 +86,6 @@ def spec(tmp_path):
     shutil.copytree(paths.RTL, tmp_path / "rtl")
     shutil.copytree(paths.LLVM_PATCH, tmp_path / "llvm-patch")
     return shutil.copytree(paths.ISA_SPEC, tmp_path / "isa-spec")
-
-
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,8 @@ class Gem5:
 
 
 @cache
-def _identity(program: Path) -> tuple[Path, str, str]:
+def _identity(program: Path) -> tuple[str, str]:
+    """Its version, and the digest of its extras."""
     if not program.is_file() or not os.access(program, os.X_OK):
         raise ToolError(f"gem5 is missing: {program} is not a program; name your gem5.opt")
     with TemporaryDirectory(prefix="snowrv-") as scratch:
@@ -43,14 +44,15 @@ def _identity(program: Path) -> tuple[Path, str, str]:
     version, extras = found.groups()
     if extras == "None":
         raise ToolError(f"{program} was built without snowrv's extras; {_HOW}")
-    return program, version, extras
+    return version, extras
 
 
 def find_gem5(isa: Isa | None = None) -> Gem5:
     """One that has those instructions, which by default are the built-in ones."""
     if not (named := os.environ.get("SNOWRV_GEM5")):
         raise ToolError(f"gem5 is missing: {_HOW}, and name it with --gem5 or SNOWRV_GEM5")
-    program, version, extras = _identity(Path(named).resolve())
+    program = Path(named).resolve()
+    version, extras = _identity(program)
     for known in (isa or built_in_isa(), load_isa()):
         if extras == extras_digest(known):
             return Gem5(program, version, extras, known)

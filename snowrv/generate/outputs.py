@@ -35,14 +35,15 @@ def _patch_folder(isa: Isa) -> Path:
     return isa.folder.with_name(paths.LLVM_PATCH.name)
 
 
+def _patches(isa: Isa) -> dict[str, str]:
+    return {f"{it.name}.patch": it.as_mail() for it in patch_series(isa)}
+
+
 def _committed(isa: Isa) -> dict[Path, str]:
     manual = {manual_folder(isa) / name: text for name, text in manual_pages(isa).items()}
     constants = {isa.folder.with_name(paths.RTL.name) / "constants.vh": rtl_constants()}
-    return (
-        manual
-        | constants
-        | {_patch_folder(isa) / f"{it.name}.patch": it.as_mail() for it in patch_series(isa)}
-    )
+    patches = {_patch_folder(isa) / name: text for name, text in _patches(isa).items()}
+    return manual | constants | patches
 
 
 def stale_files(isa: Isa) -> list[Path]:
@@ -71,6 +72,4 @@ def write_build_folder(isa: Isa, out: Path, with_manual: bool) -> None:
     write_files(out, {"gem5_extras.sha256": extras_digest(isa)})
     if with_manual:
         write_files(out / "manual", manual_pages(isa, beside_the_docs=False))
-        write_files(
-            out / "llvm-patch", {f"{it.name}.patch": it.as_mail() for it in patch_series(isa)}
-        )
+        write_files(out / "llvm-patch", _patches(isa))

@@ -87,7 +87,7 @@ def latency_table(run: Synthesis) -> Table:
             "counted_steps": by_mnemonic[name].steps,
             "synthesised_steps": unit.steps,
             "latency": rule.latency_of(by_mnemonic[name]),
-            "latency_needed": unit.latency,
+            "latency_needed": rule.by_rule(unit.steps),
         }
         for unit in run.units
         for name in unit.serves

@@ -1,7 +1,7 @@
 """The files that a study leaves in its folder, and the page that shows them."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from snowrv.files import make_folder, write_whole
@@ -14,10 +14,10 @@ from snowrv.study.frame import Results
 _PAGE_ROWS = 2000  # of one table; its files have them all
 
 
-def _as_one_document(results: Results) -> Iterator[str]:
+def _as_one_document(lines: Iterable[str]) -> Iterator[str]:
     yield '{"format": 1, "records": ['
-    for index, record in enumerate(results.measured()):
-        yield "," * bool(index) + "\n" + record.model_dump_json()
+    for index, line in enumerate(lines):
+        yield "," * bool(index) + "\n" + line.rstrip("\n")
     yield "\n]}\n"
 
 
@@ -25,7 +25,8 @@ def write_records(results: Results, out: Path) -> None:
     """Recorded gem5 results are shown, but are not among this run's."""
     make_folder(out)
     write_whole(out / "results.jsonl", (it.model_dump_json() + "\n" for it in results.measured()))
-    write_whole(out / "results.json", _as_one_document(results))
+    with (out / "results.jsonl").open(encoding="utf-8") as lines:
+        write_whole(out / "results.json", _as_one_document(lines))
     write_whole(out / "results.csv", as_csv(results.own_frame))
 
 

@@ -40,12 +40,11 @@ class Machine:
 
 
 def code_digest(sim: str) -> str:
-    patterns = [*_MEASURING_CODE, *["gem5/*.py"] * (sim != "spike")]
-    files = [it for pattern in patterns for it in sorted(paths.PACKAGE.glob(pattern))]
-    gem5 = (it for it in paths.GEM5_MODEL.rglob("*") if it.suffix in (".py", ".cpp", ".hpp"))
-    return digest(
-        [version("snowrv"), *files, *simulator_sources(), *sorted(gem5) * (sim != "spike")]
-    )
+    files = [it for pattern in _MEASURING_CODE for it in sorted(paths.PACKAGE.glob(pattern))]
+    if sim != "spike":
+        glue = [*sorted(paths.PACKAGE.glob("gem5/*")), *sorted(paths.GEM5_MODEL.rglob("*"))]
+        files += [it for it in glue if it.suffix in (".py", ".cpp", ".hpp")]
+    return digest([version("snowrv"), *files, *simulator_sources()])
 
 
 def this_machine(sim: str, isa: Isa) -> Machine:

@@ -1,6 +1,5 @@
 """The area that a kernel's instructions add to a core, and the latencies that go with it."""
 
-import math
 from collections.abc import Collection, Mapping
 
 from snowrv.core import CoreSettings
@@ -44,10 +43,10 @@ def added_units(
 
 def field_latencies(core: CoreSettings) -> dict[str, int]:
     """The core settings for S-boxes in field logic: its latency rule, on synthesised steps."""
-    rule, settings = core.custom, dict[str, int]()
+    settings: dict[str, int] = {}
     for unit in recorded_synthesis().units:
         if unit.name.endswith(FIELD):
-            cycles = max(rule.minimum, rule.base + rule.per_step * math.ceil(unit.steps))
+            cycles = core.custom.by_rule(unit.steps)
             custom = [f"custom.latency.{it}" for it in unit.serves]
             for key in ["vector.latency.aes"] if unit.name == STEP + FIELD else custom:
                 settings[key] = max(cycles, settings.get(key, 0))

@@ -74,7 +74,6 @@ def _probe(folder: Path) -> dict[str, Any]:
     """Finds the smallest NAND gate and inverter by asking for each."""
 
     def gate(expression: str) -> str:
-        (folder / "netlist.v").unlink(missing_ok=True)
         text = f"module gate(input a, input b, output y); assign y = {expression}; endmodule\n"
         (folder / "gate.v").write_text(text, "utf-8")
         return _map(folder, "gate", {})

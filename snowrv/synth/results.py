@@ -1,6 +1,5 @@
 """A synthesis run's results, as they are printed and recorded."""
 
-import math
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -33,11 +32,6 @@ class UnitCost(BaseModel, frozen=True):
     steps: float
     power_uw: float
     sha256: str
-
-    @property
-    def latency(self) -> int:
-        """What the latency rule gives for its delay, in place of a count of steps."""
-        return 1 + max(1, math.ceil(self.steps))
 
 
 class Synthesis(BaseModel, frozen=True):

@@ -63,8 +63,8 @@ def _sources(module: str, files: Mapping[str, Path]) -> tuple[Path, ...]:
 
 def _plain_units(folders: Sequence[Path]) -> Iterator[Unit]:
     manifest = load(_Manifest, paths.RTL / "units.toml", "TOML")
-    files = {it.stem: it for folder in folders for it in sorted(folder.rglob("*.v*"))}
-    files = {name: path for name, path in files.items() if path.suffix in (".v", ".vh")}
+    nearby = (path for folder in folders for path in sorted(folder.rglob("*")))
+    files = {path.stem: path for path in nearby if path.suffix in (".v", ".vh")}
     by_mnemonic = {it.mnemonic: it for it in load_isa().instructions}
 
     def datapath(name: str, title: str, module: str, serves: Sequence[str]) -> Unit:
