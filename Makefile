@@ -48,6 +48,7 @@ lint: test-setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(SNOWRV) generate --check
 	$(BIN)/python scripts/lint_native.py
 

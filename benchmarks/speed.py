@@ -11,14 +11,17 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from snowrv.core import load_core
-from snowrv.gem5.run import run_gem5
-from snowrv.kernels import find_kernel
-from snowrv.point import Point, plan_calls
+from snowrv.build.kernels import build_kernel
+from snowrv.build.spike import build_model
+from snowrv.measure.point import Point
+from snowrv.measure.warm_up import plan_calls
+from snowrv.sim.gem5.run import run_gem5
 from snowrv.sim.job import lay_out
-from snowrv.sim.spike import simulate, spike_command
-from snowrv.starter import start_workspace
-from snowrv.toolchain.spike import build_simulator
+from snowrv.sim.registry import simulator
+from snowrv.sim.spike import spike_command
+from snowrv.spec.core import load_core
+from snowrv.support.starter import start_workspace
+from snowrv.workloads.catalogue import find_kernel
 
 MIB = 1 << 20
 
@@ -90,7 +93,7 @@ def an_edit(scratch: str) -> None:
 
 def against_plain_spike(scratch: str, algorithm: str, impl: str, size: int) -> None:
     point = Point(find_kernel(algorithm, impl), load_core("inorder"), size)
-    program, calls = point.kernel.build(), plan_calls(point)
+    program, calls = build_kernel(point.kernel), plan_calls(point)
     limit = point.kernel.implementation.instructions_per_byte
     job = Path(scratch, "job.bin")
     job.write_bytes(lay_out(program, calls).content)
@@ -99,9 +102,9 @@ def against_plain_spike(scratch: str, algorithm: str, impl: str, size: int) -> N
         f"--kernel={job}",
     ]
 
-    report = simulate(program, point.core, calls, limit).report
+    report = simulator().run(program, point.core, calls, limit).report
     millions = sum(call.totals.instructions for call in report.calls) / 1e6
-    modelled = _best_time(lambda: simulate(program, point.core, calls, limit))
+    modelled = _best_time(lambda: simulator().run(program, point.core, calls, limit))
     plain = _best_time(lambda: subprocess.run([*command, program.elf], check=True))
     print(
         f"  {point.kernel!s:16} {millions:6.1f} M instructions: plain {millions / plain:6.1f} M/s, "
@@ -113,10 +116,12 @@ def against_gem5(algorithm: str, impl: str, size: int) -> None:
     """Both times include starting the simulator."""
     minor = load_core("minor")
     point = Point(find_kernel(algorithm, impl), minor, size)
-    program, calls = point.kernel.build(), plan_calls(point)
+    program, calls = build_kernel(point.kernel), plan_calls(point)
     limit = point.kernel.implementation.instructions_per_byte
-    counts = [it.totals.instructions for it in simulate(program, minor, calls, limit).report.calls]
-    seconds = {"Spike": _best_time(lambda: simulate(program, minor, calls, limit))}
+    counts = [
+        it.totals.instructions for it in simulator().run(program, minor, calls, limit).report.calls
+    ]
+    seconds = {"Spike": _best_time(lambda: simulator().run(program, minor, calls, limit))}
     for name, core in {"Minor": minor, "O3": load_core("ooo")}.items():
         start = time.perf_counter()
         run_gem5(program, core, calls, [2 * count for count in counts])
@@ -133,7 +138,7 @@ def growth() -> None:
 
 
 def main() -> None:
-    build_simulator()
+    build_model()
     with TemporaryDirectory() as scratch:
         for benchmark in (reproduce, synthesis, studies, an_edit):
             benchmark(scratch)

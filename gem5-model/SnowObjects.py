@@ -26,10 +26,13 @@ class SnowDecoder(RiscvDecoder):
 
     dlen = Param.Unsigned("The datapath's width in bits, from VLEN/8 to VLEN")
     chaining = Param.Bool("Whether a micro-op waits only for its own sources")
-    classes = VectorParam.String("The instruction classes, and each custom mnemonic")
+    classes = VectorParam.String("A beat, an assembly, and then each timing class")
     op_classes = VectorParam.OpClass("For each, its operation class")
     awaited_tokens = VectorParam.UInt32("For each, a bit for every token that it reads")
     own_tokens = VectorParam.UInt32("For each, a bit for any token that it writes")
+    matches = VectorParam.UInt32("The timing table's patterns; the first that fits is right")
+    masks = VectorParam.UInt32("For each, the bits that must match")
+    pattern_classes = VectorParam.Unsigned("For each, its index in `classes`")
 
 
 class SnowPredictor(LocalBP):

@@ -1,33 +1,42 @@
 #include "decoder.hpp"
 
+#include <algorithm>
+
 #include "scalar_instruction.hpp"
 
 namespace gem5::snow {
 namespace {
 
-// Nothing for those that keep gem5's own class.
-const char* scalar_class(StaticInst& stock, RiscvISA::ExtMachInst word) {
+constexpr std::size_t kBeat = 0, kAssembly = 1;  // the first two classes
+
+// The others need more of gem5's own machinery than ScalarInstruction passes on.
+bool takes_our_class(const StaticInst& stock, RiscvISA::ExtMachInst word) {
   const bool is_system = word.opcode == 0x73 || word.opcode == 0x0F || word.opcode == 0x7B;
-  if (is_system || stock.isMemRef() || stock.isMacroop() || stock.isFloating()) return nullptr;
-  if (stock.isControl()) return stock.isCondCtrl() ? "branch" : "jump";
-  if (stock.getName().rfind("clmul", 0) == 0) return "clmul";
-  if (stock.opClass() == IntMultOp) return "multiply";
-  if (stock.opClass() == IntDivOp) return "divide";
-  return stock.opClass() == IntAluOp ? "alu" : nullptr;
+  return !is_system && !stock.isMemRef() && !stock.isMacroop() && stock.opClass() != No_OpClass;
 }
 
 }  // namespace
 
 SnowDecoder::SnowDecoder(const SnowDecoderParams& params)
     : Decoder(params), machine_{vlen, params.dlen, params.chaining} {
-  for (std::size_t i = 0; i < params.classes.size(); ++i) {
-    Timing& timing = timings_[params.classes[i]];
+  for (std::size_t i = 0; i < params.op_classes.size(); ++i) {
+    Timing& timing = timings_.emplace_back();
     timing.op_class = params.op_classes[i];
     for (unsigned token = 0; token < kTokens; ++token) {
       if (params.awaited_tokens[i] >> token & 1) timing.awaited_tokens.push_back(token);
       if (params.own_tokens[i] >> token & 1) timing.own_token.push_back(token);
     }
   }
+  for (std::size_t i = 0; i < params.matches.size(); ++i) {
+    patterns_.push_back({params.matches[i], params.masks[i], params.pattern_classes[i]});
+  }
+}
+
+const Timing* SnowDecoder::timing_of(std::uint32_t word) const {
+  const auto found = std::find_if(patterns_.begin(), patterns_.end(), [&](const Pattern& pattern) {
+    return (word & pattern.mask) == pattern.match;
+  });
+  return found == patterns_.end() ? nullptr : &timings_[found->timing];
 }
 
 StaticInstPtr SnowDecoder::decode(PCStateBase& pc) {
@@ -43,8 +52,9 @@ StaticInstPtr SnowDecoder::decodeInst(RiscvISA::ExtMachInst word) {
   if (instruction) return instruction;
   if (rvv::is_vector(word.instBits)) return instruction = new IllegalInstruction(word);
   instruction = Decoder::decodeInst(word);
-  if (const char* const name = scalar_class(*instruction, word)) {
-    instruction = new ScalarInstruction(word, instruction, timings_.at(name), latest_);
+  const Timing* const timing = timing_of(word.instBits);
+  if (timing && takes_our_class(*instruction, word)) {
+    instruction = new ScalarInstruction(word, instruction, *timing, latest_);
   }
   return instruction;
 }
@@ -63,21 +73,22 @@ StaticInstPtr SnowDecoder::decode_vector(Addr address) {
       decoded_[{word, latest_.vtype, latest_.vl, latest_.vstart, next.vtype, next.vl, next.vstart}];
   if (instruction) return instruction;
 
-  if (change) {
-    const Timing& timing = timings_.at(change->changes_state ? "vector.config" : "alu");
-    instruction = new ConfigInstruction(emi, timing, std::move(*change), next, history_);
-  } else if (auto cracked = rvv::crack(word, latest_, machine_)) {
-    instruction = make_micro_ops(std::move(*cracked));
+  const Timing* const timing = timing_of(word);
+  if (timing && change) {
+    instruction = new ConfigInstruction(emi, *timing, std::move(*change), next, history_);
+  } else if (auto cracked = rvv::crack(word, latest_, machine_); timing && cracked) {
+    instruction = make_micro_ops(std::move(*cracked), *timing);
   } else {
     instruction = new IllegalInstruction(emi);
   }
   return instruction;
 }
 
-StaticInstPtr SnowDecoder::make_micro_ops(rvv::Cracked cracked) const {
+StaticInstPtr SnowDecoder::make_micro_ops(rvv::Cracked cracked, const Timing& own) const {
+  using Role = rvv::MicroOp::Role;
   std::vector<StaticInstPtr> parts;
   for (rvv::MicroOp& micro_op : cracked.micro_ops) {
-    const Timing& timing = timings_.at(micro_op.timing_class);
+    const Timing& timing = micro_op.role == Role::kWork ? own : timings_[micro_op.role == Role::kBeat ? kBeat : kAssembly];
     parts.emplace_back(new VectorMicroOp(emi, cracked.text, timing, std::move(micro_op), vlen));
   }
   if (parts.size() == 1) return parts.front();

@@ -21,12 +21,20 @@ class SnowDecoder : public RiscvISA::Decoder {
   using Key = std::tuple<std::uint32_t, std::uint64_t, unsigned, unsigned, std::uint64_t, unsigned,
                          unsigned>;
 
+  // A row of the timing table.
+  struct Pattern {
+    std::uint32_t match, mask;
+    std::size_t timing;
+  };
+
+  const Timing* timing_of(std::uint32_t word) const;
   StaticInstPtr decodeInst(RiscvISA::ExtMachInst word) override;
   StaticInstPtr decode_vector(Addr address);
-  StaticInstPtr make_micro_ops(rvv::Cracked cracked) const;
+  StaticInstPtr make_micro_ops(rvv::Cracked cracked, const Timing& own) const;
 
   rvv::Machine machine_;
-  std::map<std::string, Timing> timings_;
+  std::vector<Timing> timings_;
+  std::vector<Pattern> patterns_;
   rvv::Config latest_;
   ConfigHistory history_;
   std::map<Key, StaticInstPtr> decoded_;

@@ -31,7 +31,8 @@ class ScalarInstruction : public Instruction {
       : Instruction(word, stock->getName(), timing, operands_of(*stock)),
         stock_(stock),
         latest_(latest) {
-    flags[IsInteger] = true;
+    flags[IsFloating] = stock->isFloating();
+    flags[IsInteger] = !stock->isFloating();
     flags[IsControl] = stock->isControl();
     flags[IsCall] = stock->isCall();
     flags[IsReturn] = stock->isReturn();

@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from snowrv import paths
+from snowrv.support import paths
 
 REPORT, PLOTS = Path(sys.argv[1]), paths.ROOT / "plots"
 RECORDED_WITH_GEM5 = "validation"

@@ -6,38 +6,37 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from snowrv import paths
-from snowrv.generate.headers import kernel_headers, plugin_headers
-from snowrv.generate.outputs import write_files
-from snowrv.isa import load_isa
-from snowrv.kernels import all_kernels
-from snowrv.llvm.build import BACKEND, BACKEND_HEADERS, built_prefix
-from snowrv.llvm.source import pristine_source
-from snowrv.progress import run_all
+from snowrv.build.compilers import find_compiler
+from snowrv.build.generate.headers import kernel_headers, listed_headers, plugin_headers
+from snowrv.build.llvm.build import BACKEND, BACKEND_HEADERS, built_prefix
+from snowrv.build.llvm.source import pristine_source
+from snowrv.build.spike import find_spike
+from snowrv.build.tools import LLVM_CONFIG, VERILATOR, run
+from snowrv.spec.isa.loading import load_isa
+from snowrv.support import paths
+from snowrv.support.files import write_files
+from snowrv.support.progress import run_all
 from snowrv.synth.equivalence import bench_sources
 from snowrv.synth.units import STEP, find_units
-from snowrv.toolchain.program import COMPILERS, compile_flags
-from snowrv.toolchain.spike import find_spike
-from snowrv.toolchain.tools import LLVM_CONFIG, VERILATOR, run
+from snowrv.workloads.catalogue import all_kernels
 
 TESTS = paths.ROOT / "tests"
 BENCH = paths.RTL / "bench"
-LLVM_FOLDERS = (paths.LLVM_PATCH, paths.ROOT / "snowrv" / "llvm")
+LLVM_FOLDERS = (paths.LLVM_PATCH, paths.PACKAGE / "build" / "llvm")
 IPSEC_MB_HEADER = Path("/usr/include/intel-ipsec-mb.h")
 
 
 def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     def for_target(extensions: list[str]) -> list[str]:
         includes = [f"-I{paths.KERNELS}", f"-I{paths.KERNELS / 'include'}", "-isystem", generated]
-        return [*compile_flags(COMPILERS["clang"], extensions), *includes]
+        return [*find_compiler("clang").flags(extensions), *includes]
 
     host = [*find_spike().compile_flags, "-isystem", generated, f"-I{paths.ISA_SPEC}"]
     flags = {path: [*host, f"-I{path.parent}"] for path in paths.SPIKE_EXT.rglob("*.cpp")}
     flags |= {path: for_target([]) for path in paths.KERNELS.rglob("*.c")}
     for kernel in reversed(all_kernels()):
-        units = [paths.KERNELS / name for name in kernel.sources if name.endswith(".c")]
-        own = [f"-D{name}" for name in kernel.defines if name.startswith("STREAM=")]
-        flags |= {path: [*for_target(kernel.implementation.extensions), *own] for path in units}
+        units = [path for path in kernel.sources if path.suffix == ".c"]
+        flags |= dict.fromkeys(units, for_target(kernel.implementation.extensions))
     flags |= {path: for_target(["v"]) for path in paths.STARTER.rglob("*.c")}
     llvm = [*run([LLVM_CONFIG.path, "--cxxflags"]).replace("-I", "-isystem ").split()]
     backend = (pristine_source() / BACKEND, built_prefix(load_isa()) / BACKEND_HEADERS)
@@ -46,7 +45,7 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     verilator = Path(run([VERILATOR.path, "--getenv", "VERILATOR_ROOT"]).strip(), "include")
     flags[BENCH / "main.cpp"] = [*host, f"-I{BENCH}", f"-isystem{verilator}"]
     host += [f"-I{paths.GEM5_MODEL}"]
-    flags |= dict.fromkeys([*paths.GEM5_MODEL.glob("vector/*.cpp"), *TESTS.glob("*.cpp")], host)
+    flags |= dict.fromkeys([*paths.GEM5_MODEL.glob("vector/*.cpp"), *TESTS.rglob("*.cpp")], host)
     if gem5 := os.environ.get("SNOWRV_GEM5"):  # the rest needs the headers of its build
         build = Path(gem5).resolve().parent
         folders = (
@@ -91,7 +90,10 @@ def main() -> int:
     ]
     formatting = subprocess.run(["clang-format-19", "--dry-run", "--Werror", *sources], check=False)
     with TemporaryDirectory() as generated:
-        write_files(Path(generated), kernel_headers(load_isa()) | plugin_headers(load_isa()))
+        write_files(
+            Path(generated),
+            kernel_headers(load_isa()) | listed_headers() | plugin_headers(load_isa()),
+        )
         _write_bench_headers(Path(generated))
         complaints = "".join(run_all("clang-tidy", _tidy, list(_flags_by_file(generated).items())))
     print(complaints, end="")

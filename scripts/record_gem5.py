@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from snowrv.gem5.recorded import write_recorded
-from snowrv.record import load_results
+from snowrv.measure.record import load_results
+from snowrv.measure.recorded import write_recorded
 
 write_recorded(load_results(Path(sys.argv[1])))

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from snowrv import paths, workspace
-from snowrv.starter import start_workspace
+from snowrv.support import paths, workspace
+from snowrv.support.starter import start_workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -16,7 +16,7 @@ def no_points(tmp_path, monkeypatch):
     """A cache without measured points, which shares what is slow to build."""
     cache = tmp_path / "a cache"
     cache.mkdir()
-    for kind in ("runner", "plugin", "programs"):
+    for kind in ("runner", "plugin", "programs", "digests", "headers"):
         (paths.cache_root() / kind).mkdir(parents=True, exist_ok=True)
         (cache / kind).symlink_to(paths.cache_root() / kind)
     monkeypatch.setenv("SNOWRV_CACHE", str(cache))

@@ -19,7 +19,7 @@ bool is_legal(const Context& it, const Arithmetic& instruction) {
 }
 
 MicroOp compute_span(const Context& it, const Arithmetic& instruction, Span span) {
-  MicroOp micro_op{instruction.timing_class};
+  MicroOp micro_op;
   for (const Source& source : instruction.sources) {
     it.add_registers(micro_op.sources, source, source.reach ? source.reach(span) : span);
   }
@@ -49,7 +49,7 @@ std::optional<Cracked> crack_arithmetic(const Context& it, const Arithmetic& ins
     work.push_back(
         compute_span(it, instruction, {first, std::min(vl, first - first % step + step)}));
   }
-  if (work.empty()) work.push_back({instruction.timing_class});
+  if (work.empty()) work.emplace_back();
 
   unsigned widest = instruction.result.bits;
   for (const Source& source : instruction.sources) widest = std::max(widest, source.bits);
@@ -60,7 +60,7 @@ std::optional<Cracked> crack_arithmetic(const Context& it, const Arithmetic& ins
 
 std::vector<MicroOp> fill_cycles(std::vector<MicroOp> work, unsigned cycles) {
   if (cycles <= work.size()) return work;
-  std::vector<MicroOp> all(cycles - work.size(), {"vector.beat", {kBeat}, {kBeat}});
+  std::vector<MicroOp> all(cycles - work.size(), {MicroOp::Role::kBeat, {kBeat}, {kBeat}});
   all.front().sources = work.front().sources;
   all.front().scalar_sources = work.front().scalar_sources;
   for (MicroOp& micro_op : work) {

@@ -13,7 +13,6 @@ struct Source : Operand {
 
 struct Arithmetic {
   std::string text;
-  std::string timing_class;
   Operand result;
   std::vector<Source> sources = {};
   std::optional<unsigned> scalar_source = {};

@@ -80,7 +80,6 @@ struct Row {
   const char* mnemonic;
   unsigned funct6;
   std::optional<unsigned> vs1;  // if it is part of the opcode
-  const char* timing_class;
   Block (*compute)(Block vd, Block vs2, Block vs1);
   bool immediate = false;  // in place of vs1, as the first word of a block
 };
@@ -91,15 +90,15 @@ constexpr auto kLastRound = [](Block vd, Block key, Block) { return last_round(v
 
 // clang-format off
 constexpr Row kRows[] = {
-  {"vaesem.vv", 0x28,          2,  "vector.aes",   kMiddleRound},
-  {"vaesem.vs", kOneKeyForAll, 2,  "vector.aes",   kMiddleRound},
-  {"vaesef.vv", 0x28,          3,  "vector.aes",   kLastRound},
-  {"vaesef.vs", kOneKeyForAll, 3,  "vector.aes",   kLastRound},
-  {"vaesz.vs",  kOneKeyForAll, 7,  "vector.aes",   [](Block vd, Block key, Block) { return vd ^ key; }},
-  {"vaeskf1.vi", 0x22,         {}, "vector.aes",   key_128, true},
-  {"vaeskf2.vi", 0x2A,         {}, "vector.aes",   key_256, true},
-  {"vgmul.vv",  0x28,          17, "vector.ghash", [](Block vd, Block key, Block) { return ghash_multiply(vd, key); }},
-  {"vghsh.vv",  0x2C,          {}, "vector.ghash", [](Block vd, Block key, Block text) { return ghash_multiply(vd ^ text, key); }},
+  {"vaesem.vv", 0x28,          2,  kMiddleRound},
+  {"vaesem.vs", kOneKeyForAll, 2,  kMiddleRound},
+  {"vaesef.vv", 0x28,          3,  kLastRound},
+  {"vaesef.vs", kOneKeyForAll, 3,  kLastRound},
+  {"vaesz.vs",  kOneKeyForAll, 7,  [](Block vd, Block key, Block) { return vd ^ key; }},
+  {"vaeskf1.vi", 0x22,         {}, key_128, true},
+  {"vaeskf2.vi", 0x2A,         {}, key_256, true},
+  {"vgmul.vv",  0x28,          17, [](Block vd, Block key, Block) { return ghash_multiply(vd, key); }},
+  {"vghsh.vv",  0x2C,          {}, [](Block vd, Block key, Block text) { return ghash_multiply(vd ^ text, key); }},
 };
 // clang-format on
 
@@ -110,7 +109,6 @@ std::optional<Cracked> crack_row(const Context& it, const Row& row) {
   Arithmetic instruction{
       .text = assembly(row.mnemonic,
                        {vector_name(it.vd()), vector_name(it.vs2()), row.vs1 ? "" : last}),
-      .timing_class = row.timing_class,
       .result = {it.vd(), kSew},
       .sources = {{{it.vd(), kSew}}, {{it.vs2(), kSew}}},
       .group = kGroup};

@@ -32,7 +32,6 @@ std::optional<Cracked> crack_custom(const Context& it) {
     if (fixed.immediates[i] >= row->immediates[i].values) return std::nullopt;
   }
   Arithmetic instruction{.text = text(it, *row),
-                         .timing_class = row->mnemonic,
                          .result = {it.vd(), row->sew},
                          .group = row->group_size,
                          .masked = it.masked()};

@@ -60,8 +60,7 @@ struct Stream {
 
 MicroOp access(const Stream& stream, Piece piece) {
   const Context& it = stream.it;
-  MicroOp micro_op{.timing_class = stream.stores() ? "vector.store" : "vector.load",
-                   .scalar_sources = {it.vs1()}};
+  MicroOp micro_op{.scalar_sources = {it.vs1()}};
   if (stream.pattern() == kStrided) micro_op.scalar_sources.push_back(it.vs2());
   if (stream.indexed()) it.add_registers(micro_op.sources, stream.index, stream.elements(piece));
   if (it.masked()) add_once(micro_op.sources, 0);
@@ -107,7 +106,7 @@ void load_row(const Stream& stream, Span span, std::vector<MicroOp>& micro_ops) 
       scatter(stream, state, pieces[0], state.memory.data());
     };
   } else {
-    MicroOp assemble{"vector.assemble"};
+    MicroOp assemble{MicroOp::Role::kAssembly};
     if (it.masked()) assemble.sources = {0};
     for (unsigned i = 0; i < pieces.size(); ++i) {
       const unsigned temporary = kFirstTemporary + i;
@@ -173,7 +172,7 @@ Cracked crack_stream(const Stream& stream, const std::string& name) {
       cracked.micro_ops.push_back(access(stream, piece));
     }
   }
-  if (cracked.micro_ops.empty()) cracked.micro_ops.push_back({"vector.assemble"});
+  if (cracked.micro_ops.empty()) cracked.micro_ops.push_back({MicroOp::Role::kAssembly});
   return cracked;
 }
 

@@ -78,7 +78,11 @@ struct Access {
 };
 
 struct MicroOp {
-  std::string timing_class;
+  // Most have their instruction's timing class. A beat only holds the pipe for a cycle, and an
+  // assembly joins what several loads have brought.
+  enum class Role : std::uint8_t { kWork, kBeat, kAssembly };
+
+  Role role = Role::kWork;
   std::vector<unsigned> sources = {};
   std::vector<unsigned> results = {};
   std::vector<unsigned> scalar_sources = {};

@@ -8,12 +8,11 @@
 namespace snowrv::rvv {
 namespace {
 
-Arithmetic begin(const Context& it, const std::string& stem, const char* timing_class) {
+Arithmetic begin(const Context& it, const std::string& stem) {
   const SecondOperand second{it, true};
   Arithmetic instruction{
       .text = assembly(stem + ".v" + second.letter(),
                        {vector_name(it.vd()), vector_name(it.vs2()), second.text(), mask_text(it)}),
-      .timing_class = timing_class,
       .result = {it.vd(), it.sew()},
       .masked = it.masked()};
   second.add_to(instruction);
@@ -21,7 +20,7 @@ Arithmetic begin(const Context& it, const std::string& stem, const char* timing_
 }
 
 std::optional<Cracked> gather(const Context& it) {
-  Arithmetic instruction = begin(it, "vrgather", "vector.gather");
+  Arithmetic instruction = begin(it, "vrgather");
   instruction.sources.push_back({{it.vs2(), it.sew()}, [=](Span) { return Span{0, it.vlmax()}; }});
   for (Source& source : instruction.sources) source.must_not_overlap = true;
   instruction.takes_squared_time = true;
@@ -39,7 +38,7 @@ std::optional<Cracked> slide(const Context& it, bool up) {
   const unsigned vlmax = it.vlmax(), least = by_one ? 1 : by_scalar ? 0 : it.vs1();
   const unsigned most = by_scalar ? vlmax : least;
 
-  Arithmetic instruction = begin(it, stem, "vector.slide");
+  Arithmetic instruction = begin(it, stem);
   const auto reach = [=](Span span) {
     return up ? Span{span.first - std::min(span.first, most), span.end - std::min(span.end, least)}
               : Span{span.first + least, std::min(span.end + most, vlmax)};
@@ -68,7 +67,6 @@ std::optional<Cracked> merge(const Context& it) {
       .text = it.masked() ? assembly(std::string("vmerge.v") + second.letter() + "m",
                                      {vd, vector_name(it.vs2()), second.text(), "v0"})
                           : assembly(std::string("vmv.v.") + second.letter(), {vd, second.text()}),
-      .timing_class = "vector.alu",
       .result = {it.vd(), it.sew()}};
   second.add_to(instruction);
   if (it.masked()) instruction.sources.push_back({{it.vs2(), it.sew()}});
@@ -83,7 +81,6 @@ std::optional<Cracked> merge(const Context& it) {
 std::optional<Cracked> index(const Context& it) {
   return crack_arithmetic(
       it, {.text = assembly("vid.v", {vector_name(it.vd()), mask_text(it)}),
-           .timing_class = "vector.alu",
            .result = {it.vd(), it.sew()},
            .masked = it.masked(),
            .compute = [=](State& state, unsigned i) { state.put(it.vd(), it.sew(), i, i); }});
@@ -97,8 +94,7 @@ std::optional<Cracked> move_registers(const Context& it) {
   std::vector<MicroOp> work;
   for (unsigned i = 0; i < count; ++i) {
     const unsigned from = it.vs2() + i, to = it.vd() + i;
-    work.push_back({.timing_class = "vector.alu",
-                    .sources = {from},
+    work.push_back({.sources = {from},
                     .results = {to},
                     .compute = [=](State& state) {
                       std::memcpy(state.result(to), state.source(from), state.register_bytes);
@@ -117,8 +113,7 @@ Cracked with_usual_time(const Context& it, std::string text, MicroOp micro_op) {
 
 Cracked to_scalar(const Context& it) {
   return with_usual_time(it, assembly("vmv.x.s", {scalar_name(it.vd()), vector_name(it.vs2())}),
-                         {.timing_class = "vector.to_scalar",
-                          .sources = {it.vs2()},
+                         {.sources = {it.vs2()},
                           .scalar_result = it.vd(),
                           .compute = [=](State& state) {
                             state.scalar_result =
@@ -127,7 +122,7 @@ Cracked to_scalar(const Context& it) {
 }
 
 Cracked from_scalar(const Context& it) {
-  MicroOp micro_op{.timing_class = "vector.alu", .scalar_sources = {it.vs1()}};
+  MicroOp micro_op{.scalar_sources = {it.vs1()}};
   if (it.config.vl > 0) {
     if (it.config.keeps_tail()) micro_op.sources = {it.vd()};
     micro_op.results = {it.vd()};

@@ -10,7 +10,7 @@ PHDRS { code PT_LOAD; constants PT_LOAD; data PT_LOAD; }
 
 SECTIONS {
   . = 0x80000000;
-  .text : { KEEP(*(.text.start)) *(.text .text.*) } :code
+  .text : { KEEP(*(.text.start)) *(.text .text.*) *(.harness) } :code
   /* Fixed cache sets, whatever the size of the code, so that conflict misses do not come and go. */
   .rodata ALIGN(8192) + 4096 : {
     harness_constants = .;

@@ -1,7 +1,10 @@
 // The bare-metal harness: makes the calls that a job image lists, then exits.
 //
 // The image is a count, then for each call a function, eight arguments and room for the result.
-// The simulator times what runs between harness_call and harness_resume.
+// Until then, that holds the address of eight more arguments, or zero. The simulator times what
+// runs between harness_call and harness_resume.
+//
+// Kernels follow .text.start, and their cycles depend on their addresses, so its size must stay.
 
 #define MSTATUS_FS_AND_VS 0x6600
 #define CALL_BYTES        80
@@ -15,12 +18,15 @@ _start:
     csrw    mtvec, t0
     li      t0, MSTATUS_FS_AND_VS
     csrs    mstatus, t0
-    lla     sp, harness_stack_end
     lla     s0, harness_job
     ld      s1, (s0)
     addi    s0, s0, 8
 .Lnext_call:
     beqz    s1, .Lexit
+    .option push
+    .option norelax
+    call    .Lset_stack
+    .option pop
     ld      t1, (s0)
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7
     ld      a\n, 8 * (\n + 1)(s0)
@@ -43,6 +49,18 @@ harness_trap:
     sd      a0, tohost, t0
 1:  j       1b
     .size _start, . - _start
+
+    .section .harness, "ax", @progbits
+.Lset_stack:
+    lla     sp, harness_stack_end
+    ld      t0, RESULT_OFFSET(s0)
+    beqz    t0, 1f
+    addi    sp, sp, -64
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+    ld      t1, 8 * \n(t0)
+    sd      t1, 8 * \n(sp)
+    .endr
+1:  ret
 
     .section .tohost, "aw", @progbits
     .balign 64

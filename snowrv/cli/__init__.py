@@ -8,7 +8,7 @@ from typing import Annotated, cast
 
 import typer
 
-from snowrv.cli import looking, measuring, tools
+from snowrv.cli import inspecting, measuring, tools
 from snowrv.cli.options import Workspace
 from snowrv.errors import SnowrvError
 
@@ -39,8 +39,8 @@ def _options(
 
 for _command in (measuring.reproduce, measuring.run, measuring.check, measuring.study):
     app.command()(_command)
-app.command("list")(looking.list_implementations)
-for _insight in (looking.trace, looking.profile, looking.explain):
+app.command("list")(inspecting.list_implementations)
+for _insight in (inspecting.trace, inspecting.profile, inspecting.explain):
     app.command()(_insight)
 for _tool in (tools.new, tools.generate, tools.synth, tools.llvm, tools.cc, tools.doctor):
     app.command()(_tool)

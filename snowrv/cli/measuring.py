@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from snowrv.check import check_files
+from snowrv.build.compilers import DEFAULT_COMPILER
 from snowrv.cli.options import (
     Algorithm,
     AsJson,
@@ -24,12 +24,14 @@ from snowrv.cli.options import (
     Workspace,
     point_from,
 )
-from snowrv.core import load_core
 from snowrv.errors import WrongResultError
-from snowrv.measure import measure
-from snowrv.progress import note, working
+from snowrv.measure.known_answers import check_files
+from snowrv.measure.timed_call import measure
 from snowrv.report.summary import summarise
-from snowrv.vectors import load_vectors
+from snowrv.sim.registry import DEFAULT_SIMULATOR
+from snowrv.spec.core import load_core
+from snowrv.support.progress import note, working
+from snowrv.workloads.vectors import load_vectors
 
 
 def reproduce(
@@ -37,13 +39,13 @@ def reproduce(
     everything: Annotated[
         bool, typer.Option("--all", help="Run all that your tools allow.")
     ] = False,
-    sim: Sim = "spike",
+    sim: Sim = DEFAULT_SIMULATOR,
     spike: SpikePrefix = None,
     gem5: Gem5Program = None,
     workspace: Workspace = None,
 ) -> None:
     """Run the papers' studies and ours, print the headline tables, and write a report."""
-    from snowrv.reproduce import reproduce  # pandas takes a second to load
+    from snowrv.report.reproduce import reproduce  # pandas takes a second to load
     from snowrv.study.run import raise_failures
 
     done = reproduce(out, sim, everything)
@@ -65,11 +67,11 @@ def run(
     cold: Cold = False,
     separate: Separate = False,
     overrides: Overrides = None,
-    compiler: CompilerName = "clang",
+    compiler: CompilerName = DEFAULT_COMPILER,
     as_json: AsJson = False,
     spike: SpikePrefix = None,
     workspace: Workspace = None,
-    sim: Sim = "spike",
+    sim: Sim = DEFAULT_SIMULATOR,
     gem5: Gem5Program = None,
 ) -> None:
     """Time one whole call, and check its output."""
@@ -83,9 +85,9 @@ def check(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Vector files.")],
     impl: Annotated[str | None, typer.Option(metavar="NAME", help="Only this one.")] = None,
     core: CoreName = "inorder",
-    sim: Sim = "spike",
+    sim: Sim = DEFAULT_SIMULATOR,
     overrides: Overrides = None,
-    compiler: CompilerName = "clang",
+    compiler: CompilerName = DEFAULT_COMPILER,
     spike: SpikePrefix = None,
     gem5: Gem5Program = None,
     workspace: Workspace = None,
@@ -115,7 +117,7 @@ def study(
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count the points.")] = False,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on Dask.")] = None,
-    sim: Sim = "spike",
+    sim: Sim = DEFAULT_SIMULATOR,
     spike: SpikePrefix = None,
     gem5: Gem5Program = None,
     workspace: Workspace = None,
@@ -128,7 +130,8 @@ def study(
         baselines = sum(it.row is None for it in plan.entries)
         print(f"{len(plan.entries):,} points, {baselines:,} of them added as baselines")
         return
-    from snowrv.study.run import raise_failures, run_study  # pandas takes a second to load
+    from snowrv.report.write import run_study  # pandas takes a second to load
+    from snowrv.study.run import raise_failures  # pandas takes a second to load
 
     results, shown = run_study(plan, out, scheduler)
     print(*shown.findings, *(it.as_text() for it in shown.tables), *shown.notes, sep="\n\n")

@@ -7,12 +7,11 @@ from typing import Annotated
 
 import typer
 
-from snowrv import workspace
-from snowrv.core import load_core
-from snowrv.errors import choose
-from snowrv.kernels import find_kernel
-from snowrv.point import Point
-from snowrv.sim.choose import SIMULATORS
+from snowrv.measure.point import Point
+from snowrv.sim.registry import DEFAULT_SIMULATOR, SIMULATORS, simulator
+from snowrv.spec.core import load_core
+from snowrv.support import workspace
+from snowrv.workloads.catalogue import find_kernel
 
 
 def _into(variable: str) -> Callable[[Path | None], None]:
@@ -25,7 +24,7 @@ def _into(variable: str) -> Callable[[Path | None], None]:
 
 
 def _known_simulator(name: str) -> str:
-    choose("simulator", name, SIMULATORS)
+    simulator(name)
     return name
 
 
@@ -37,7 +36,7 @@ Overrides = Annotated[
 ]
 Sim = Annotated[
     str,
-    typer.Option(help="spike or gem5; `check` also takes gem5-atomic.", callback=_known_simulator),
+    typer.Option(help=f"One of {', '.join(SIMULATORS)}.", callback=_known_simulator),
 ]
 CompilerName = Annotated[
     str, typer.Option(help="clang, snow-clang (patched) or gcc, and any flags: 'snow-clang -O3'.")
@@ -81,5 +80,5 @@ def point_from(context: typer.Context) -> Point:
         warm=not given["cold"],
         in_place=not given["separate"],
         compiler=given["compiler"],
-        sim=given.get("sim", "spike"),
+        sim=given.get("sim", DEFAULT_SIMULATOR),
     )

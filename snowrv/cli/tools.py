@@ -7,29 +7,29 @@ from typing import Annotated
 
 import typer
 
-from snowrv import paths
+from snowrv.build.compilers import TARGET_FLAG
+from snowrv.build.generate.outputs import (
+    is_own_checkout,
+    stale_files,
+    write_build_folder,
+    write_committed,
+)
+from snowrv.build.llvm.build import build_llvm
+from snowrv.build.llvm.find import find_patched_clang
+from snowrv.cli.doctor import examine
 from snowrv.cli.options import (
     AsJson,
     Gem5Program,
     SpikePrefix,
     Workspace,
 )
-from snowrv.doctor import examine
 from snowrv.errors import ToolError, WrongResultError
-from snowrv.generate.outputs import (
-    is_own_checkout,
-    stale_files,
-    write_build_folder,
-    write_committed,
-)
-from snowrv.isa import built_in_isa, load_isa
-from snowrv.llvm.build import build_llvm
-from snowrv.llvm.find import find_patched_clang
-from snowrv.starter import start_workspace
+from snowrv.spec.isa.loading import built_in_isa, load_isa
+from snowrv.support import paths
+from snowrv.support.starter import start_workspace
+from snowrv.support.workspace import root as workspace_root
 from snowrv.synth.results import run_synthesis
 from snowrv.synth.units import find_units
-from snowrv.toolchain.program import TARGET_FLAG
-from snowrv.workspace import root as workspace_root
 
 
 def new(
@@ -49,7 +49,7 @@ def generate(
     ] = None,
     workspace: Workspace = None,
 ) -> None:
-    """Write the ISA manual, the assembler macros, and the sources for Spike, gem5 and LLVM."""
+    """Write the ISA manual, the assembler macros, and the sources of the other tools."""
     isa, committed = load_isa(), is_own_checkout()
     out = out or (paths.ROOT if committed else workspace_root() or Path()) / "build" / "generated"
     if not only_check:
@@ -111,7 +111,6 @@ def doctor(
         if finding.required and not finding.works:
             broken.append(finding)
     print(f"{'':<8} cache: {paths.cache_root()}")
-    print(f"{'':<8} gem5's extras: {paths.GEM5_MODEL}")
     print(f"{'':<8} workspace: {workspace_root() or 'none'}")
     if broken:
         raise ToolError(broken[0].detail)

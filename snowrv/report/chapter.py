@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from snowrv.report.claims import Figures
 from snowrv.report.pivot import pivot
 from snowrv.report.plots import plot
-from snowrv.report.selection import distinct, leftover_axes, with_published
 from snowrv.report.series import series_scatter, series_table
 from snowrv.report.style import Plot
 from snowrv.report.table import Table
 from snowrv.study.format import PlotView, TableView
 from snowrv.study.frame import Results
+from snowrv.study.selection import distinct, leftover_axes, with_published
+from snowrv.support.labels import distinct_labels
 from snowrv.synth.results import recorded_synthesis
+
+Shown = TypeVar("Shown", Table, Plot)
 
 _MAX_DIGESTS = 12  # more are counted, not listed
 
@@ -34,33 +38,35 @@ def _numbered(stem: str, index: int) -> str:
     return f"{stem}-{index + 1}" if index else stem
 
 
+def _named_apart(items: list[Shown]) -> list[Shown]:
+    names = distinct_labels((item.name for item in items), "{}-{}")
+    return [replace(item, name=name) for item, name in zip(items, names, strict=True)]
+
+
 def _provenance(results: Results) -> tuple[dict[str, list[str]], list[str]]:
-    """With the settings that gem5 could not express."""
+    """With the settings that a simulator could not express."""
     facts: dict[str, dict[str, None]] = {}
     gaps: dict[str, None] = {}
     for record in filter(None, map(results.record, range(len(results.keys)))):
         made = record.provenance
-        found = {"snowrv": made.snowrv, "Spike": made.spike, "compiler": made.compiler}
-        found["gem5"] = record.gem5.version if record.gem5 else ""
+        found = record.versions
         found["simulator's sources"] = made.model_sha256[:12]
         found["core"] = f"{record.core} {made.core_sha256[:12]}"
         found["program"] = f"{record.algorithm}/{record.impl} {made.elf_sha256[:12]}"
         for subject, text in found.items():
-            facts.setdefault(subject, {}).update({text: None} if text else {})
-        unexpressed = record.gem5.unexpressed if record.gem5 else ()
-        gaps |= dict.fromkeys(f"Core {record.core}: {gap}." for gap in unexpressed)
+            facts.setdefault(subject, {})[text] = None
+        gaps |= dict.fromkeys(f"Core {record.core}: {gap}." for gap in record.unexpressed)
     listed = {
         subject: [*it] if len(it) <= _MAX_DIGESTS else [f"{len(it):,}, each named in its records"]
         for subject, it in facts.items()
-        if it
     }
     return {"points": [f"{len(results.frame):,}, each with its output checked"]} | listed, [*gaps]
 
 
 def _default_table(results: Results) -> TableView:
-    rivals = ["speedup"] * bool(results.shown["speedup"].notna().any())
+    speedup = ["speedup"] * bool(results.shown["speedup"].notna().any())
     gain = ["gain"] * results.plan.study.has_baseline
-    return TableView(values=["cycles", "cycles_per_byte", "gbit_per_s", *rivals, *gain])
+    return TableView(values=["cycles", "cycles_per_byte", "gbit_per_s", *speedup, *gain])
 
 
 def _default_plot(results: Results) -> PlotView:
@@ -104,6 +110,14 @@ def chapter(results: Results) -> Chapter:
     if study.quantities & {"area_kge", "area_mm2"} and (stale := recorded_synthesis().stale()):
         gaps.append(f"Areas are stale: the Verilog of {', '.join(stale)} has changed since.")
     tables, drawn = list(_tables(results, figures)), list(_plots(results))
+    profiles = [
+        figures.profiles(where, _numbered("profile", n)) for n, where in enumerate(study.profiles)
+    ]
+    # A name that the study chose may be one that another table or plot gets by default.
+    tables, profiles = (
+        (every := _named_apart([*tables, *profiles]))[: len(tables)],
+        every[len(tables) :],
+    )
     if len(tables) == 1:  # so that it stands by itself
         tables[0] = replace(tables[0], notes=[*study.notes, *tables[0].notes, *gaps])
     return Chapter(
@@ -113,10 +127,8 @@ def chapter(results: Results) -> Chapter:
         + [it for it in drawn if isinstance(it, str)],
         findings=figures.findings(),
         tables=tables,
-        plots=[it for it in drawn if isinstance(it, Plot)],
-        profiles=[
-            figures.profiles(it, _numbered("profile", n)) for n, it in enumerate(study.profiles)
-        ],
+        plots=_named_apart([it for it in drawn if isinstance(it, Plot)]),
+        profiles=profiles,
         problems=[it.message for it in results.failures],
         provenance=provenance,
     )

@@ -7,20 +7,23 @@ from typing import Any
 
 import pandas as pd
 
-from snowrv.record import Record
-from snowrv.report.quantities import QUANTITIES, SHARE, Quantity, label
-from snowrv.report.selection import leftover_axes, select, with_published
+from snowrv.measure.record import Record
 from snowrv.report.table import Table
 from snowrv.study.format import Comparison, Lookup
 from snowrv.study.frame import Results
+from snowrv.study.quantities import SHARE, Quantity, label, quantities
+from snowrv.study.selection import leftover_axes, select, with_published
 from snowrv.study.validate import FIGURE
+from snowrv.support.labels import unnumbered
 
 Where = dict[str, list[Any]]
 
 
 def _cycles_in(record: Record, patterns: Sequence[str]) -> int:
     costs = record.functions.items()
-    return sum(it.cycles for name, it in costs if any(fnmatchcase(name, p) for p in patterns))
+    return sum(
+        it.cycles for name, it in costs if any(fnmatchcase(unnumbered(name), p) for p in patterns)
+    )
 
 
 class Figures:
@@ -43,10 +46,10 @@ class Figures:
         where = shared | lookup.where
         value = self._value(lookup, where)
         if lookup.over is None:
-            return value, SHARE if lookup.functions and lookup.value != "cycles" else QUANTITIES[
+            return value, SHARE if lookup.functions and lookup.value != "cycles" else quantities()[
                 lookup.value
             ]
-        return value / (self._value(lookup, where | lookup.over) or math.nan), QUANTITIES["gain"]
+        return value / (self._value(lookup, where | lookup.over) or math.nan), quantities()["gain"]
 
     def findings(self) -> list[str]:
         study = self._results.plan.study

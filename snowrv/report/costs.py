@@ -1,16 +1,17 @@
-"""The tables of a synthesis run: every unit, the paper's Table 5, latencies and S-boxes."""
+"""The tables of a synthesis run: every unit, a paper's units, latencies and S-boxes."""
 
 import pandas as pd
 
-from snowrv.core import load_core
-from snowrv.isa import load_isa
-from snowrv.papers import load_paper
 from snowrv.report.chapter import Chapter
-from snowrv.report.table import Table, three_figures
+from snowrv.report.outline import outline
+from snowrv.report.table import Table
+from snowrv.spec.core import load_core
+from snowrv.spec.isa.loading import load_isa
+from snowrv.spec.papers import load_paper
+from snowrv.support.numbers import three_figures
 from snowrv.synth.results import Synthesis, UnitCost
 from snowrv.synth.units import FIELD, STEP
 
-_YARDSTICK = "mac"
 _FIGURES = {"area_um2": "area (µm²)", "delay_ns": "delay (ns)", "power_uw": "power (µW)"}
 
 
@@ -36,36 +37,27 @@ def units_table(run: Synthesis) -> Table:
     return Table("units", "What each unit costs", ("", "unit"), columns, {"": rows}, notes, data)
 
 
-def _table_5(run: Synthesis) -> Table:
-    theirs, ours = load_paper("sdr10").units, run.by_name
+def _published_table(run: Synthesis) -> Table:
+    words = outline().synthesis
+    theirs, ours = load_paper(words.paper).units, run.by_name
     sections: dict[str, list[list[str]]] = {}
     data = []
     for figure, heading in _FIGURES.items():
         for name in theirs:
             pair = [getattr(it[name], figure) for it in (theirs, ours)]
             shares = [
-                getattr(it[name], figure) / getattr(it[_YARDSTICK], figure) for it in (theirs, ours)
+                getattr(it[name], figure) / getattr(it[words.yardstick], figure)
+                for it in (theirs, ours)
             ]
             cells = [f"{pair[0]:,g}", three_figures(pair[1]), *(f"{it:.3f}" for it in shares)]
             sections.setdefault(heading, []).append([ours[name].title, *cells])
             data.append([name, figure, *pair, *shares])
-    notes = [
-        "The paper's process is TSMC 65 nm, so only the last two columns compare.",
-        _conditions(run),
-        "The paper mapped each unit for 600 MHz, so its add-XOR and carry-less multiply are nearly "
-        "as slow as its multiply-accumulate, and smaller for it. Ours are mapped for least delay.",
-        "Our S-boxes weigh more against the yardstick: they too are mapped for speed, and this "
-        "library has only a few sizes of a few gates.",
-        "MULα and DIVα are about fifty gates, and a small part of the whole in both.",
-        "Our power follows area, since every net has the same activity. A real multiplier glitches "
-        "more than that, which would lower the other units' shares.",
-    ]
+    notes = [words.caveat, _conditions(run), *words.notes]
     columns = {"as synthesised": ["paper", "ours"], "of its own MAC": ["paper", "ours"]}
     fields = ["unit", "figure", "paper", "ours", "paper_of_mac", "ours_of_mac"]
-    title = "The SDR paper's Table 5, beside ours"
     return Table(
-        "table-5",
-        title,
+        words.name,
+        words.title,
         ("figure", "unit"),
         columns,
         sections,
@@ -113,7 +105,7 @@ def _sbox_table(run: Synthesis) -> Table:
     ]
     rows = [[a.name, *_costs(a)[1:], *_costs(b)[1:]] for a, b in pairs]
     columns = {kind: ["NAND2", "ns", "steps"] for kind in ("tables", "field logic")}
-    notes = ["SQ in field logic is both larger and slower, so the instructions keep it as a table."]
+    notes = outline().synthesis.sbox_notes
     fields = {"name", "nand2", "delay_ns", "steps"}
     data = pd.DataFrame(it.model_dump(include=fields) for pair in pairs for it in pair)
     title = "S-boxes as tables and as field logic"
@@ -130,7 +122,7 @@ def costs_chapter(run: Synthesis, recorded: bool) -> Chapter:
         "cell library": [f"{run.library} {run.library_sha256[:12]}"],
         "equivalence": [f"every byte value and {run.random_cases:,} random cases, for each unit"],
     }
-    tables = [_table_5(run), latency_table(run), _sbox_table(run), units_table(run)]
+    tables = [_published_table(run), latency_table(run), _sbox_table(run), units_table(run)]
     return Chapter(
         "synthesis", "What the instructions cost", notes, [], tables, provenance=provenance
     )

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from snowrv.report.quantities import QUANTITIES, axis_title, label, value_text
-from snowrv.report.selection import (
+from snowrv.report.table import Table
+from snowrv.study.format import ColumnGroup, TableView
+from snowrv.study.quantities import axis_title, label, quantities, value_text
+from snowrv.study.selection import (
     STALE,
     Row,
     distinct,
@@ -18,8 +20,7 @@ from snowrv.report.selection import (
     stale_cause,
     with_published,
 )
-from snowrv.report.table import ABSENT, Table
-from snowrv.study.format import ColumnGroup, TableView
+from snowrv.support.numbers import ABSENT
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def _columns(group: ColumnGroup, rows: list[Row], order: Sequence[object]) -> It
         chosen = [it for it in rows if not axis or key_of(it, [axis]) == (value,)]
         name = "" if not axis else "not stated" if value is None else value_text(axis, value)
         for quantity in group.values:
-            shown = QUANTITIES[quantity]
+            shown = quantities()[quantity]
             if axis and len(group.values) == 1:
                 banner = shown.in_full + f", by {axis}" * ("." in axis or axis == "streams")
                 yield _Column(group.banner or banner, name, quantity, chosen)
@@ -45,7 +46,7 @@ def _columns(group: ColumnGroup, rows: list[Row], order: Sequence[object]) -> It
 
 
 def _cell(row: Row | None, quantity: str) -> str:
-    text = QUANTITIES[quantity].text(row.get(quantity, float("nan"))) if row else ABSENT
+    text = quantities()[quantity].text(row.get(quantity, float("nan"))) if row else ABSENT
     return text + STALE * bool(row and text != ABSENT and stale_cause(row, quantity))
 
 

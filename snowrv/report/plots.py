@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from snowrv.kernels import titles
-from snowrv.report.quantities import QUANTITIES, axis_title, is_absent, label, value_text
-from snowrv.report.selection import (
+from snowrv.report.style import FOREIGN, Plot, add_legend, family_of, plain_numbers, style_of, tidy
+from snowrv.study.format import PlotView
+from snowrv.study.quantities import axis_title, is_absent, label, quantities, value_text
+from snowrv.study.selection import (
     Row,
     distinct,
     grouped,
@@ -21,8 +22,7 @@ from snowrv.report.selection import (
     select,
     with_published,
 )
-from snowrv.report.style import FOREIGN, Plot, add_legend, plain_numbers, style_of, tidy
-from snowrv.study.format import PlotView
+from snowrv.workloads.catalogue import titles
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,7 +39,7 @@ class _Look:
     name: str
     colour: str
     marker: str
-    turn: int  # how many earlier curves have its colour
+    rank: int  # how many earlier curves have its colour
     published: bool
 
 
@@ -69,15 +69,15 @@ class _Drawing:
                 members += [row] * all(theirs in (None, it) for theirs, it in stated)
         self.rows = [row for members in self.panels.values() for row in members]
         self.looks: dict[tuple[Any, ...], _Look] = {}
-        turns: Counter[tuple[str, str]] = Counter()
+        ranks: Counter[tuple[str, str]] = Counter()
         for key, (first, *_) in grouped(
             self.rows, [*self.curve_axes, "published"], view.where
         ).items():
             style = style_of(first["impl"])
             name = label(dict(zip(self.curve_axes, key, strict=False))) or first["impl"]
             name += " (published)" * first["published"]
-            self.looks[key] = _Look(name, *style, turns[style], first["published"])
-            turns[style] += 1
+            self.looks[key] = _Look(name, *style, ranks[style], first["published"])
+            ranks[style] += 1
 
     @property
     def too_crowded(self) -> bool:
@@ -90,8 +90,8 @@ class _Drawing:
 
     def _pen(self, look: _Look) -> dict[str, Any]:
         others = [it for it in _MARKERS if it != look.marker]
-        marker = others[(look.turn // 2 - 1) % len(others)] if look.turn > 1 else look.marker
-        hollow = look.turn % 2 or look.published
+        marker = others[(look.rank // 2 - 1) % len(others)] if look.rank > 1 else look.marker
+        hollow = look.rank % 2 or look.published
         return {"color": look.colour, "marker": marker, "mfc": "white" if hollow else look.colour}
 
     def _lines(self, axes: "Axes", rows: list[Row]) -> None:
@@ -101,7 +101,7 @@ class _Drawing:
         place = {it: it if numeric else index for index, it in enumerate(values)}
         for look, members in self._curves(rows):
             xs, ys = zip(*sorted((place[it[x]], it[y]) for it in members), strict=True)
-            dashes = ":" if look.published else _DASHES[look.turn % len(_DASHES)]
+            dashes = ":" if look.published else _DASHES[look.rank % len(_DASHES)]
             (self.legend[look.name],) = axes.plot(
                 xs, ys, ls=dashes, ms=4, lw=1.3, **self._pen(look)
             )
@@ -146,13 +146,11 @@ class _Drawing:
             for look, members in self._curves(group):
                 for row in members:
                     colour = style_of(row["impl"])[0]
-                    hatch = "////" if look.published else _HATCHES[look.turn % len(_HATCHES)]
+                    hatch = "////" if look.published else _HATCHES[look.rank % len(_HATCHES)]
                     fill, edge = ("white", colour) if hatch else (colour, colour)
                     bar = axes.barh(place, row[y], 0.85, color=fill, edgecolor=edge, hatch=hatch)
-                    axes.bar_label(bar, [QUANTITIES[y].text(row[y])], padding=2, fontsize=8)
-                    self.legend[look.name if self.curve_axes else row["impl"].partition("-")[0]] = (
-                        bar
-                    )
+                    axes.bar_label(bar, [quantities()[y].text(row[y])], padding=2, fontsize=8)
+                    self.legend[look.name if self.curve_axes else family_of(row["impl"])] = bar
                     place += 1
             place += 0.7 * bool(self.curve_axes)
         axes.set_yticks(list(centres.values()), [textwrap.shorten(it, 44) for it in centres])
@@ -166,7 +164,7 @@ class _Drawing:
         {"line": self._lines, "bar": self._bars, "pareto": self._pareto}[view.kind](axes, rows)
         measured = getattr(axes, f"{along}axis")
         plain_numbers(measured)
-        measured.set_label_text(textwrap.fill(QUANTITIES[view.y].in_full, 36))
+        measured.set_label_text(textwrap.fill(quantities()[view.y].in_full, 36))
         if view.kind != "bar":
             axes.set_xlabel(textwrap.fill(axis_title(view.x), 40))
         if view.mark:

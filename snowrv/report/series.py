@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from snowrv.kernels import MICRO, titles
-from snowrv.point import MICRO_TURNS
-from snowrv.report.quantities import is_absent
-from snowrv.report.selection import Row, with_published
-from snowrv.report.style import Plot, add_legend, plain_numbers, style_of, tidy
-from snowrv.report.table import ABSENT, Table, three_figures
+from snowrv.report.style import Plot, add_legend, family_of, plain_numbers, style_of, tidy
+from snowrv.report.table import Table
 from snowrv.study.frame import Results
+from snowrv.study.quantities import is_absent
+from snowrv.study.selection import Row, with_published
+from snowrv.support.numbers import ABSENT, three_figures
+from snowrv.workloads.catalogue import find_workload, titles
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,8 +46,8 @@ def _row_name(values: dict[str, Any], shown: list[str]) -> str:
 
 
 def _cost(point: Row | None) -> str:
-    if point and point["algorithm"] == MICRO:
-        return three_figures(point["cycles"] / MICRO_TURNS)
+    if point and (repeats := find_workload(point["algorithm"]).repeats):
+        return three_figures(point["cycles"] / repeats)
     cost = point["cycles_per_byte"] if point else None
     return ABSENT if cost is None or is_absent(cost) else three_figures(cost)
 
@@ -78,7 +78,8 @@ def series_table(results: Results) -> Table:
         for label in others:
             both = _pairs({index: points}, baseline, label)
             cells.append(f"{_change(*both[0]):+.1%}" if both else ABSENT)
-        name = titles().get(plan.rows[index]["algorithm"], "Cycles a turn")
+        algorithm = plan.rows[index]["algorithm"]
+        name = "Cycles an iteration" if find_workload(algorithm).repeats else titles()[algorithm]
         sections.setdefault(name, []).append([_row_name(plan.rows[index], shown), *cells])
     columns = {"cycles per byte": labels} | ({f"over {baseline}": others} if others else {})
     data = results.shown[[*results.plan.axes, "cycles", "cycles_per_byte", "change"]]
@@ -115,7 +116,8 @@ def series_scatter(results: Results) -> list[Plot]:
     labels, title = [it.label for it in results.plan.study.series[:2]], results.plan.study.title
     groups: dict[str, list[tuple[int, int]]] = {}
     for base, other in _pairs(_by_row(results), labels[0], labels[1]) if labels[1:] else ():
-        name = "microbenchmarks" if base["algorithm"] == MICRO else base["impl"].removesuffix("-c")
+        is_micro = find_workload(base["algorithm"]).repeats
+        name = "microbenchmarks" if is_micro else family_of(base["impl"])
         groups.setdefault(name, []).append((base["cycles"], other["cycles"]))
     scatter = Plot(
         "scatter", title, [], repr([labels, groups]), lambda: _scatter(groups, labels, title)

@@ -7,36 +7,33 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from snowrv.kernels import implementations
-from snowrv.toolchain.cache import Ingredient, cached
+from snowrv.build.cache import cached, code_digest, digest
+from snowrv.workloads.catalogue import catalogue, implementations
 
 if TYPE_CHECKING:  # a cached figure needs no matplotlib, which takes a second to load
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# Okabe and Ito's colour-blind-safe palette, with a marker for print.
-_STYLES = {
-    "reference": ("#999999", "v"),
-    "tables": ("#0072B2", "s"),
-    "rvv": ("#56B4E9", "^"),
-    "zvk": ("#CC79A7", "P"),
-    "sdr": ("#E69F00", "o"),
-    "snow": ("#009E73", "D"),
-}
-# For any others: the palette's last colour, and then Paul Tol's.
+# For implementations that state no colour: one of Okabe and Ito's, and some of Paul Tol's.
 _SPARE = [("#882255", "*"), ("#D55E00", "h"), ("#332288", "X"), ("#999933", "<"), ("#44AA99", ">")]
 FOREIGN = ("#000000", "x")  # a machine that is not ours
 FORMATS = ("svg", "pdf", "png")
 
 
+def family_of(impl: str) -> str:
+    """A variant, such as NAME-c, belongs with what it varies."""
+    return impl.partition("-")[0]
+
+
 def style_of(impl: str) -> tuple[str, str]:
-    """A variant, such as snow-c, looks like what it varies."""
-    if impl not in implementations():
+    """Its colour and its marker."""
+    known = implementations()
+    if impl not in known:
         return FOREIGN
-    families = dict.fromkeys(name.partition("-")[0] for name in implementations())
-    others = (name for name in families if name not in _STYLES)
+    stated = {name: (entry.colour, entry.marker) for name, entry in known.items() if entry.colour}
+    others = (name for name in dict.fromkeys(map(family_of, known)) if name not in stated)
     spare = {name: _SPARE[index % len(_SPARE)] for index, name in enumerate(others)}
-    return (_STYLES | spare)[impl.partition("-")[0]]
+    return stated.get(impl) or (stated | spare)[family_of(impl)]
 
 
 def tidy(axes: "Axes", grid: str) -> None:
@@ -82,19 +79,21 @@ class Plot:
 
     def files(self) -> dict[str, bytes]:
         def build(folder: Path) -> None:
-            undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+            # None has a date. The PNG has a digest of its data, by which to tell a stale copy.
+            shown = {"Description": digest([self.title, self.content])}
+            metadata = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": shown}
             with house_style():
                 figure = self.draw()
                 for suffix in FORMATS:
-                    figure.savefig(folder / f"plot.{suffix}", dpi=120, metadata=undated[suffix])
+                    figure.savefig(folder / f"plot.{suffix}", dpi=120, metadata=metadata[suffix])
 
-        code = sorted(Path(__file__).parent.glob("*.py"))
-        key: list[Ingredient] = [
+        styles = repr([implementations(), catalogue().speedups])
+        key = [
             version("matplotlib"),
             self.title,
             self.content,
-            *implementations(),
-            *code,
+            styles,
+            code_digest("report", "study"),
         ]
         folder = cached("figures", key, build)
         return {f"{self.name}.{it}": (folder / f"plot.{it}").read_bytes() for it in FORMATS}

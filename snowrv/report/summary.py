@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from snowrv.record import Record
-from snowrv.report.table import three_figures
+from snowrv.measure.record import Record
+from snowrv.support.numbers import three_figures
 
 
 def _shares(title: str, counts: Mapping[str, int]) -> Iterator[str]:
@@ -26,14 +26,13 @@ def summarise(record: Record) -> str:
         rates += [f"{three_figures(record.cycles_per_byte)} cycles/byte"]
         rates += [f"{three_figures(record.mbit_per_s)} Mbit/s"]
     stalls = {f"stalled: {cause}": cycles for cause, cycles in record.stalls.items()}
-    simulator = f" in gem5 {record.gem5.version} ({record.gem5.cpu})" if record.gem5 else ""
-    gaps = record.gem5.unexpressed if record.gem5 else []
+    simulator = f" in {record.timed_by}" if record.timed_by else ""
     lines = [
         f"{record.algorithm}/{record.impl} on {record.core}{simulator}, "
         f"{streams}{record.bytes:,} bytes, "
         f"{', '.join(conditions)}; output checked",
         ", ".join(rates),
-        *(f"not as stated: {gap}" for gap in gaps),
+        *(f"not as stated: {gap}" for gap in record.unexpressed),
         *_shares("Cycles by cause", {"issuing": record.issue_cycles} | stalls),
         *_shares("Cycles by function", {name: it.cycles for name, it in record.functions.items()}),
         *_shares("Instructions by class", record.mix),

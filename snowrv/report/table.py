@@ -1,6 +1,5 @@
 """A table, for a terminal and as Markdown, LaTeX and CSV."""
 
-import math
 import re
 import textwrap
 from dataclasses import dataclass, field
@@ -11,14 +10,6 @@ from pylatexenc.latexencode import unicode_to_latex
 
 if TYPE_CHECKING:  # `snowrv run` needs this module, and pandas takes a second to load
     import pandas as pd
-
-ABSENT = "–"
-
-
-def three_figures(value: float) -> str:
-    """Three significant figures, but no digit of a whole number is dropped."""
-    rounded = abs(float(f"{value:.3g}"))
-    return f"{value:,.{max(0, 2 - math.floor(math.log10(rounded)))}f}" if value else "0"
 
 
 def _markdown(text: str) -> str:

@@ -1,1 +1,1 @@
-"""Runs a list of calls in a program, on Spike with the cycle model."""
+"""The simulators, behind one protocol."""

@@ -1,84 +1,19 @@
 """Calls and their buffers, and the memory image in which the harness finds them."""
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from snowrv.build.program import Program
 from snowrv.errors import BadInputError
-from snowrv.toolchain.program import Program
+from snowrv.workloads.calls import MAX_ARGUMENTS, Buffer, Call, Memory, StructArray, Value, Word
 
 ALIGNMENT = 64
 _CALL = struct.Struct("<10Q")  # a function, eight arguments and the result; see harness/start.S
+_IN_REGISTERS = 8
 _WORD = 8
 _PAGE = 4096
-
-
-@dataclass(frozen=True, eq=False)
-class Buffer:
-    """Calls that name the same Buffer object share its memory."""
-
-    label: str
-    content: bytes
-    writable: bool = False
-    expected: bytes | None = None  # its last bytes, or all of them, after the last call
-    misalignment: int = 0
-
-    def __len__(self) -> int:
-        return len(self.content)
-
-
-@dataclass(frozen=True)
-class Word:
-    """A uint32_t argument. Any other integer is 64 bits wide."""
-
-    value: int
-
-
-Value = int | Word | Buffer
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    """An array of C structs."""
-
-    rows: Sequence[Sequence[Value]]
-
-    @property
-    def row_format(self) -> struct.Struct:
-        fields = "".join("I" if isinstance(value, Word) else "Q" for value in self.rows[0])
-        return struct.Struct(f"@{fields}0Q")  # a 64-bit host pads as RV64 does
-
-    def __len__(self) -> int:
-        return len(self.rows) * self.row_format.size if self.rows else 0
-
-
-Memory = Buffer | Table
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """`count` instructions of a call, starting `skip` after it first reaches `start`."""
-
-    start: int  # an address
-    skip: int
-    count: int
-
-
-@dataclass(frozen=True)
-class Call:
-    function: str
-    arguments: Sequence[Value | Table]
-    returns: int | None = None
-    profiled: bool = False
-    traced: Stretch | None = None
-
-    def memory(self) -> Iterator[Memory]:
-        for argument in self.arguments:
-            if isinstance(argument, Table):
-                yield from (it for row in argument.rows for it in row if isinstance(it, Buffer))
-            if isinstance(argument, Memory):
-                yield argument
 
 
 @dataclass(frozen=True)
@@ -109,12 +44,12 @@ def lay_out(program: Program, calls: Sequence[Call]) -> Image:
         addresses[memory] = end if len(memory) else 0
         end += len(memory)
 
-    def number(value: Value | Table) -> int:
+    def number(value: Value | StructArray) -> int:
         if isinstance(value, Memory):
             return addresses[value]
         return value.value if isinstance(value, Word) else value
 
-    def in_register(value: Value | Table) -> int:
+    def in_register(value: Value | StructArray) -> int:
         # The calling convention sign-extends 32-bit arguments, even unsigned ones.
         negative = isinstance(value, Word) and value.value >> 31
         return number(value) | (0xFFFFFFFF << 32 if negative else 0)
@@ -122,8 +57,15 @@ def lay_out(program: Program, calls: Sequence[Call]) -> Image:
     content = bytearray(end - start)
     struct.pack_into("<Q", content, 0, len(calls))
     for index, call in enumerate(calls):
-        words = [program.symbols[call.function], *map(in_register, call.arguments)]
-        _CALL.pack_into(content, _WORD + _CALL.size * index, *words, *[0] * (10 - len(words)))
+        if (unused := MAX_ARGUMENTS - len(call.arguments)) < 0:
+            raise BadInputError(f"{call.function} has more than {MAX_ARGUMENTS} arguments")
+        words, on_stack = [*map(in_register, call.arguments), *[0] * unused], 0
+        if len(call.arguments) > _IN_REGISTERS:
+            content += bytes(-len(content) % _WORD)
+            on_stack = start + len(content)
+            content += b"".join(word.to_bytes(_WORD, "little") for word in words[_IN_REGISTERS:])
+        entry = [program.symbols[call.function], *words[:_IN_REGISTERS], on_stack]
+        _CALL.pack_into(content, _WORD + _CALL.size * index, *entry)
     for memory, address in addresses.items():
         if isinstance(memory, Buffer):
             packed = memory.content

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ConfigDict
 
-from snowrv.sim.job import Buffer, Call, Image
-from snowrv.toolchain.program import Program
+from snowrv.build.program import Program
+from snowrv.sim.job import Image
+from snowrv.workloads.calls import Buffer, Call
 
 _TRAP_CAUSES = {
     0: "misaligned instruction address",
@@ -76,13 +77,15 @@ class Fault(Reported):
     kind: str
     pc: int
     instruction: str
-    value: int
-    trap_value: int
+    value: int = 0
+    trap_value: int = 0
+    subject: str = ""
 
 
 class Report(Reported):
     calls: list[CallReport]  # those that finished
     fault: Fault | None
+    reached: list[int]  # the address of every instruction that ran
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,9 @@ class Outcome:
     image: Image
     memory: bytes  # the image after the run
     report: Report
-    statistics: Mapping[str, float] = field(default_factory=dict)  # gem5's
+    statistics: Mapping[str, float] = field(
+        default_factory=dict
+    )  # the simulator's own, of the last call
 
     def _near(self, address: int) -> str:
         buffers = [
@@ -114,10 +119,11 @@ class Outcome:
             f"mtval {fault.trap_value:#x})",
             "limit": f"did not end within {fault.value:,} instructions, and was stopped",
             "stray": f"jumped out of the program, to {fault.value:#x},",
-            "unclassified": "ran an instruction that the cycle model cannot classify",
+            "unclassified": "ran a privileged or unratified instruction, which has no class,",
             "read": f"read memory that is not its own, from {self._near(fault.value)},",
             "write": f"wrote memory that is not its own, from {self._near(fault.value)},",
-            "clobber": f"returned without restoring x{fault.value}",
+            "clobber": f"returned without restoring {fault.subject}",
+            "diverged": "depends on something other than its arguments,",
         }[fault.kind]
         function = self.calls[len(self.report.calls)].function
         instruction = " ".join(fault.instruction.split())

@@ -1,85 +1,85 @@
-"""Runs the cycle-model runner."""
+"""Spike with the cycle model."""
 
 import json
+import re
 from collections.abc import Sequence
-from dataclasses import asdict
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-from snowrv.core import Core
-from snowrv.sim.job import Buffer, Call, Image, lay_out, read_job, write_ram
+from snowrv.build.cache import digest, large_file_digest
+from snowrv.build.compilers import has_vectors, isa_string
+from snowrv.build.program import Program
+from snowrv.build.spike import build_model, find_spike, model_sources
+from snowrv.build.tools import run
+from snowrv.errors import BadInputError
+from snowrv.sim.job import lay_out, read_job, write_ram
+from snowrv.sim.origin import Origin, Provenance
 from snowrv.sim.outcome import Outcome, Report
-from snowrv.sim.timing import model_parameters
-from snowrv.toolchain.program import Program, isa_string
-from snowrv.toolchain.spike import build_simulator
-from snowrv.toolchain.tools import run
+from snowrv.sim.protocol import Check, Installation
+from snowrv.sim.request import model_request
+from snowrv.spec.core import Core
+from snowrv.spec.isa import Isa
+from snowrv.support import paths
+from snowrv.workloads.calls import Call
 
-# The instruction limit counts a call as this many bytes, and each buffer as this many more than
-# it has, to allow for set-up.
-_SETUP_BYTES, _BUFFER_BYTES = 10_000, 500
+_version = cache(version)
 
 
 def spike_isa(extensions: Sequence[str], vlen: int) -> str:
-    return isa_string([*extensions, *([f"zvl{vlen}b"] if "v" in extensions else [])])
+    for name in extensions:
+        if (least := re.fullmatch(r"zvl(\d+)b", name)) and int(least[1]) > vlen:
+            raise BadInputError(f"the kernel needs {name}, but the core's vector.vlen is {vlen}")
+    return isa_string([*extensions, *[f"zvl{vlen}b"] * has_vectors(extensions)])
 
 
 def spike_command(extensions: Sequence[str], vlen: int) -> list[str]:
     """The unmodified spike program with the plug-in, and no cycle model."""
-    simulator = build_simulator()
-    isa = spike_isa(extensions, vlen)
-    return [str(simulator.spike.program), f"--extlib={simulator.plugin}", f"--isa={isa}"]
+    model, isa = build_model(), spike_isa(extensions, vlen)
+    return [str(model.spike.program), f"--extlib={model.plugin}", f"--isa={isa}"]
 
 
-def _region(addresses: range, writable: bool = False) -> dict[str, int]:
-    return {"start": addresses.start, "bytes": len(addresses), "writable": writable}
+class SpikeSimulator:
+    title = "Spike"
 
+    def checks(self) -> list[Check]:
+        return [
+            Check(self.title, lambda: f"{find_spike().version} at {find_spike().program}"),
+            Check("plug-in", lambda: str(build_model().plugin)),
+        ]
 
-def _call_request(call: Call, image: Image, instructions_per_byte: int) -> dict[str, Any]:
-    memories = sorted(set(call.memory()), key=image.addresses.__getitem__)
-    budget_bytes = _SETUP_BYTES + sum(_BUFFER_BYTES + len(memory) for memory in memories)
-    return {
-        "buffers": [
-            _region(
-                range(image.addresses[it], image.addresses[it] + len(it)),
-                isinstance(it, Buffer) and it.writable,
-            )
-            for it in memories
-        ],
-        "instruction_limit": instructions_per_byte * budget_bytes,
-        "profiled": call.profiled,
-        "traced": call.traced and asdict(call.traced),
-    }
+    def require_timing(self, core: Core | None = None) -> None:
+        if core and core.settings.out_of_order:
+            raise BadInputError(f"core {core.name} is out of order, which only --sim gem5 can time")
 
+    def prepare(self, isa: Isa) -> Installation:
+        spike, sources = build_model(isa).spike, digest([*model_sources(), paths.TIMING])
+        return Installation(f"Spike {spike.version}", sources, large_file_digest(spike.library))
 
-def simulate(
-    program: Program, core: Core, calls: Sequence[Call], instructions_per_byte: int
-) -> Outcome:
-    """Makes the calls in order on one hart, whose caches start empty. Stops at the first fault."""
-    simulator = build_simulator(program.isa)
-    image = lay_out(program, calls)
-    symbols, base = program.symbols, program.text.start
-    with TemporaryDirectory(prefix="snowrv-") as scratch:
-        ram = Path(scratch, "ram")
-        write_ram(ram, program, image)
-        request = {
-            "isa": spike_isa(program.extensions, core.settings.vector.vlen),
-            "plugin": str(simulator.plugin),
-            "memory_file": str(ram),
-            "memory_base": base,
-            "text": _region(program.text),
-            "constants": _region(program.constants),
-            "stack": _region(range(symbols["harness_stack"], symbols["harness_stack_end"]), True),
-            "harness": {
-                "start": base,
-                **{name: symbols[f"harness_{name}"] for name in ("call", "resume", "trap")},
-            },
-            "core": model_parameters(core.settings, simulator.isa),
-            "custom": [
-                {"mnemonic": it.mnemonic, "source_fields": [bits.low for bits in it.sources]}
-                for it in simulator.isa.instructions
-            ],
-            "calls": [_call_request(call, image, instructions_per_byte) for call in calls],
-        }
-        report = Report.model_validate_json(run([simulator.runner], stdin=json.dumps(request)))
-        return Outcome(program, calls, image, read_job(ram, program, image), report)
+    def run(
+        self, program: Program, core: Core, calls: Sequence[Call], instructions_per_byte: int
+    ) -> Outcome:
+        model, image = build_model(program.isa), lay_out(program, calls)
+        request = model_request(program, core.settings, calls, image, instructions_per_byte)
+        request["isa"] = spike_isa(program.extensions, core.settings.vector.vlen)
+        with TemporaryDirectory(prefix="snowrv-") as scratch:
+            write_ram(ram := Path(scratch, "ram"), program, image)
+            request |= {"plugin": str(model.plugin), "memory_file": str(ram)}
+            report = Report.model_validate_json(run([model.runner], stdin=json.dumps(request)))
+            return Outcome(program, calls, image, read_job(ram, program, image), report)
+
+    def origin(self, outcome: Outcome, core: Core) -> Origin:
+        program, model = outcome.program, build_model(outcome.program.isa)
+        provenance = Provenance(
+            snowrv=_version("snowrv"),
+            spike=model.spike.version,
+            compiler=program.compiler,
+            flags=list(program.flags),
+            isa=spike_isa(program.extensions, core.settings.vector.vlen),
+            elf_sha256=program.sha256,
+            model_sha256=model.sha256,
+            core_sha256=core.sha256,
+            core_settings=core.settings.model_dump(exclude_none=True),
+        )
+        return Origin(provenance=provenance)

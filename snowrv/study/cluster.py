@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from snowrv.errors import BadInputError, ToolError
-from snowrv.isa import Isa
-from snowrv.measure import Job, time_job
-from snowrv.record import Record
-from snowrv.study.store import Machine, code_digest, this_machine
+from snowrv.measure.record import Record
+from snowrv.measure.store import Machine, measuring_code, this_machine
+from snowrv.measure.timed_call import Job, time_job
+from snowrv.spec.isa.model import Isa
 
 R = TypeVar("R")
 
@@ -25,7 +25,9 @@ def _unpack_and_call(packed: bytes) -> Any:
 
 def _time_on(machine: Machine, job: Job) -> Record:
     if (own := this_machine(job.heading["sim"], job.program.isa)) != machine:
-        raise ToolError(f"a worker has another snowrv or other tools than the rest: {own.tools}")
+        raise ToolError(
+            f"a worker has another snowrv or other tools than the rest: {own.installation.versions}"
+        )
     return time_job(job)
 
 
@@ -48,7 +50,7 @@ class Cluster:
 
     def machine(self, sim: str, isa: Isa) -> Machine:
         theirs = self._call(this_machine, sim, isa)
-        if theirs.code != code_digest(sim):
+        if theirs.code != measuring_code():
             raise ToolError("the workers have another version of snowrv; install this one on them")
         return theirs
 

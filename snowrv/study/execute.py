@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Protocol
 
+from snowrv.build.compilers import find_compiler
+from snowrv.build.kernels import build_kernel
+from snowrv.build.program import Program
 from snowrv.errors import SnowrvError
-from snowrv.isa import Isa, isa_for
-from snowrv.kernels import Kernel
-from snowrv.measure import Job, job_for, time_job
-from snowrv.point import Point
-from snowrv.progress import note, run_all
-from snowrv.record import Record
+from snowrv.measure.point import Point
+from snowrv.measure.record import Record
+from snowrv.measure.store import Machine, point_key, store, stored, this_machine, workload_digest
+from snowrv.measure.timed_call import Job, job_for, time_job
+from snowrv.spec.isa.loading import isa_for
+from snowrv.spec.isa.model import Isa
 from snowrv.study.cluster import connect
-from snowrv.study.store import Machine, point_key, store, stored, this_machine
-from snowrv.toolchain.program import Program, split_compiler
-from snowrv.toolchain.spike import build_simulator
+from snowrv.support.progress import note, run_all
+from snowrv.workloads.catalogue import Kernel
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,6 @@ class _ThisMachine:
     threads = None
 
     def machine(self, sim: str, isa: Isa) -> Machine:
-        build_simulator(isa)
         return this_machine(sim, isa)
 
     def time(self, machine: Machine, job: Job) -> Record:
@@ -54,14 +55,14 @@ def _work(point: Point) -> tuple[str, int, int]:
 def require_tools(points: Sequence[Point], simulators: bool = True) -> None:
     """Raises a ToolError for the first that is missing."""
     for point in {(it.sim, it.compiler, _isa(it)): it for it in points}.values():
-        _ = split_compiler(point.compiler)[0].find(_isa(point)).path
+        _ = find_compiler(point.compiler).find(_isa(point)).path
         if simulators:
             this_machine(point.sim, _isa(point))
 
 
 def _build(choice: tuple[Kernel, str]) -> Program | Failure:
     try:
-        return choice[0].build(choice[1])
+        return build_kernel(choice[0], choice[1])
     except SnowrvError as error:
         return Failure(str(error), error.exit_status)
 
@@ -72,19 +73,20 @@ def _execute(points: Sequence[Point], backend: _Backend) -> list[str | Failure]:
     choices = list(dict.fromkeys((it.kernel, it.compiler) for it in points))
     programs = dict(zip(choices, run_all("Building kernels", _build, choices), strict=True))
     keys: list[str | Failure] = []
+    workloads = cache(workload_digest)
     wanted: dict[str, tuple[Point, Program, Machine]] = {}
     for point, on in zip(points, machines, strict=True):
         program = programs[point.kernel, point.compiler]
         if isinstance(program, Failure):
             keys.append(program)
         else:
-            keys.append(key := point_key(point, program, on))
+            keys.append(key := point_key(point, program, on, workloads(point.kernel.workload)))
             wanted[key] = point, program, on
 
     def measure(key: str) -> Failure | None:
         point, program, on = wanted[key]
         try:
-            store(key, backend.time(on, job_for(point, program)))
+            store(key, backend.time(on, job_for(point, program)), point.kernel.workload)
         except SnowrvError as error:
             return Failure(str(error), error.exit_status)
         return None

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from snowrv.algorithms.base import MAX_BYTES
-from snowrv.documents import Format1, Section, between
 from snowrv.errors import unknown_name
-from snowrv.report.quantities import QUANTITIES
+from snowrv.study.quantities import quantities
+from snowrv.support.documents import Format1, Section, between
+from snowrv.workloads.signature import MAX_BYTES
 
 T = TypeVar("T")
 
@@ -23,7 +23,10 @@ def _dotted(table: Any) -> Any:
     flat: dict[str, Any] = {}
     for key, value in table.items():
         inner = _dotted(value) if isinstance(value, dict) else {"": value}
-        flat |= {f"{key}.{rest}".rstrip(".").removeprefix("set."): it for rest, it in inner.items()}
+        for rest, leaf in inner.items():
+            if (name := f"{key}.{rest}".rstrip(".").removeprefix("set.")) in flat:
+                raise ValueError(f"it gives {name} twice; give each key once")
+            flat[name] = leaf
     return flat
 
 
@@ -40,8 +43,8 @@ def _number(value: Any) -> Any:
 
 
 def _quantity(name: str) -> str:
-    if name not in QUANTITIES:
-        raise ValueError(unknown_name("quantity", name, QUANTITIES))
+    if name not in quantities():
+        raise ValueError(unknown_name("quantity", name, quantities()))
     return name
 
 
@@ -181,12 +184,23 @@ class Study(Section):
     def _names_differ(self) -> Self:
         if len({it.label for it in self.series}) < len(self.series):
             raise ValueError("each series needs a label of its own")
+        if len({name.lower() for name in self.mixes}) < len(self.mixes):
+            raise ValueError("each mix needs a name of its own, whatever its case")
         tables = [*(it.name for it in self.tables), *(it.name for it in self.comparisons)]
         for given in (tables, [it.name for it in self.plots]):
             names = ["results", *(name.lower() for name in given if name)]
             if len(set(names)) < len(names):
                 raise ValueError("each table and plot needs a name of its own, and not 'results'")
         return self
+
+    @property
+    def cores(self) -> set[str]:
+        """Each as it is spelled."""
+        baselines = [self.baseline or {}, *(axes.baseline or {} for axes in self.axes)]
+        replaced = self.series and all(series.core for series in self.series)
+        in_axes = (name for axes in self.axes for name in axes.core if not replaced)
+        in_baselines = (str(name) for baseline in baselines for name in baseline.get("core", ()))
+        return {*in_axes, *in_baselines, *(series.core for series in self.series if series.core)}
 
     @property
     def has_baseline(self) -> bool:
@@ -201,4 +215,4 @@ class Study(Section):
         """Those that it shows."""
         tabled = (name for it in self.tables for group in it.every_group for name in group.values)
         plotted = (name for it in self.plots for name in (it.x, it.y))
-        return {*tabled, *plotted, *(it.value for it in self.lookups)} & QUANTITIES.keys()
+        return {*tabled, *plotted, *(it.value for it in self.lookups)} & quantities().keys()

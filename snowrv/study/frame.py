@@ -10,19 +10,20 @@ import numpy as np
 import pandas as pd
 
 from snowrv.errors import ToolError
-from snowrv.gem5.recorded import recorded_for, why_stale
-from snowrv.isa import load_isa
-from snowrv.kernels import kernels_of
-from snowrv.record import Record
-from snowrv.report.quantities import QUANTITIES, RIVALS, label
+from snowrv.measure.record import Record
+from snowrv.measure.recorded import recorded_for, why_stale
+from snowrv.measure.store import stored
+from snowrv.sim.origin import Origin
+from snowrv.spec.isa.loading import load_isa
 from snowrv.study.execute import Failure
-from snowrv.study.plan import Entry, Plan, setting_of
-from snowrv.study.store import stored
+from snowrv.study.plan import Entry, Plan
+from snowrv.study.quantities import label, quantities
 from snowrv.synth.area import added_units, unit_costs
 from snowrv.synth.results import UnitCost
+from snowrv.workloads.catalogue import catalogue, kernels_of
 
 _SAME_WORK = ["algorithm", "core", "sim", "bytes", "streams", "warm", "in_place", "core_sha256"]
-_OPEN_ENDED = {"mix", "mnemonics", "functions", "provenance", "gem5", "packet_mix"}
+_OPEN_ENDED = {"mix", "mnemonics", "functions", "packet_mix", *Origin.model_fields}
 _CHUNK = 1000  # rows that are held as Python objects at once
 
 CostsOf = Callable[[frozenset[str]], dict[str, UnitCost]]
@@ -94,10 +95,10 @@ class Results:
                 yield (
                     record_row(record)
                     | {"series": entry.values.get("series", "")}
-                    | {key: setting_of(entry.point.core, key) for key in self.plan.settings}
+                    | {key: entry.point.core.settings.setting(key) for key in self.plan.settings}
                     | (_area(entry, record, costs_of) if with_area else {})
                     | {"entry": index, "recorded": recorded}
-                    | {"stale": (recorded and why_stale(record, entry.point.core)) or ""}
+                    | {"stale": (recorded and why_stale(record, entry.point)) or ""}
                 )
 
     @cached_property
@@ -110,15 +111,16 @@ class Results:
         frame = pd.concat(chunks).set_index("entry")
         work = [frame[column] for column in (*_SAME_WORK, "packet_mix")]
         after_rates = list(frame.columns).index("mbit_per_s") + 1
-        for name, impls in reversed(RIVALS.items()):
-            rival = frame["impl"].isin(impls)
-            fastest = frame["cycles"].where(rival).groupby(work).transform("min")
-            # Without every rival there is no figure, since the missing one may be the fastest.
+        for name, speedup in reversed(catalogue().speedups.items()):
+            impls = speedup.over
+            competes = frame["impl"].isin(impls)
+            fastest = frame["cycles"].where(competes).groupby(work).transform("min")
+            # Without every baseline there is no figure, since the missing one may be the fastest.
             wanted = {it: len(kernels_of(it).keys() & impls) for it in frame["algorithm"].unique()}
-            present = frame["impl"].where(rival).groupby(work).transform("nunique")
+            present = frame["impl"].where(competes).groupby(work).transform("nunique")
             complete = present == frame["algorithm"].map(wanted)
             frame.insert(after_rates, name, fastest.where(complete) / frame["cycles"])
-            theirs = frame["stale"].where(rival, "").groupby(work).transform("max")
+            theirs = frame["stale"].where(competes, "").groupby(work).transform("max")
             frame[f"stale_{name}"] = frame["stale"].where(frame["stale"] != "", theirs)
         cycles = frame["cycles"].to_dict()
         entries = (self.plan.entries[index] for index in frame.index)
@@ -146,6 +148,6 @@ class Results:
         names = pd.DataFrame(
             map(self.plan.names_of, entries.values()), index=list(entries), dtype=object
         )
-        figures = self.frame.reindex(names.index, columns=[*QUANTITIES]).astype(float)
+        figures = self.frame.reindex(names.index, columns=[*quantities()]).astype(float)
         marks = self.frame.filter(regex="^(stale|recorded)").reindex(names.index)
         return pd.concat([names, figures, marks], axis="columns").assign(published=False)

@@ -9,18 +9,20 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from snowrv.core import Core, load_core
-from snowrv.documents import load
+from snowrv.build.compilers import DEFAULT_COMPILER
 from snowrv.errors import BadInputError, choose
-from snowrv.kernels import MICRO, implementations, kernels_of
-from snowrv.lines import place
-from snowrv.point import IMIX, Point
-from snowrv.record import PacketMix
-from snowrv.report.quantities import RIVALS
-from snowrv.sim.choose import require_timing
+from snowrv.measure.point import IMIX, Point
+from snowrv.measure.record import PacketMix
+from snowrv.measure.recorded import RECORDED_SIMULATORS
+from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
+from snowrv.spec.core import Core, is_path, load_core
 from snowrv.study.format import Axes, Series, Study
+from snowrv.study.quantities import label
 from snowrv.study.validate import AXES, SHOWN_AXES, check_selections, check_views
+from snowrv.support.documents import load
+from snowrv.support.locations import place
 from snowrv.synth.area import field_latencies
+from snowrv.workloads.catalogue import catalogue, find_workload, implementations, kernels_of
 
 MAX_POINTS = 100_000
 
@@ -45,8 +47,9 @@ class Plan:
     sim: str
 
     def is_recorded(self, entry: Entry) -> bool:
-        """Whether its figures come from the recorded gem5 results."""
-        return self.study.recorded and entry.point.sim == "gem5" and self.sim != "gem5"
+        """Whether its figures come from the committed results."""
+        sim = entry.point.sim
+        return self.study.recorded and sim in RECORDED_SIMULATORS and sim != self.sim
 
     @property
     def axes(self) -> list[str]:
@@ -61,26 +64,17 @@ class Plan:
             "series": given.get("series", ""),
             "core": point.core.name,
             "sim": point.sim,
-            "compiler": given.get("compiler", "clang"),
+            "compiler": given.get("compiler", DEFAULT_COMPILER),
             "bytes": point.mix.name if point.mix else given.get("bytes"),
             "streams": given.get("streams"),
             "warm": point.warm,
             "in_place": point.in_place,
-        } | {key: setting_of(point.core, key) for key in self.settings}
+            "defines": " ".join(given.get("defines", ())),
+        } | {key: point.core.settings.setting(key) for key in self.settings}
 
     @property
     def to_measure(self) -> list[Point]:
         return [it.point for it in self.entries if not self.is_recorded(it)]
-
-
-def setting_of(core: Core, key: str) -> Any:
-    """None if the core has no such table."""
-    if key.startswith("custom.latency."):
-        return core.settings.custom.latency.get(key.removeprefix("custom.latency."))
-    value: Any = core.settings
-    for name in key.split("."):
-        value = getattr(value, name, None)
-    return value
 
 
 def _lists(axes: Axes, algorithm: str) -> dict[str, list[Any]]:
@@ -90,9 +84,14 @@ def _lists(axes: Axes, algorithm: str) -> dict[str, list[Any]]:
     )
     lists |= {"algorithm": [algorithm], "impl": axes.impl or list(kernels_of(algorithm))}
     lists |= {"series": [axes.label]} if axes.label else {}
-    unused = ("bytes", "streams") if algorithm == MICRO else ()
+    unused = ("bytes", "streams") if find_workload(algorithm).repeats else ()
     ordered = {"algorithm": lists["algorithm"], "impl": lists["impl"]} | lists
     return {axis: list(dict.fromkeys(it)) for axis, it in ordered.items() if axis not in unused}
+
+
+def _identity(point: Point) -> tuple[Any, ...]:
+    work = (point.bytes, point.streams, point.mix, point.warm, point.in_place, point.compiler)
+    return point.kernel, point.core.name, point.core.sha256, point.sim, *work
 
 
 def _changes(series: Series) -> Values:
@@ -118,10 +117,12 @@ class _Planner:
 
     def _core(self, name: str, overrides: tuple[str, ...], sboxes: str | None) -> Core:
         core = load_core(name, overrides, self.folder)
-        if sboxes != "field":
-            return core
-        slower = [f"{key}={it}" for key, it in field_latencies(core.settings).items()]
-        return load_core(name, [*slower, *overrides], self.folder)
+        if sboxes == "field":
+            slower = [f"{key}={cycles}" for key, cycles in field_latencies(core.settings).items()]
+            core = load_core(name, [*slower, *overrides], self.folder)
+        # A file is known by its stem, unless that would be another core's name too.
+        stems = [Path(other).stem if is_path(other) else other for other in self.study.cores]
+        return replace(core, name=name) if stems.count(core.name) > 1 else core
 
     def point(self, values: Values) -> Point | None:
         """None if the algorithm lacks the implementation."""
@@ -137,7 +138,7 @@ class _Planner:
         if not isinstance(size := work.get("bytes", 0), int) or isinstance(size, bool):
             work["mix"] = choose("size or packet mix", str(work.pop("bytes")).lower(), self.mixes)
         defines = (f"-D{name}" for name in values.get("defines", ()))
-        work["compiler"] = " ".join([values.get("compiler", "clang"), *defines])
+        work["compiler"] = " ".join([values.get("compiler", DEFAULT_COMPILER), *defines])
         work["sim"] = values.get("sim", self.sim)
         return Point(kernels[impl], core, **work) if impl in kernels else None
 
@@ -146,8 +147,7 @@ class _Planner:
         point = self.point(values)
         if not point:
             return None
-        work = (point.bytes, point.streams, point.mix, point.warm, point.in_place, point.compiler)
-        identity = (point.kernel, point.core.name, point.core.sha256, point.sim, *work)
+        identity = _identity(point)
         if row is None and identity in self.found:
             return self.found[identity]
         self.entries.append(Entry(values, point, row))
@@ -177,14 +177,17 @@ class _Planner:
             yield values | ({"variant": None} if "impl" in changes else {}) | changes
 
     def add_baselines(self, rows: list[tuple[Values, Axes]]) -> None:
-        rivals = [impl for name in RIVALS.keys() & self.study.quantities for impl in RIVALS[name]]
+        speedups = catalogue().speedups
+        wanted = {
+            impl for name in speedups.keys() & self.study.quantities for impl in speedups[name].over
+        }
         for index, entry in enumerate(self.entries[:]):
             assert entry.row is not None
             found = (self.add(it, None) for it in self._baselines(entry, *rows[entry.row]))
             baselines = tuple(it for it in found if it is not None)
             self.entries[index] = replace(entry, baselines=baselines)
-            for impl in sorted(rivals):
-                plain = {"impl": impl, "variant": None, "compiler": "clang", "defines": ()}
+            for impl in sorted(wanted):
+                plain = {"impl": impl, "variant": None, "compiler": DEFAULT_COMPILER, "defines": ()}
                 self.add(entry.values | plain, None)
 
 
@@ -229,11 +232,21 @@ def _plan(study: Study, path: Path, sim: str) -> Plan:
     )
 
 
-def plan_study(path: Path, sim: str = "spike") -> Plan:
+def _refuse_shared_names(plan: Plan, path: Path) -> None:
+    """Tables and plots place a point by its names, so one of two that shared them would be lost."""
+    seen: dict[tuple[Any, ...], Point] = {}
+    for entry in (entry for entry in plan.entries if entry.row is not None):
+        names = plan.names_of(entry)
+        if _identity(seen.setdefault((*names.values(),), entry.point)) != _identity(entry.point):
+            raise BadInputError(f"{path}: two different points are both {label(names)}; label them")
+
+
+def plan_study(path: Path, sim: str = DEFAULT_SIMULATOR) -> Plan:
     """`sim` serves each point that names no simulator."""
-    require_timing(sim)
+    simulator(sim).require_timing()
     study = load(Study, path, "TOML")
     check_views(study, path)
     plan = _plan(study, path, sim)
+    _refuse_shared_names(plan, path)
     check_selections(study, (plan.names_of(it) for it in plan.entries if it.row is not None), path)
     return plan

@@ -1,16 +1,12 @@
-"""Measures studies, and writes what they show."""
+"""Measures studies, and reports the points that failed."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from snowrv.errors import SnowrvError, WrongResultError
-from snowrv.files import make_folder
-from snowrv.progress import note
-from snowrv.report.chapter import Chapter, chapter
-from snowrv.report.write import write_chapter, write_page, write_records
 from snowrv.study.execute import execute
 from snowrv.study.frame import Results
 from snowrv.study.plan import Plan
+from snowrv.support.progress import note
 
 _FAILURES_SHOWN = 10
 
@@ -22,21 +18,6 @@ def measure_studies(plans: Sequence[Plan], scheduler: str | None = None) -> list
         Results(plan, [None if plan.is_recorded(it) else next(keys) for it in plan.entries])
         for plan in plans
     ]
-
-
-def write_study(results: Results, out: Path) -> Chapter:
-    write_records(results, out)
-    shown = chapter(results)
-    write_chapter(shown, out)
-    return shown
-
-
-def run_study(plan: Plan, out: Path, scheduler: str | None = None) -> tuple[Results, Chapter]:
-    make_folder(out)
-    (results,) = measure_studies([plan], scheduler)
-    shown = write_study(results, out)
-    write_page(plan.study.title, [shown], [], out)
-    return results, shown
 
 
 def raise_failures(every: Sequence[Results]) -> None:

@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from snowrv.errors import BadInputError, unknown_name
-from snowrv.kernels import MICRO, implementations, titles
-from snowrv.lines import place
-from snowrv.papers import load_paper
-from snowrv.report.quantities import QUANTITIES
-from snowrv.report.selection import Row, leftover_axes, select
+from snowrv.spec.papers import load_paper
 from snowrv.study.format import Axes, Lookup, PlotView, Series, Study, TableView
+from snowrv.study.quantities import quantities
+from snowrv.study.selection import Row, leftover_axes, select
+from snowrv.support.locations import place
+from snowrv.workloads.catalogue import implementations, titles
 
 SHOWN_AXES = (
     *("algorithm", "impl", "series", "core", "sim", "compiler", "bytes", "streams", "warm"),
-    "in_place",
+    *("in_place", "defines"),
 )
-AXES = {*SHOWN_AXES, "variant", "defines", "sboxes"}  # any other key is a core setting
+AXES = {*SHOWN_AXES, "variant", "sboxes"}  # any other key is a core setting
 FIGURE = re.compile(r"\{(\w+)\}")
 
 Keys = tuple[str | int, ...]
@@ -31,7 +31,7 @@ def _uses(study: Study) -> Iterator[Use]:
     published = [row for it in views for name in it.published for row in load_paper(name).rows()]
     choices: dict[str, list[Any]] = {
         "series": [it.label for it in parts if it.label],
-        "algorithm": [*titles(), MICRO, *(it["algorithm"] for it in published)],
+        "algorithm": [*titles(), *(it["algorithm"] for it in published)],
         "impl": [*implementations(), *(it["impl"] for it in published)],
     }
     choices["impl"] += [name for it in study.axes for name in it.impl or ()]
@@ -58,7 +58,7 @@ def _uses(study: Study) -> Iterator[Use]:
             yield from where(keys, conditions)
     for index, plot in enumerate(study.plots):
         keys = ("plots", index)
-        yield (*keys, "x"), "axis", plot.x, QUANTITIES if plot.kind == "pareto" else axes
+        yield (*keys, "x"), "axis", plot.x, quantities() if plot.kind == "pareto" else axes
         yield from (((*keys, "panels"), "axis", name, axes) for name in plot.panels)
         yield from where(keys, plot.where)
     for index, conditions in enumerate(study.profiles):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from snowrv.core import CoreSettings
+from snowrv.spec.core import CoreSettings
 from snowrv.synth.results import UnitCost, recorded_synthesis, run_synthesis
 from snowrv.synth.units import FIELD, STEP, all_units, find_units
 

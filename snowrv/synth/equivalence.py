@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from snowrv import paths
-from snowrv.documents import read
-from snowrv.generate.headers import plugin_headers
-from snowrv.generate.outputs import write_files
-from snowrv.generate.render import render_file
-from snowrv.isa import Instruction, load_isa
+from snowrv.build.cache import Ingredient, cached
+from snowrv.build.generate.headers import plugin_headers
+from snowrv.build.generate.render import render_file
+from snowrv.build.tools import VERILATOR, run
+from snowrv.spec.isa.loading import load_isa
+from snowrv.spec.isa.model import Instruction
+from snowrv.support import paths
+from snowrv.support.documents import read
+from snowrv.support.files import write_files
 from snowrv.synth.units import Unit
-from snowrv.toolchain.cache import Ingredient, cached
-from snowrv.toolchain.tools import VERILATOR, run
 
 RANDOM_CASES = 100_000
 TEMPLATES = Path(__file__).parent / "templates"

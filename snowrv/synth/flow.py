@@ -8,13 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from snowrv.documents import read
+from snowrv.build.cache import cached, digest
+from snowrv.build.generate.render import render_file
+from snowrv.build.tools import OPENSTA, YOSYS, run
 from snowrv.errors import BadInputError, ToolError
-from snowrv.generate.render import render_file
+from snowrv.support.documents import read
 from snowrv.synth.equivalence import TEMPLATES
 from snowrv.synth.units import Unit
-from snowrv.toolchain.cache import cached, digest
-from snowrv.toolchain.tools import OPENSTA, YOSYS, run
 
 DEFAULT_LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
 CLOCK_MHZ, ACTIVITY = 100, 0.25  # for power: every net changes in this share of the cycles

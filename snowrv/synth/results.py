@@ -6,14 +6,14 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from snowrv import paths
-from snowrv.documents import Format1, load
+from snowrv.build.tools import OPENSTA, VERILATOR, YOSYS
 from snowrv.errors import WrongResultError
-from snowrv.progress import run_all, working
+from snowrv.support import paths
+from snowrv.support.documents import Format1, load
+from snowrv.support.progress import run_all, working
 from snowrv.synth import flow
 from snowrv.synth.equivalence import RANDOM_CASES, wrong_units
 from snowrv.synth.units import STEP, Unit, all_units
-from snowrv.toolchain.tools import OPENSTA, VERILATOR, YOSYS
 
 RECORDED = paths.RECORDED / "synthesis.json"
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from pydantic import Field
 
-from snowrv import paths, workspace
-from snowrv.documents import Format1, Section, load, read
 from snowrv.errors import choose
-from snowrv.isa import Instruction, load_isa
+from snowrv.spec.isa.loading import load_isa
+from snowrv.spec.isa.model import Instruction
+from snowrv.support import paths, workspace
+from snowrv.support.documents import Format1, Section, load, read
 
 FIELD = "-field"  # ends the name of a unit whose S-boxes are field logic
 STEP = "aes_round"  # the unit whose delay is one step of the latency rule

@@ -20,6 +20,12 @@ class Cache {
 
   const CacheShape& shape() const { return shape_; }
 
+  // Whether all of the access is in the line touched last, so that it would change nothing.
+  bool is_latest(Access access) const {
+    return access.address >> line_bits_ == latest_ &&
+           (access.address + access.bytes - 1) >> line_bits_ == latest_;
+  }
+
   // Touches every line of the access, and returns how many missed.
   unsigned misses(Access access) {
     unsigned count = 0;
@@ -27,6 +33,7 @@ class Cache {
     for (std::uint64_t line = access.address >> line_bits_; line <= last; ++line) {
       count += !touch(line);
     }
+    latest_ = last;
     return count;
   }
 
@@ -57,6 +64,7 @@ class Cache {
   CacheShape shape_;
   int line_bits_;
   std::vector<std::uint64_t> lines_;
+  std::uint64_t latest_ = kEmpty;
 };
 
 }  // namespace snowrv

@@ -1,9 +1,7 @@
 #include "observe.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
-#include <utility>
 
 namespace snowrv {
 namespace {
@@ -11,31 +9,18 @@ namespace {
 using Span = VectorOperand::Span;
 using Pattern = MemoryOperand::Pattern;
 
-constexpr reg_t divide_up(reg_t value, reg_t divisor) { return (value + divisor - 1) / divisor; }
-
 reg_t bits_moved(const VectorOperand& operand, const vectorUnit_t& unit) {
   if (operand.span == Span::kWhole) return operand.size * unit.VLEN;
   return unit.vl->read() * element_bits(operand, unit) * operand.fields;
 }
 
-std::uint64_t register_bits(const VectorOperand& operand, const vectorUnit_t& unit) {
-  reg_t count = 1;
-  if (operand.span == Span::kWhole) {
-    count = operand.size;
-  } else if (operand.span != Span::kFirst) {
-    count = divide_up(unit.vlmax * element_bits(operand, unit), unit.VLEN) * operand.fields;
-  }
-  // An illegal group may run past v31. It will trap, but is seen here first.
-  return std::uint32_t(((std::uint64_t{1} << std::min<reg_t>(count, NVPR)) - 1) << operand.first);
-}
-
 // Whether the policies make the instruction keep some of vd's old elements.
 bool keeps_old_elements(const Decoded& decoded, const VectorOperand& vd, const vectorUnit_t& unit) {
   if (vd.span == Span::kWhole) return false;
-  const bool is_mask = vd.span == Span::kFixed && vd.size == 1;  // always tail-agnostic
   const bool has_tail = vd.span == Span::kFirst || unit.vl->read() < unit.vlmax ||
                         unit.vlmax * element_bits(vd, unit) < unit.VLEN || decoded.compresses;
-  return (decoded.masked && !unit.vma) || (has_tail && !is_mask && !unit.vta);
+  // A mask's tail is always agnostic.
+  return (decoded.masked && !unit.vma) || (has_tail && !vd.is_mask() && !unit.vta);
 }
 
 void append(std::vector<Access>& accesses, Access access, bool may_merge) {
@@ -48,22 +33,23 @@ void append(std::vector<Access>& accesses, Access access, bool may_merge) {
   }
 }
 
-void list_vector_accesses(const MemoryOperand& memory, bool masked, processor_t& hart,
+void list_vector_accesses(const Decoded& decoded, const MemoryOperand& memory, processor_t& hart,
                           std::vector<Access>& accesses) {
   vectorUnit_t& unit = hart.VU;
-  const reg_t base = hart.get_state()->XPR[memory.base];
+  const auto& scalars = hart.get_state()->XPR;
+  const reg_t base = scalars[decoded.reads.scalar[0]];
   const bool contiguous = memory.pattern == Pattern::kUnitStride;
-  if (contiguous && !masked) {
+  if (contiguous && !decoded.masked) {
     append(accesses, {base, divide_up(bits_moved(memory.data, unit), 8)}, false);
     return;
   }
 
   const reg_t segment_bytes = element_bits(memory.data, unit) / 8 * memory.data.fields;
-  const reg_t stride = contiguous ? segment_bytes : hart.get_state()->XPR[memory.stride];
+  const reg_t stride = contiguous ? segment_bytes : scalars[decoded.reads.scalar[1]];
   const auto indices = body_bytes(memory.index, unit);
   const reg_t index_bytes = element_bits(memory.index, unit) / 8;
   for (reg_t i = 0; i < unit.vl->read(); ++i) {
-    if (masked && !unit.mask_elt(0, i)) continue;
+    if (decoded.masked && !unit.mask_elt(0, i)) continue;
     reg_t offset = i * stride;
     if (memory.pattern == Pattern::kIndexed) {
       if ((i + 1) * index_bytes > indices.size()) return;
@@ -74,9 +60,12 @@ void list_vector_accesses(const MemoryOperand& memory, bool masked, processor_t&
   }
 }
 
-void observe_vector(const Decoded& decoded, processor_t& hart, unsigned dlen,
-                    Operation& operation) {
+}  // namespace
+
+void observe_vector(const Decoded& decoded, processor_t& hart, unsigned dlen, Operation& operation,
+                    std::vector<Access>& accesses) {
   const vectorUnit_t& unit = hart.VU;
+  operation.reads.vector = decoded.reads.vector;
   reg_t widest = 0;
   for (const VectorOperand& source : decoded.vector_sources) {
     operation.reads.vector |= register_bits(source, unit);
@@ -90,43 +79,25 @@ void observe_vector(const Decoded& decoded, processor_t& hart, unsigned dlen,
   }
 
   reg_t cycles = std::max<reg_t>(1, divide_up(widest, dlen));
-  if (decoded.gather) cycles *= cycles;
+  if (decoded.squared) cycles *= cycles;
   if (const auto& memory = decoded.memory) {
     if (memory->pattern != Pattern::kUnitStride) cycles = std::max(cycles, unit.vl->read());
-    list_vector_accesses(*memory, decoded.masked, hart, operation.accesses);
+    accesses.clear();
+    list_vector_accesses(decoded, *memory, hart, accesses);
+    operation.accesses = accesses;
   }
   operation.occupancy = cycles;
 }
 
-}  // namespace
-
-void observe(const Decoded& decoded, processor_t& hart, unsigned dlen, Operation& operation) {
-  operation.reads = decoded.reads;
-  operation.writes = decoded.writes;
-  operation.occupancy = 1;
-  operation.conditional = decoded.conditional;
-  operation.stores = decoded.memory && decoded.memory->stores;
-  operation.accesses.clear();
-  if (decoded.vector) {
-    observe_vector(decoded, hart, dlen, operation);
-  } else if (const auto& memory = decoded.memory) {
-    operation.accesses.push_back(
-        {hart.get_state()->XPR[memory->base] + memory->offset, memory->bytes});
+std::uint64_t register_bits(const VectorOperand& operand, const vectorUnit_t& unit) {
+  reg_t count = 1;
+  if (operand.span == Span::kWhole) {
+    count = operand.size;
+  } else if (operand.span != Span::kFirst) {
+    count = divide_up(unit.vlmax * element_bits(operand, unit), unit.VLEN) * operand.fields;
   }
-}
-
-void spoil_agnostic_tail(const Decoded& decoded, vectorUnit_t& unit) {
-  if (!decoded.vector_result || !unit.vta || unit.vl->read() == 0) return;
-  VectorOperand field = *decoded.vector_result;
-  if (field.span == Span::kWhole) return;
-  const unsigned fields = std::exchange(field.fields, 1);
-  const reg_t body =
-      field.span == Span::kFirst ? element_bits(field, unit) : bits_moved(field, unit);
-  const reg_t start = divide_up(body, 8);
-  const reg_t size = std::popcount(register_bits(field, unit)) * unit.vlenb;
-  for (unsigned i = 0; i < fields; ++i) {
-    std::memset(&unit.elt<std::byte>(field.first, i * size) + start, 0xFF, size - start);
-  }
+  // An illegal group may run past v31. It will trap, but is seen here first.
+  return std::uint32_t(((std::uint64_t{1} << std::min<reg_t>(count, NVPR)) - 1) << operand.first);
 }
 
 reg_t element_bits(const VectorOperand& operand, const vectorUnit_t& unit) {

@@ -1,20 +1,20 @@
 // One executed instruction, reduced to what its timing depends on.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "core.hpp"
 
 namespace snowrv {
 
 struct RegisterSet {
-  static constexpr unsigned kFirstFloat = 32;
   static constexpr std::uint64_t kVectorConfig = std::uint64_t{1} << 32;
 
-  std::uint64_t scalar = 0;  // x1 to x31, then f0 to f31
-  std::uint64_t vector = 0;  // v0 to v31, then vl and vtype as one
+  std::array<std::uint8_t, 3> scalar{};  // x1 to x31, then f0 to f31; x0 stands for none
+  std::uint64_t vector = 0;              // a bit each for v0 to v31, then one for vl and vtype
 };
 
 struct Access {
@@ -34,7 +34,7 @@ struct Operation {
   unsigned occupancy = 1;
   RegisterSet reads;
   RegisterSet writes;
-  std::vector<Access> accesses;
+  std::span<const Access> accesses;
   bool stores = false;
   bool conditional = false;
   bool taken = false;

@@ -51,7 +51,8 @@ Cycle Pipeline::issue(const Operation& operation) {
   schedule_ = {candidate_ - call_start_, unit_free - call_start_, ready - call_start_};
   if (commit_) commit_->add(ready, missed);
   if (operation.taken) follow_taken_branch();
-  for_each_bit(operation.writes.scalar, [&](int index) { scalar_ready_[index] = ready; });
+  scalar_ready_[operation.writes.scalar[0]] = ready;
+  scalar_ready_[0] = 0;
   for_each_bit(operation.writes.vector, [&](int index) { vector_ready_[index] = ready; });
   predict(operation);
   return elapsed;
@@ -102,7 +103,7 @@ void Pipeline::block_for(Cycle cycles, Cycle& stall) {
 }
 
 void Pipeline::fetch(const Operation& operation) {
-  if (!l1i_) return;
+  if (!l1i_ || l1i_->is_latest({operation.pc, operation.length})) return;
   const Cycle misses = l1i_->misses({operation.pc, operation.length});
   totals_.events.icache_misses += misses;
   block_for(misses * l1i_->shape().miss_cycles, totals_.stalls.icache);
@@ -111,7 +112,7 @@ void Pipeline::fetch(const Operation& operation) {
 // Returns the cycles that misses take. They hold up commit if that is modelled, and otherwise
 // issue.
 Cycle Pipeline::access_memory(const Operation& operation) {
-  if (!l1d_) return 0;
+  if (!l1d_ || operation.accesses.empty()) return 0;
   Cycle misses = 0;
   for (const Access access : operation.accesses) misses += l1d_->misses(access);
   totals_.events.dcache_misses += misses;
@@ -121,7 +122,7 @@ Cycle Pipeline::access_memory(const Operation& operation) {
 }
 
 unsigned Pipeline::crossing_cycles(const Operation& operation) {
-  if (!l1d_) return 0;
+  if (!l1d_ || operation.accesses.empty()) return 0;
   unsigned crossings = 0;
   for (const Access access : operation.accesses) crossings += l1d_->crossings(access, beat_bytes_);
   totals_.events.line_crossings += crossings;
@@ -130,14 +131,14 @@ unsigned Pipeline::crossing_cycles(const Operation& operation) {
 
 Cycle Pipeline::latest(const RegisterSet& registers) const {
   Cycle cycle = 0;
-  for_each_bit(registers.scalar, [&](int index) { cycle = std::max(cycle, scalar_ready_[index]); });
+  for (const unsigned index : registers.scalar) cycle = std::max(cycle, scalar_ready_[index]);
   for_each_bit(registers.vector, [&](int index) { cycle = std::max(cycle, vector_ready_[index]); });
   return cycle;
 }
 
 void Pipeline::predict(const Operation& operation) {
   totals_.events.branches += operation.conditional;
-  if (!predictor_) return;
+  if (!predictor_ || (!operation.conditional && !operation.vl_choice)) return;
   const bool wrong = operation.conditional
                          ? predictor_->mispredicts(operation.pc, operation.taken)
                          : minor_.predicts_vl && operation.vl_choice &&

@@ -24,13 +24,16 @@ FIELDS(CacheShape, sets, ways, line_bytes, miss_cycles)
 FIELDS(PredictorShape, entries, miss_cycles)
 FIELDS(MinorCosts, micro_ops, access_ends_cycle, predicts_vl, taken_branch_cycles, commit_window)
 FIELDS(Core, issue_width, dlen, units, classes, predictor, l1i, l1d, crossing_cycles, minor)
-FIELDS(CustomInstruction, mnemonic, source_fields)
-FIELDS(Region, start, bytes, writable)
-FIELDS(Stretch, start, skip, count)
-FIELDS(CallRequest, buffers, instruction_limit, profiled, traced)
+FIELDS(RegisterField, low, width, base, span, size)
+FIELDS(MemoryForm, addressing, bytes, stores)
+FIELDS(Form, timing_class, results, sources, memory, reads_vl, writes_vl, traits)
+FIELDS(DecodeTable, registers, forms, patterns)
+FIELDS(Region, start, bytes, writable, blank)
+FIELDS(Window, start, skip, count)
+FIELDS(CallRequest, buffers, arguments, instruction_limit, vl_multiple, profiled, traced)
 FIELDS(Harness, start, call, resume, trap)
 FIELDS(Request, isa, plugin, memory_file, memory_base, text, constants, stack, harness, core,
-       custom, calls)
+       decode_table, calls)
 
 FIELDS(Stalls, branch, icache, operand, unit, dcache, drain)
 FIELDS(Events, branches, branch_misses, icache_misses, dcache_misses, line_crossings)
@@ -40,7 +43,7 @@ FIELDS(Producer, index, pc)
 FIELDS(Step, index, pc, issue, unit_free, ready, cycles_before, cycles, stalls, waited_for,
        addresses, sew, vector_result)
 FIELDS(CallResult, totals, stack_bytes, footprint, profile, trace)
-FIELDS(Fault, kind, pc, instruction, value, trap_value)
+FIELDS(Fault, kind, pc, instruction, value, trap_value, subject)
 #undef FIELDS
 
 namespace {
@@ -53,6 +56,7 @@ nlohmann::json run(const Request& request) {
   } catch (const Fault& fault) {
     report["fault"] = fault;
   }
+  report["reached"] = monitor.reached();
   return report;
 }
 

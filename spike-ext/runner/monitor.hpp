@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "../model/pipeline.hpp"
+#include "caller.hpp"
 #include "machine.hpp"
 #include "request.hpp"
 #include "tracer.hpp"
@@ -37,8 +38,9 @@ struct Fault {
   std::string kind;  // trap, limit, stray, unclassified, read, write or clobber
   std::uint64_t pc = 0;
   std::string instruction;
-  std::uint64_t value = 0;  // the cause of a trap, an address, a limit or a register's number
+  std::uint64_t value = 0;  // the cause of a trap, an address or a limit
   std::uint64_t trap_value = 0;
+  std::string subject;  // the register that was not restored
 };
 
 class Monitor {
@@ -48,31 +50,39 @@ class Monitor {
   // Runs the harness's next call to its end. Throws a Fault.
   CallResult run_call(const CallRequest& call);
 
+ // The address of every instruction that any call has run.
+  std::vector<std::uint64_t> reached() const;
+
  private:
+  // An instruction of the program, decoded when it is first reached.
   struct Site {
     insn_fetch_t fetched{};
-    std::optional<Decoded> decoded;
-    Timing timing;
-    unsigned length = 0;
-    SiteProfile profile;
+    Site* next = nullptr;  // the one that followed it last time
+    std::uint64_t count = 0;
+    Cycle cycles = 0;
+    bool is_scalar = false;
+    Access access;  // a scalar instruction's
+    Operation operation;
+    Decoded decoded;
   };
 
-  Site& site_at(reg_t pc);
+  Site& run_to_return(const CallRequest& call, CallResult& result);
+  void step(Site& site, const CallRequest& call, CallResult& result);
+  void execute_vector(Site& site, const CallRequest& call, std::uint64_t& footprint);
+  void execute(const Site& site);
+  Site& site_at(reg_t pc, reg_t from);
   std::unique_ptr<Site> make_site(reg_t pc);
-  void execute(const Site& site, reg_t pc);
-  std::optional<Decoded> decode(const std::string& mnemonic, insn_t insn) const;
-  Fault fault(std::string kind, reg_t pc, reg_t value = 0);
-  void step(const CallRequest& call, CallResult& result);
-  void check_accesses(const CallRequest& call, CallResult& result);
-  void extend_footprint(const Decoded& decoded, std::uint64_t& hash);
-  std::vector<SiteProfile> take_profile();
+  Fault fault(const char* kind, reg_t pc, reg_t value = 0, reg_t trap_value = 0);
+  void check(Access access, const Operation& operation, const CallRequest& call, CallResult& result);
+  std::vector<SiteProfile> take_profile(bool wanted);
 
   const Request& request_;
   Machine machine_;
   state_t& state_;
+  Caller caller_;
   Pipeline pipeline_;
   std::vector<std::unique_ptr<Site>> sites_;  // one for each two bytes of text
-  Operation operation_;
+  std::vector<Access> accesses_;              // of the latest vector instruction
   std::optional<Tracer> tracer_;
 };
 

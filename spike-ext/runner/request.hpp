@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "../model/core.hpp"
-#include "../model/decoded.hpp"
+#include "../model/decode.hpp"
 
 namespace snowrv {
 
@@ -15,15 +15,16 @@ struct Region {
   std::uint64_t start = 0;
   std::uint64_t bytes = 0;
   bool writable = false;
+  bool blank = false;  // holds only ones when its call begins
 
   bool holds(std::uint64_t address, std::uint64_t length) const {
     return address >= start && length <= bytes && address - start <= bytes - length;
   }
 };
 
-// The stretch of a call to trace: `count` instructions, starting `skip` after it first reaches
+// The window of a call to trace: `count` instructions, starting `skip` after it first reaches
 // `start`.
-struct Stretch {
+struct Window {
   std::uint64_t start = 0;
   std::uint64_t skip = 0;
   std::uint64_t count = 0;
@@ -32,9 +33,11 @@ struct Stretch {
 // One call that the harness will make, in order.
 struct CallRequest {
   std::vector<Region> buffers;  // by address; it may also use its stack and read constants
+  unsigned arguments = 0;
   std::uint64_t instruction_limit = 0;
+  std::optional<std::uint64_t> vl_multiple;  // asks for the shortest legal vl
   bool profiled = false;
-  std::optional<Stretch> traced;
+  std::optional<Window> traced;
 };
 
 // The addresses of the harness's labels.
@@ -55,7 +58,7 @@ struct Request {
   Region stack;
   Harness harness;
   Core core;
-  std::vector<CustomInstruction> custom;
+  DecodeTable decode_table;
   std::vector<CallRequest> calls;
 };
 

@@ -30,22 +30,24 @@ void keep_result(const VectorOperand& result, vectorUnit_t& unit, Step& step) {
 
 }  // namespace
 
-Tracer::Tracer(const Stretch& stretch, const Core& core) : stretch_(stretch) {
+Tracer::Tracer(const Window& window, const Core& core) : window_(window) {
   for (const unsigned count : core.units) units_.emplace_back(count);
 }
 
-void Tracer::follow(const Decoded& decoded, const Operation& operation, const Pipeline& pipeline,
+[[gnu::noinline]] void Tracer::follow(const Decoded& decoded, const Operation& operation, const Pipeline& pipeline,
                     vectorUnit_t& unit) {
   const Producer self{before_.instructions, operation.pc};
-  if (!first_ && operation.pc == stretch_.start) first_ = self.index + stretch_.skip;
-  if (first_ && self.index >= *first_ && steps_.size() < stretch_.count) {
+  if (!first_ && operation.pc == window_.start) first_ = self.index + window_.skip;
+  if (first_ && self.index >= *first_ && steps_.size() < window_.count) {
     steps_.push_back(describe(operation, pipeline));
     if (decoded.vector_result) keep_result(*decoded.vector_result, unit, steps_.back());
   }
 
   const Schedule& schedule = pipeline.latest_schedule();
-  for (unsigned i = 0; i < scalar_writers_.size(); ++i) {
-    if (operation.writes.scalar >> i & 1) scalar_writers_[i] = {schedule.ready, self};
+  if (const unsigned result = operation.writes.scalar[0]) {
+    scalar_writers_[result] = {schedule.ready, self};
+  }
+  for (unsigned i = 0; i < vector_writers_.size(); ++i) {
     if (operation.writes.vector >> i & 1) vector_writers_[i] = {schedule.ready, self};
   }
   auto& units = units_[operation.timing.unit];
@@ -82,9 +84,11 @@ Step Tracer::describe(const Operation& operation, const Pipeline& pipeline) cons
 
 Tracer::Holder Tracer::latest_writer(const RegisterSet& registers) const {
   Holder latest;
-  const auto consider = [&](const Holder& it) { latest = it.until > latest.until ? it : latest; };
-  for (unsigned i = 0; i < scalar_writers_.size(); ++i) {
-    if (registers.scalar >> i & 1) consider(scalar_writers_[i]);
+  const auto consider = [&](const Holder& writer) {
+    if (writer.until > latest.until) latest = writer;
+  };
+  for (const unsigned index : registers.scalar) consider(scalar_writers_[index]);
+  for (unsigned i = 0; i < vector_writers_.size(); ++i) {
     if (registers.vector >> i & 1) consider(vector_writers_[i]);
   }
   return latest;

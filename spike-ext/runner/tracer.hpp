@@ -1,4 +1,4 @@
-// Follows a call through the pipeline, and keeps each instruction of one stretch of it.
+// Follows a call through the pipeline, and keeps each instruction of one window of it.
 #pragma once
 
 #include <riscv/processor.h>
@@ -38,7 +38,7 @@ struct Step {
 
 class Tracer {
  public:
-  Tracer(const Stretch& stretch, const Core& core);
+  Tracer(const Window& window, const Core& core);
 
   // Takes note of the instruction that has just run and issued.
   void follow(const Decoded& decoded, const Operation& operation, const Pipeline& pipeline,
@@ -56,7 +56,7 @@ class Tracer {
   Step describe(const Operation& operation, const Pipeline& pipeline) const;
   Holder latest_writer(const RegisterSet& registers) const;
 
-  Stretch stretch_;
+  Window window_;
   std::optional<std::uint64_t> first_;
   std::vector<Step> steps_;
   Totals before_;

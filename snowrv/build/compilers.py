@@ -1,0 +1,80 @@
+"""The compilers that --compiler names, and the flags that each one gets."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from snowrv.build.llvm.find import PatchedClang, find_patched_clang
+from snowrv.build.tools import CLANG, GCC, LLD, Tool
+from snowrv.errors import BadInputError, choose
+from snowrv.spec.isa import Isa, built_in_isa
+
+DEFAULT_COMPILER = "clang"
+TARGET_FLAG = "--target=riscv64-unknown-elf"
+
+_COMMON_FLAGS = (
+    *("-O2", "-std=gnu11", "-mabi=lp64d", "-mcmodel=medany", "-mstrict-align", "-ffreestanding"),
+    *("-Wall", "-Wextra"),
+)
+_CLANG_FLAGS = (TARGET_FLAG, "-menable-experimental-extensions")
+# The nearest that stock compilers have to inorder: dual issue, with three-cycle loads.
+_STOCK_TUNING = "sifive-7-series"
+
+# Our own flags would silently undo these, or the cache could not follow them.
+_REFUSED_FLAGS = {
+    r"(--target=|-target )(?!riscv64\b)\S*|-m32|-march=rv32\S*|-mabi=ilp32\S*": "kernels are RV64",
+    r"-fuse-ld=(?!lld\b)\S*|--ld-path=\S*": "the linker is fixed",
+    r"-[cSEor]|-M\w*|-shared|-fsyntax-only": "snowrv must get a program",
+    r"@\S+": "give the file's flags themselves",
+}
+
+
+@dataclass(frozen=True)
+class Compiler:
+    find: Callable[[Isa], Tool | PatchedClang]
+    tuning: str
+    is_clang: bool = True
+    knows_custom: bool = False  # the others meet our instructions only as macros
+    own_flags: tuple[str, ...] = ()  # the user's, which override ours
+
+    @property
+    def linker(self) -> Tool | None:
+        return LLD if self.is_clang else None
+
+    def flags(self, extensions: Sequence[str], defines: Sequence[str] = ()) -> tuple[str, ...]:
+        unknown = [name for name in extensions if name[0] == "x" and not self.knows_custom]
+        names_cpu = any(flag.startswith("-mcpu=") for flag in self.own_flags)
+        return (
+            *_CLANG_FLAGS * self.is_clang,
+            *[f"-mtune={self.tuning}"] * (not names_cpu),  # which would override it
+            f"-march={isa_string([name for name in extensions if name not in unknown])}",
+            *(f"-D__riscv_{name}" for name in unknown),  # as a compiler that knew them would
+            *_COMMON_FLAGS,
+            *(f"-D{name}" for name in defines),
+            *self.own_flags,
+        )
+
+
+def find_compiler(choice: str) -> Compiler:
+    """A compiler's name may be followed by flags: "clang -O3"."""
+    vendor = built_in_isa().vendor
+    compilers = {
+        "clang": Compiler(lambda _: CLANG, _STOCK_TUNING),
+        "gcc": Compiler(lambda _: GCC, _STOCK_TUNING, is_clang=False),
+        f"{vendor}-clang": Compiler(find_patched_clang, f"{vendor}-inorder", knows_custom=True),
+    }
+    name, *flags = choice.split() or [""]
+    compiler = choose("compiler", name, compilers)
+    for pattern, reason in _REFUSED_FLAGS.items():
+        if found := re.search(rf"(?<!\S)({pattern})(?!\S)", " ".join(flags)):
+            raise BadInputError(f"--compiler cannot take {found[0]}: {reason}")
+    return replace(compiler, own_flags=tuple(flags))
+
+
+def has_vectors(extensions: Sequence[str]) -> bool:
+    return any(name == "v" or name.startswith("zv") for name in extensions)
+
+
+def isa_string(extensions: Sequence[str]) -> str:
+    letters = "".join(name for name in extensions if len(name) == 1)
+    return "_".join([f"rv64gc{letters}", *(name for name in extensions if len(name) > 1)])

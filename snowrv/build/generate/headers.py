@@ -1,0 +1,59 @@
+"""The files that builds include. They are made on demand, and never committed."""
+
+from functools import cache
+from pathlib import Path
+
+from snowrv.build.cache import cached, digest
+from snowrv.build.generate.llvm_patches import intrinsics_header
+from snowrv.build.generate.render import render
+from snowrv.errors import BadInputError
+from snowrv.spec.isa.model import FIELDS, Isa
+from snowrv.support import paths, workspace
+from snowrv.support.python import PythonFunction
+from snowrv.workloads.catalogue import catalogue
+from snowrv.workloads.workload import Workload
+
+
+@cache
+def kernel_headers(isa: Isa) -> dict[str, str]:
+    """Each vendor's assembler macros and C header, which have every instruction."""
+    macros, header = render("macros.inc", isa=isa, fields=FIELDS), f"riscv_{isa.vendor}.h"
+    files = {f"{vendor}_macros.inc": macros for vendor in isa.vendors}
+    files |= {f"riscv_{vendor}.h": f"#include <{header}>\n" for vendor in isa.vendors}
+    return files | {header: intrinsics_header(isa)}
+
+
+def _written_by(function: PythonFunction) -> str:
+    def build(folder: Path) -> frozenset[Path]:
+        if not isinstance(text := function(), str):
+            raise BadInputError(f"{function.file}: {function.name} must return text")
+        (folder / "text").write_text(text, "utf-8")
+        return function.reads
+
+    return (cached("headers", [repr(function)], build) / "text").read_text("utf-8")
+
+
+@workspace.read_once
+def listed_headers() -> dict[str, str]:
+    """Those that kernels.toml lists as generated."""
+    return {name: _written_by(function) for name, function in catalogue().generated.items()}
+
+
+def default_batch(workload: Workload) -> dict[str, str]:
+    return {} if workload.repeats else {"default_batch.c": render("batch.c", workload=workload)}
+
+
+@cache
+def plugin_headers(isa: Isa) -> dict[str, str]:
+    """The decode table, and copies of the semantics headers that it includes."""
+    copies = {name: header.text for name, header in isa.headers.items()}
+    return copies | {"decode_table.hpp": render("decode_table.hpp", isa=isa, fields=FIELDS)}
+
+
+@cache
+def extras_digest(isa: Isa) -> str:
+    """Of everything of ours that is compiled into gem5."""
+    patterns = ("**/*.[ch]pp", "SCons*", "SnowObjects.py")
+    extras = sorted(path for pattern in patterns for path in paths.GEM5_MODEL.glob(pattern))
+    originals = {name: header.content for name, header in isa.headers.items()}
+    return digest([*extras, *(plugin_headers(isa) | originals).values()])

@@ -1,0 +1,71 @@
+"""What `snowrv generate` writes, and whether the committed part is current."""
+
+import json
+from pathlib import Path
+
+from snowrv.build.generate.headers import (
+    extras_digest,
+    kernel_headers,
+    listed_headers,
+    plugin_headers,
+)
+from snowrv.build.generate.llvm_patches import patch_series
+from snowrv.build.generate.manual import manual_pages
+from snowrv.build.generate.render import NOTICE
+from snowrv.spec.isa.model import ExtensionDescription, InstructionDescription, Isa
+from snowrv.support import paths, workspace
+from snowrv.support.files import write_files
+
+
+def _schemas() -> dict[str, str]:
+    schemas = {
+        "extension.schema.json": ExtensionDescription.model_json_schema(),
+        "instruction.schema.json": InstructionDescription.model_json_schema(),
+    }
+    return {name: json.dumps({"$comment": NOTICE} | it, indent=1) for name, it in schemas.items()}
+
+
+def manual_folder(isa: Isa) -> Path:
+    return isa.folder / "manual"
+
+
+def _patch_folder(isa: Isa) -> Path:
+    return isa.folder.with_name(paths.LLVM_PATCH.name)
+
+
+def _patches(isa: Isa) -> dict[str, str]:
+    return {f"{it.name}.patch": it.as_mail() for it in patch_series(isa)}
+
+
+def _committed(isa: Isa) -> dict[Path, str]:
+    manual = {manual_folder(isa) / name: text for name, text in manual_pages(isa).items()}
+    patches = {_patch_folder(isa) / name: text for name, text in _patches(isa).items()}
+    return manual | patches
+
+
+def stale_files(isa: Isa) -> list[Path]:
+    """Committed files that are missing, out of date, or generated for something now gone."""
+    wanted = _committed(isa)
+    present = [*manual_folder(isa).rglob("*.*"), *_patch_folder(isa).glob("*.patch")]
+    found = {path: path.read_text("utf-8", "replace") for path in present}
+    generated = {path for path, text in found.items() if NOTICE in text.partition("\n")[0]}
+    return sorted(path for path in {*wanted, *generated} if wanted.get(path) != found.get(path))
+
+
+def is_own_checkout() -> bool:
+    """Whether the committed files are ours to rewrite."""
+    return not paths.INSTALLED and not workspace.root()
+
+
+def write_committed(isa: Isa) -> None:
+    for path in stale_files(isa):
+        path.unlink(missing_ok=True)
+    write_files(Path(), {str(path): text for path, text in _committed(isa).items()})
+
+
+def write_build_folder(isa: Isa, out: Path, with_manual: bool) -> None:
+    write_files(out, kernel_headers(isa) | listed_headers() | plugin_headers(isa) | _schemas())
+    write_files(out, {"gem5_extras.sha256": extras_digest(isa)})
+    if with_manual:
+        write_files(out / "manual", manual_pages(isa, beside_the_docs=False))
+        write_files(out / "llvm-patch", _patches(isa))

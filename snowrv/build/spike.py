@@ -1,0 +1,144 @@
+"""Finds Spike, and builds the plug-in and the cycle-model runner against it."""
+
+import os
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.util import find_spec
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+
+from snowrv.build.cache import cached, digest, large_file_digest
+from snowrv.build.generate.headers import plugin_headers
+from snowrv.build.tools import HOST_CXX, require_header, run
+from snowrv.errors import ToolError
+from snowrv.spec.isa.loading import load_isa
+from snowrv.spec.isa.model import Isa
+from snowrv.support import paths
+from snowrv.support.files import write_files
+from snowrv.support.progress import note
+
+_NEEDED = ("bin/spike", "lib/libriscv.so", "include/riscv/processor.h")
+
+# The name that a function returning std::string has under libstdc++'s newer ABI.
+_NEW_ABI_SYMBOL = b"_ZNK14disassembler_t11disassembleB5cxx11"
+
+
+@dataclass(frozen=True)
+class Spike:
+    prefix: Path
+
+    @property
+    def program(self) -> Path:
+        return self.prefix / "bin/spike"
+
+    @property
+    def library(self) -> Path:
+        return self.prefix / "lib/libriscv.so"
+
+    @cached_property
+    def version(self) -> str:
+        done = subprocess.run([self.program, "--help"], capture_output=True, text=True, check=False)
+        found = re.search(r"Simulator (\S+)", done.stderr + done.stdout)
+        if not found:
+            raise ToolError(f"{self.program} does not run as Spike: {done.stderr.strip():.300}")
+        return found[1]
+
+    @cached_property
+    def compile_flags(self) -> list[str]:
+        """Code built for the other ABI would load, and then crash."""
+        with self.library.open("rb") as file:
+            names = ELFFile(file).get_section_by_name(".dynstr")
+            new_abi = names is not None and _NEW_ABI_SYMBOL in names.data()
+        abi = f"-D_GLIBCXX_USE_CXX11_ABI={int(new_abi)}"
+        return ["-std=c++20", "-O2", "-Wall", abi, "-isystem", str(self.prefix / "include")]
+
+    @property
+    def identity(self) -> list[str]:
+        return [self.version, large_file_digest(self.library), *self.compile_flags]
+
+
+@cache
+def _spike_at(prefix: Path, advice: str) -> Spike:
+    for name in _NEEDED:
+        if not (prefix / name).exists():
+            raise ToolError(f"no Spike installation at {prefix}: {name} is missing; {advice}")
+    return Spike(prefix)
+
+
+def find_spike() -> Spike:
+    """The installation that SNOWRV_SPIKE names, or else the one in the PyPI package."""
+    if named := os.environ.get("SNOWRV_SPIKE"):
+        advice = "give --spike or SNOWRV_SPIKE the prefix that Spike was installed to"
+        return _spike_at(Path(named).resolve(), advice)
+    advice = "run `make setup`, or name your own with --spike"
+    package = find_spec("riscv")
+    if not package or not package.origin:
+        raise ToolError(f"the Python package spike is not installed; {advice}")
+    return _spike_at(Path(package.origin).parent / "data", advice)
+
+
+def _sources(*folders: str) -> list[Path]:
+    return sorted(path for name in folders for path in (paths.SPIKE_EXT / name).glob("*.[ch]pp"))
+
+
+def model_sources() -> list[Path]:
+    return _sources("plugin", "model", "runner")
+
+
+def build_plugin(spike: Spike, isa: Isa) -> Path:
+    headers, plugin = plugin_headers(isa), paths.SPIKE_EXT / "plugin"
+
+    def build(folder: Path) -> None:
+        note("Building the Spike plug-in")
+        write_files(folder, headers)
+        includes = [f"-I{path}" for path in (folder, plugin)]
+        arguments = ["-shared", "-fPIC", str(plugin / "extension.cpp"), "-o", "libsnowrv.so"]
+        run([HOST_CXX.path, *spike.compile_flags, *includes, *arguments], cwd=folder)
+
+    ingredients = [HOST_CXX.version, *spike.identity, *headers.values()]
+    return cached("plugin", [*ingredients, *_sources("plugin")], build) / "libsnowrv.so"
+
+
+def build_runner(spike: Spike) -> Path:
+    sources = _sources("model", "runner")
+    command = [HOST_CXX.path, *spike.compile_flags, "-flto=auto"]
+
+    def build(folder: Path) -> None:
+        require_header("nlohmann/json.hpp", "nlohmann-json3-dev")
+        note("Building the cycle model")
+        units = [source for source in sources if source.suffix == ".cpp"]
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            list(pool.map(lambda unit: run([*command, "-c", unit], cwd=folder), units))
+        objects = [f"{unit.stem}.o" for unit in units]
+        search_path = ["-Xlinker", "-rpath", "-Xlinker", str(spike.library.parent)]
+        run([*command, *objects, spike.library, *search_path, "-o", "snowrv-runner"], cwd=folder)
+        for name in objects:
+            (folder / name).unlink()
+
+    ingredients = [HOST_CXX.version, *spike.identity, *command[1:]]
+    return cached("runner", [*ingredients, *sources], build) / "snowrv-runner"
+
+
+@dataclass(frozen=True)
+class SpikeModel:
+    """Spike with the plug-in and the cycle model."""
+
+    spike: Spike
+    isa: Isa
+    plugin: Path
+    runner: Path
+    sha256: str  # of the sources of both
+
+
+@cache
+def _model(spike: Spike, isa: Isa) -> SpikeModel:
+    sha256 = digest([*model_sources(), paths.TIMING, *plugin_headers(isa).values()])
+    return SpikeModel(spike, isa, build_plugin(spike, isa), build_runner(spike), sha256)
+
+
+def build_model(isa: Isa | None = None) -> SpikeModel:
+    return _model(find_spike(), isa or load_isa())

@@ -1,0 +1,151 @@
+"""The commands that show what there is, and why a kernel takes the time that it does."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from snowrv.build.compilers import DEFAULT_COMPILER
+from snowrv.cli.options import (
+    Algorithm,
+    AsJson,
+    Cold,
+    CompilerName,
+    CoreName,
+    Gem5Program,
+    Impl,
+    Overrides,
+    Separate,
+    Sim,
+    Size,
+    SpikePrefix,
+    Streams,
+    Workspace,
+    point_from,
+)
+from snowrv.measure.leakage import timing_verdict
+from snowrv.measure.profile import profile_of
+from snowrv.measure.trace import MAX_STEPS, trace_of
+from snowrv.report.diagram import diagram_page, diagram_text
+from snowrv.report.explain import explanation
+from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
+from snowrv.spec.core import load_core, named_cores
+from snowrv.spec.isa.loading import built_in_isa, load_isa
+from snowrv.support.files import make_folder, write_whole
+from snowrv.support.progress import note, run_all
+from snowrv.workloads.catalogue import all_kernels
+
+
+def list_implementations(
+    as_json: AsJson = False, spike: SpikePrefix = None, workspace: Workspace = None
+) -> None:
+    """List the implementations, each with the result of a constant-time test."""
+    kernels, cores = all_kernels(), {name: load_core(name) for name in named_cores()}
+    simulator().prepare(built_in_isa())
+    verdicts = run_all("Testing timing", lambda it: timing_verdict(it, cores["inorder"]), kernels)
+    rows = [
+        {"algorithm": it.algorithm, "impl": it.impl, **dict(verdict)}
+        | it.implementation.model_dump(include={"role", "extensions"})
+        for it, verdict in zip(kernels, verdicts, strict=True)
+    ]
+    if as_json:
+        listing = {
+            "implementations": rows,
+            "cores": [
+                {"name": n, "description": it.settings.description} for n, it in cores.items()
+            ],
+            "instructions": [
+                {
+                    "mnemonic": it.mnemonic,
+                    "extension": it.extension.name,
+                    "synopsis": it.spec.synopsis,
+                }
+                for it in load_isa().instructions
+            ],
+        }
+        print(json.dumps(listing, indent=1))
+        return
+    table = Table("algorithm", "impl", "constant time", "role", box=None, pad_edge=False)
+    for kernel, verdict in zip(kernels, verdicts, strict=True):
+        answer = "yes" + "*" * bool(verdict.unreached) if verdict.constant_time else "no"
+        table.add_row(kernel.algorithm, kernel.impl, answer, kernel.implementation.role)
+    Console(markup=False, highlight=False).print(table)
+    if any(verdict.unreached for verdict in verdicts):
+        print("* Some of its code went unreached, and so untested. --json says where.")
+    print("", *(f"core {name}: {it.settings.description}" for name, it in cores.items()), sep="\n")
+
+
+def trace(
+    context: typer.Context,
+    algorithm: Algorithm,
+    impl: Impl,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="FUNCTION", help="Start at its first call.")
+    ] = None,
+    skip: Annotated[int, typer.Option(min=0, max=10**12, help="Instructions to pass first.")] = 0,
+    count: Annotated[int, typer.Option(min=1, max=MAX_STEPS, help="Instructions to show.")] = 40,
+    lanes: Annotated[bool, typer.Option("--lanes", help="Show each vector result.")] = False,
+    addresses: Annotated[bool, typer.Option("--addresses", help="Show each access.")] = False,
+    seed: Annotated[int, typer.Option(help="Each gives other keys and data.")] = 0,
+    page: Annotated[
+        Path | None, typer.Option("--html", metavar="FILE", help="Write a page.")
+    ] = None,
+    core: CoreName = "inorder",
+    size: Size = 1500,
+    streams: Streams = 1,
+    cold: Cold = False,
+    separate: Separate = False,
+    overrides: Overrides = None,
+    compiler: CompilerName = DEFAULT_COMPILER,
+    as_json: AsJson = False,
+    spike: SpikePrefix = None,
+    workspace: Workspace = None,
+) -> None:
+    """Show part of a call as a pipeline diagram, with the cause of each stall."""
+    traced = trace_of(point_from(context), start, skip, count, seed)
+    if page:
+        make_folder(page.parent)
+        write_whole(page, diagram_page(traced))
+        note(f"Wrote {page}")
+    if as_json:
+        print(traced.model_dump_json(indent=1))
+    else:
+        print(traced.summary if page else diagram_text(traced, lanes, addresses))
+
+
+def profile(
+    context: typer.Context,
+    algorithm: Algorithm,
+    impl: Impl,
+    functions: Annotated[
+        list[str] | None,
+        typer.Option("--function", metavar="NAME", help="By default, the costliest."),
+    ] = None,
+    core: CoreName = "inorder",
+    size: Size = 1500,
+    streams: Streams = 1,
+    cold: Cold = False,
+    separate: Separate = False,
+    overrides: Overrides = None,
+    compiler: CompilerName = DEFAULT_COMPILER,
+    as_json: AsJson = False,
+    spike: SpikePrefix = None,
+    workspace: Workspace = None,
+    sim: Sim = DEFAULT_SIMULATOR,
+    gem5: Gem5Program = None,
+) -> None:
+    """Show a call's cycles by function, and by instruction in the costliest."""
+    found = profile_of(point_from(context))
+    print(found.model_dump_json(indent=1) if as_json else found.as_text(functions or ()))
+
+
+def explain(
+    instruction: Annotated[str, typer.Argument(help="Its mnemonic, or just the middle of that.")],
+    spike: SpikePrefix = None,
+    workspace: Workspace = None,
+) -> None:
+    """Show an instruction's encoding and operation, and step through its example."""
+    print(explanation(load_isa().instruction(instruction)))

@@ -1,0 +1,90 @@
+"""Runs known answers through kernels on the simulator."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from snowrv.build.compilers import DEFAULT_COMPILER, has_vectors
+from snowrv.build.kernels import build_kernel
+from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
+from snowrv.spec.core import Core
+from snowrv.spec.isa.loading import built_in_isa
+from snowrv.support.progress import run_all
+from snowrv.workloads.calls import PLACEMENTS, Call
+from snowrv.workloads.catalogue import Kernel, find_kernel, kernels_of
+from snowrv.workloads.vectors import VectorFile
+
+
+@dataclass(frozen=True)
+class Verdict:
+    file: VectorFile
+    kernel: Kernel
+    failures: list[str]  # one for each case that failed
+
+
+def first_problems(
+    kernel: Kernel,
+    core: Core,
+    trials: Sequence[Sequence[Call]],
+    compiler: str = DEFAULT_COMPILER,
+    sim: str = DEFAULT_SIMULATOR,
+) -> list[str | None]:
+    """What went wrong in each trial, if anything. A fault in one does not stop the others."""
+    program, limit = build_kernel(kernel, compiler), kernel.implementation.instructions_per_byte
+    problems: list[str | None] = []
+    while remaining := trials[len(problems) :]:
+        calls = [call for trial in remaining for call in trial]
+        outcome = simulator(sim).run(program, core, calls, limit)
+        start = 0
+        for trial in remaining:
+            if start + len(trial) > len(outcome.report.calls):
+                problems.append(outcome.fault)
+                break
+            problems.append(next(outcome.mismatches(range(start, start + len(trial))), None))
+            start += len(trial)
+    return problems
+
+
+def check_file(
+    file: VectorFile,
+    kernel: Kernel,
+    core: Core,
+    compiler: str = DEFAULT_COMPILER,
+    sim: str = DEFAULT_SIMULATOR,
+) -> Verdict:
+    """A vector kernel runs once more, with the shortest vl that hardware may give it."""
+    failures: dict[int, str] = {}
+    tests = list(product(range(len(file.cases)), PLACEMENTS))
+    for shortest in [False, True][: 1 + has_vectors(kernel.implementation.extensions)]:
+        trials = [
+            [replace(call, shortest_vl=shortest) for call in file.cases[index][1].calls(placement)]
+            for index, placement in tests
+        ]
+        problems = first_problems(
+            kernel, core, trials, compiler, DEFAULT_SIMULATOR if shortest else sim
+        )
+        for (index, placement), problem in zip(tests, problems, strict=True):
+            if problem:
+                how = f"{placement}{', with vl = ceil(AVL / 2)' * shortest}"
+                failures.setdefault(index, f"case {file.cases[index][0]} ({how}): {problem}")
+    return Verdict(file, kernel, [failures[index] for index in sorted(failures)])
+
+
+def check_files(
+    files: Sequence[VectorFile],
+    impl: str | None,
+    core: Core,
+    compiler: str = DEFAULT_COMPILER,
+    sim: str = DEFAULT_SIMULATOR,
+) -> list[Verdict]:
+    """Files whose algorithm lacks the chosen implementation get no verdict."""
+    pairs = [
+        (file, kernel)
+        for file in files
+        for kernel in kernels_of(file.algorithm).values()
+        if impl in (None, kernel.impl)
+    ]
+    if impl is not None and not pairs:
+        find_kernel(files[0].algorithm, impl)  # raises, and says what to choose instead
+    simulator(sim).prepare(built_in_isa())
+    return run_all("Checking", lambda pair: check_file(*pair, core, compiler, sim), pairs)

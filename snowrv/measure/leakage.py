@@ -1,0 +1,137 @@
+"""Tests whether what a kernel touches depends on its key or its data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from pydantic import BaseModel
+
+from snowrv.build.cache import cached
+from snowrv.build.compilers import DEFAULT_COMPILER, has_vectors
+from snowrv.build.kernels import build_kernel
+from snowrv.build.program import Program
+from snowrv.measure.coverage import constants_in, unreached
+from snowrv.measure.store import program_digest, this_machine
+from snowrv.measure.timed_call import run_checked
+from snowrv.sim.registry import DEFAULT_SIMULATOR
+from snowrv.spec.core import Core
+from snowrv.workloads.calls import PLACEMENTS, Call
+from snowrv.workloads.catalogue import Kernel
+from snowrv.workloads.signature import MESSAGE
+from snowrv.workloads.workload import Case, Workload
+
+Work = Sequence[Sequence[int]]  # the sizes in each call; several make a batch
+
+_SHORT: Work = [[13], [77], [0, 64, *range(130, 144)]]
+_EACH_OCTAVE: Work = [[size] for bits in range(4, 14) for size in (1 << bits, (3 << bits - 1) + 5)]
+_BATCHES: Work = [
+    [64] * 33,
+    [200] * 17,
+    [128] * 16,
+    [1100] * 9,
+    [40, 576, 40] * 3,
+    [3] * 8,
+    [700] * 2,
+    [],
+]
+_THOROUGH: Work = [*([size] for size in range(34)), *_EACH_OCTAVE, *_BATCHES]
+_OTHER_VLENS = (128, 512, 1024)
+_ONES = -1
+
+
+class TimingVerdict(BaseModel, frozen=True):
+    constant_time: bool
+    unreached: list[str] = []  # where code starts that no input reached, if none showed a leak
+
+
+class _Secrets(Random):
+    """Random bits, of which some are kept and then some are flipped."""
+
+    def __init__(self, seed: int, kept: int, flipped: int) -> None:
+        super().__init__(seed)
+        self._kept, self._flipped = kept, flipped
+
+    def getrandbits(self, count: int, /) -> int:
+        return (super().getrandbits(count) & self._kept ^ self._flipped) % (1 << count)
+
+
+# With its complement, every bit takes both values. Zeros find what skips work on them.
+_SECRETS = ((0, _ONES, 0), (0, _ONES, _ONES), (0, 0, 0), (1, _ONES, 0))
+
+
+def _calls(workload: Workload, work: Work, random: Random) -> Iterator[Call]:
+    """The lengths and the buffers' places are fixed. `random` chooses everything else."""
+
+    def sample(size: int) -> Case:
+        others = [
+            each.name
+            for each in workload.of_kind("in")
+            if each.size is None and each.name != MESSAGE
+        ]
+        given: dict[str, bytes | int] = {
+            name: random.randbytes(size * (size % 3) // 2) for name in others
+        }
+        given |= {
+            each.name: 8 * size - size % 8
+            for each in workload.of_kind("bits")
+            if each.of == MESSAGE
+        }
+        return workload.sample(random, size, **given)
+
+    for sizes in work:
+        cases = [sample(size) for size in sizes]
+        for placement in PLACEMENTS:
+            if len(cases) == 1:
+                yield from cases[0].calls(placement)
+            else:
+                yield workload.batch_call([case.arguments(placement) for case in cases])
+
+
+def _stages(program: Program, core: Core, reached: set[int]) -> Iterator[tuple[Core, Work, bool]]:
+    """Each has a core, some work, and whether that is only a search for code not yet reached."""
+    yield core, _SHORT, False
+    yield core, _THOROUGH, False
+    for vlen in _OTHER_VLENS * has_vectors(program.extensions):
+        vector = core.settings.vector.model_copy(update={"vlen": vlen})
+        yield (
+            replace(core, settings=core.settings.model_copy(update={"vector": vector})),
+            _THOROUGH,
+            True,
+        )
+    yield core, [[size] for size in constants_in(program, reached)], True
+
+
+def _test(kernel: Kernel, program: Program, core: Core, compiler: str) -> TimingVerdict:
+    reached: set[int] = set()
+    for tried, work, is_search in _stages(program, core, reached):
+        if is_search and not unreached(program, reached):
+            break
+        footprints = set()
+        for secrets in _SECRETS:
+            calls = list(_calls(kernel.workload, work, _Secrets(*secrets)))
+            report = run_checked(kernel, tried, calls, compiler).report
+            if is_search and not footprints and reached.issuperset(report.reached):
+                break
+            reached.update(report.reached)
+            footprints.add(tuple(call.footprint for call in report.calls))
+            if len(footprints) > 1:
+                return TimingVerdict(constant_time=False)
+    places = map(program.place_of, unreached(program, reached))
+    return TimingVerdict(constant_time=True, unreached=list(places))
+
+
+def timing_verdict(kernel: Kernel, core: Core, compiler: str = DEFAULT_COMPILER) -> TimingVerdict:
+    program, workload = build_kernel(kernel, compiler), kernel.workload
+
+    def build(folder: Path) -> frozenset[Path] | None:
+        (folder / "verdict").write_text(
+            _test(kernel, program, core, compiler).model_dump_json(), "utf-8"
+        )
+        return workload.reference.reads if workload.reference else None
+
+    machine = this_machine(DEFAULT_SIMULATOR, program.isa)
+    key = [program_digest(program), repr(machine), core.sha256, repr(workload)]
+    return TimingVerdict.model_validate_json(
+        (cached("leakage", key, build) / "verdict").read_bytes()
+    )

@@ -1,0 +1,56 @@
+"""One thing to measure."""
+
+from dataclasses import dataclass
+from random import Random
+
+from snowrv.build.compilers import DEFAULT_COMPILER, find_compiler
+from snowrv.errors import BadInputError
+from snowrv.measure.record import PacketMix
+from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
+from snowrv.spec.core import Core
+from snowrv.workloads.catalogue import Kernel
+from snowrv.workloads.signature import MAX_BYTES, MAX_STREAMS
+
+IMIX = PacketMix(name="imix", sizes=(40,) * 7 + (576,) * 4 + (1500,))
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    kernel: Kernel
+    core: Core
+    bytes: int = 1500  # in each stream
+    streams: int = 1
+    warm: bool = True
+    in_place: bool = True
+    compiler: str = DEFAULT_COMPILER
+    sim: str = DEFAULT_SIMULATOR
+    mix: PacketMix | None = None  # replaces `bytes`, and is repeated `streams` times
+
+    def __post_init__(self) -> None:
+        simulator(self.sim).require_timing(self.core)
+        find_compiler(self.compiler)
+        most = MAX_STREAMS // len(self._pattern)
+        if not 1 <= self.streams <= most:
+            raise BadInputError(f"--streams must be from 1 to {most}, not {self.streams}")
+        if not 0 <= sum(self._pattern) * self.streams <= MAX_BYTES:
+            raise BadInputError(
+                f"--bytes must be from 0 to {MAX_BYTES // self.streams}, not {sum(self._pattern)}: "
+                f"the limit is {MAX_BYTES >> 20} MiB over all streams"
+            )
+
+    @property
+    def title(self) -> str:
+        streams = f"{self.streams} streams of " * (self.streams > 1)
+        return f"{self.kernel} on {self.core.name}, {streams}{self.bytes:,} bytes"
+
+    @property
+    def _pattern(self) -> tuple[int, ...]:
+        if self.kernel.workload.repeats:
+            return (0,)
+        return self.mix.sizes if self.mix else (self.bytes,)
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """Of each stream. A mix comes in a fixed, shuffled order."""
+        sizes = self._pattern * self.streams
+        return tuple(Random(0).sample(sizes, len(sizes))) if self.mix else sizes

@@ -1,0 +1,62 @@
+"""The result of one measurement, as it is printed and stored."""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from snowrv.sim.origin import Origin
+from snowrv.support.documents import Format1, load, read_json_lines, validate
+
+
+class FunctionCost(BaseModel, frozen=True):
+    cycles: int
+    instructions: int
+
+
+class PacketMix(BaseModel, frozen=True):
+    name: str
+    sizes: tuple[int, ...]
+
+
+class _Measurement(BaseModel, frozen=True):
+    format: Format1 = 1
+    algorithm: str
+    impl: str
+    core: str
+    sim: str
+    bytes: int
+    streams: int
+    warm: bool
+    in_place: bool
+    compiler: str | None = None  # older records have only the provenance's
+    verified: bool
+    cycles: int
+    instructions: int
+    cycles_per_byte: float | None
+    mbit_per_s: float
+    issue_cycles: int
+    stalls: dict[str, int]
+    events: dict[str, int]
+    mix: dict[str, int]
+    mnemonics: dict[str, int]
+    functions: dict[str, FunctionCost]
+    stack_bytes: int
+    code_bytes: int | None = None  # older records lack these three
+    table_bytes: int | None = None
+    packet_mix: PacketMix | None = None
+
+
+class Record(Origin, _Measurement, frozen=True):
+    """docs/formats.md explains each field."""
+
+
+class Results(BaseModel, frozen=True):
+    format: Format1 = 1
+    records: list[Record]
+
+
+def load_results(path: Path) -> list[Record]:
+    """From `results.json`, or from `results.jsonl`, which has a record on each line."""
+    if path.suffix != ".jsonl":
+        return load(Results, path, "JSON").records
+    return [validate(Record, data, origin) for origin, data in read_json_lines(path)]

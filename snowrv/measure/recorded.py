@@ -1,0 +1,79 @@
+"""The results that are committed, for people who lack the simulator that made them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from snowrv.build.kernels import build_kernel
+from snowrv.build.program import Program
+from snowrv.measure.point import Point
+from snowrv.measure.record import Record, load_results
+from snowrv.measure.timed_call import heading
+from snowrv.sim.protocol import RecordedSimulator
+from snowrv.sim.registry import SIMULATORS
+from snowrv.support import paths, workspace
+from snowrv.support.files import write_whole
+from snowrv.workloads.catalogue import Kernel
+
+RECORDED_SIMULATORS = {
+    name: sim for name, sim in SIMULATORS.items() if isinstance(sim, RecordedSimulator)
+}
+_WORK = (
+    "algorithm",
+    "impl",
+    "core",
+    "bytes",
+    "streams",
+    "warm",
+    "in_place",
+    "compiler",
+    "packet_mix",
+)
+
+
+def _file(sim: str) -> Path:
+    return paths.RECORDED / f"{sim}.json"
+
+
+def _work(fields: Mapping[str, Any]) -> tuple[Any, ...]:
+    return tuple(fields[name] for name in _WORK)
+
+
+def recorded_results(sim: str) -> list[Record]:
+    return load_results(_file(sim))
+
+
+@cache
+def _by_work(sim: str) -> dict[tuple[Any, ...], dict[str, Record]]:
+    """And then by the digest of the core, since a study may change its settings."""
+    found: dict[tuple[Any, ...], dict[str, Record]] = {}
+    for record in recorded_results(sim):
+        found.setdefault(_work(dict(record)), {})[record.provenance.core_sha256] = record
+    return found
+
+
+def recorded_for(point: Point) -> Record | None:
+    """Without one for this very core, it is the first for a core of that name, and so is stale."""
+    by_core = _by_work(point.sim).get(_work(heading(point)), {})
+    return by_core.get(point.core.sha256) or next(iter(by_core.values()), None)
+
+
+@workspace.read_once
+def _built() -> Callable[[Kernel, str], Program]:
+    return cache(build_kernel)
+
+
+def why_stale(record: Record, point: Point) -> str | None:
+    """What has changed since the point gave this record, if anything."""
+    program = _built()(point.kernel, point.compiler)
+    return RECORDED_SIMULATORS[record.sim].why_stale(record, program, point.core)
+
+
+def write_recorded(sim: str, records: Iterable[Record]) -> None:
+    """Keeps those from that simulator, a line each."""
+    abridged = (
+        RECORDED_SIMULATORS[sim].abridged(record) for record in records if record.sim == sim
+    )
+    lines = dict.fromkeys(record.model_dump_json() for record in abridged)
+    write_whole(_file(sim), '{"format": 1, "records": [\n' + ",\n".join(lines) + "\n]}\n")

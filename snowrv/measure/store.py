@@ -1,0 +1,92 @@
+"""Measured points in the cache. A point's key is the content of all that can change its record."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.metadata import version
+from random import Random
+
+from pydantic import ValidationError
+
+from snowrv.build.cache import (
+    code_digest,
+    digest,
+    remember_reads,
+    store_text,
+    stored_text,
+    with_reads,
+)
+from snowrv.build.program import Program
+from snowrv.errors import SnowrvError
+from snowrv.measure.point import Point
+from snowrv.measure.record import Record
+from snowrv.measure.timed_call import heading
+from snowrv.sim.protocol import Installation
+from snowrv.sim.registry import simulator
+from snowrv.spec.isa import Isa
+from snowrv.workloads.workload import Workload
+
+_MEASURING_LAYERS = ("measure", "sim", "build", "workloads", "spec", "support")
+
+
+@dataclass(frozen=True)
+class Machine:
+    """What measures a point, apart from the instructions, which go with the point."""
+
+    code: str
+    installation: Installation
+
+
+def measuring_code() -> str:
+    return digest([version("snowrv"), code_digest(*_MEASURING_LAYERS)])
+
+
+def this_machine(sim: str, isa: Isa) -> Machine:
+    return Machine(measuring_code(), simulator(sim).prepare(isa))
+
+
+@lru_cache(maxsize=1024)
+def program_digest(program: Program) -> str:
+    """It takes in the descriptions of the custom instructions that it holds, and all semantics."""
+    shapes = [
+        (used.mnemonic, used.match, used.mask, used.spec.elements, used.sources, used.immediates)
+        for used in program.custom_instructions
+    ]
+    semantics = [header.content for header in program.isa.headers.values() if shapes]
+    built = [program.sha256, program.compiler, *program.flags, *program.extensions]
+    return digest([*built, repr(shapes), *semantics])
+
+
+def _remember_reads(workload: Workload) -> None:
+    if workload.reference:
+        remember_reads(digest([repr(workload)]), workload.reference.reads)
+
+
+def workload_digest(workload: Workload) -> str:
+    """Of its interface, and of every file that its reference has been seen to read."""
+    with suppress(SnowrvError):  # each of its points will report that
+        workload.sample(Random(0), 64)
+    _remember_reads(workload)
+    return with_reads(digest([repr(workload)]))
+
+
+def point_key(point: Point, program: Program, machine: Machine, workload: str) -> str:
+    latencies = list(map(point.core.settings.custom.latency_of, program.custom_instructions))
+    limit = point.kernel.implementation.instructions_per_byte
+    work = json.dumps([heading(point), latencies, limit], default=repr)
+    return digest([work, point.core.sha256, program_digest(program), repr(machine), workload])
+
+
+def stored(key: str) -> Record | None:
+    """A damaged entry counts as none, and so is measured again."""
+    try:
+        return Record.model_validate_json(stored_text("points", key))
+    except ValidationError:
+        return None
+
+
+def store(key: str, record: Record, workload: Workload) -> None:
+    """If the reference has read more than the key covers, the next key will be another."""
+    _remember_reads(workload)
+    store_text("points", key, record.model_dump_json())

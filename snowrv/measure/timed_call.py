@@ -1,0 +1,114 @@
+"""Times one whole call of a kernel, and gives a record only if its output is right."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from snowrv.build.compilers import DEFAULT_COMPILER
+from snowrv.build.kernels import build_kernel
+from snowrv.build.program import Program
+from snowrv.errors import WrongResultError
+from snowrv.measure.point import Point
+from snowrv.measure.record import FunctionCost, Record
+from snowrv.measure.warm_up import plan_calls
+from snowrv.sim.outcome import Outcome, Site
+from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
+from snowrv.spec.core import Core
+from snowrv.workloads.calls import Call
+from snowrv.workloads.catalogue import Kernel
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a measurement needs, so that a machine without the sources can make it."""
+
+    program: Program
+    core: Core
+    calls: Sequence[Call]
+    instructions_per_byte: int
+    total_bytes: int
+    heading: dict[str, Any]  # the record's fields that name the work
+
+
+def heading(point: Point) -> dict[str, Any]:
+    sizes = point.sizes
+    return {
+        "algorithm": point.kernel.algorithm,
+        "impl": point.kernel.impl,
+        "core": point.core.name,
+        "sim": point.sim,
+        "bytes": round(sum(sizes) / len(sizes)),
+        "streams": len(sizes),
+        "warm": point.warm,
+        "in_place": point.in_place,
+        "compiler": point.compiler,
+        "packet_mix": point.mix,
+    }
+
+
+def job_for(point: Point, program: Program) -> Job:
+    limit = point.kernel.implementation.instructions_per_byte
+    return Job(program, point.core, plan_calls(point), limit, sum(point.sizes), heading(point))
+
+
+def _tally(sites: list[Site], name: Callable[[Site], str], field: str) -> dict[str, int]:
+    totals: Counter[str] = Counter()
+    for site in sites:
+        totals[name(site)] += getattr(site, field)
+    return dict(totals.most_common())
+
+
+def _by_function(program: Program, sites: list[Site]) -> dict[str, FunctionCost]:
+    def name(site: Site) -> str:
+        function = program.function_at(site.pc)
+        return function.name if function else "(no symbol)"
+
+    counts = _tally(sites, name, "count")
+    return {
+        function: FunctionCost(cycles=cycles, instructions=counts[function])
+        for function, cycles in _tally(sites, name, "cycles").items()
+    }
+
+
+def checked(outcome: Outcome, subject: str) -> Outcome:
+    if problem := outcome.fault or next(outcome.mismatches(), None):
+        raise WrongResultError(f"{subject}: {problem}")
+    return outcome
+
+
+def run_checked(
+    kernel: Kernel,
+    core: Core,
+    calls: Sequence[Call],
+    compiler: str = DEFAULT_COMPILER,
+    sim: str = DEFAULT_SIMULATOR,
+) -> Outcome:
+    limit = kernel.implementation.instructions_per_byte
+    outcome = simulator(sim).run(build_kernel(kernel, compiler), core, calls, limit)
+    return checked(outcome, f"{kernel} on {core.name}")
+
+
+def time_job(job: Job) -> Record:
+    program, core, sim = job.program, job.core, simulator(job.heading["sim"])
+    outcome = sim.run(program, core, job.calls, job.instructions_per_byte)
+    timed = checked(outcome, "{algorithm}/{impl} on {core}".format(**job.heading)).report.calls[-1]
+    cycles, ran = timed.totals.cycles, {program.function_at(site.pc) for site in timed.profile}
+    return Record(
+        **job.heading,
+        verified=True,
+        **dict(timed.totals),
+        cycles_per_byte=cycles / job.total_bytes if job.total_bytes else None,
+        mbit_per_s=8 * job.total_bytes * core.settings.clock_mhz / cycles,
+        mix=_tally(timed.profile, lambda site: site.instruction_class, "count"),
+        mnemonics=_tally(timed.profile, lambda site: site.mnemonic, "count"),
+        functions=_by_function(program, timed.profile),
+        stack_bytes=timed.stack_bytes,
+        code_bytes=sum(function.size for function in ran if function),
+        table_bytes=len(program.constants),
+        **dict(sim.origin(outcome, core)),
+    )
+
+
+def measure(point: Point) -> Record:
+    return time_job(job_for(point, build_kernel(point.kernel, point.compiler)))

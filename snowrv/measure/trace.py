@@ -1,0 +1,107 @@
+"""Part of a timed call, instruction by instruction."""
+
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from snowrv.build.kernels import build_kernel
+from snowrv.build.program import Program
+from snowrv.errors import BadInputError, choose
+from snowrv.measure.point import Point
+from snowrv.measure.timed_call import run_checked
+from snowrv.measure.warm_up import plan_calls
+from snowrv.sim.outcome import CallReport, Step
+from snowrv.support.documents import Format1
+from snowrv.workloads.calls import Window
+
+MAX_STEPS = 100_000
+
+
+class Stall(BaseModel, frozen=True):
+    cause: str
+    cycles: int
+    index: int | None  # of the instruction that it waited for
+    text: str | None
+
+
+class TracedInstruction(BaseModel, frozen=True):
+    """docs/formats.md explains each field."""
+
+    index: int
+    place: str
+    text: str
+    issue: int
+    holds: int
+    done: int
+    cycles: int
+    stalls: list[Stall]
+    lanes: list[str]
+    addresses: list[str]
+
+
+class Trace(BaseModel, frozen=True):
+    format: Format1 = 1
+    title: str
+    cycles: int
+    cycles_before: int
+    cycles_after: int
+    instructions: list[TracedInstruction]
+
+    @property
+    def summary(self) -> str:
+        shown = sum(it.cycles for it in self.instructions)
+        return (
+            f"{self.cycles_before:,} cycles before + {shown:,} in these {len(self.instructions):,} "
+            f"instructions + {self.cycles_after:,} after = {self.cycles:,} cycles"
+        )
+
+
+def traced_instructions(program: Program, report: CallReport) -> list[TracedInstruction]:
+    """The call's last instruction is charged with the wait for all work to finish."""
+    texts = {site.pc: " ".join(site.text.split()) for site in report.profile}
+
+    def stall(step: Step, cause: str, cycles: int) -> Stall:
+        producer = step.waited_for.get(cause)
+        index, text = (producer.index, texts[producer.pc]) if producer else (None, None)
+        return Stall(cause=cause, cycles=cycles, index=index, text=text)
+
+    def describe(step: Step) -> TracedInstruction:
+        drain = report.totals.stalls["drain"] * (step.index == report.totals.instructions - 1)
+        stalls = step.stalls | {"drain": drain}
+        return TracedInstruction(
+            index=step.index,
+            place=program.describe(step.pc),
+            text=texts[step.pc],
+            issue=step.issue,
+            holds=step.unit_free - step.issue,
+            done=step.ready,
+            cycles=step.cycles + drain,
+            stalls=[stall(step, cause, cycles) for cause, cycles in stalls.items() if cycles],
+            lanes=[f"{lane:0{step.sew // 4}x}" for lane in step.vector_result],
+            addresses=[f"{address:#x}" for address in step.addresses],
+        )
+
+    return [describe(step) for step in report.trace]
+
+
+def trace_of(point: Point, function: str | None, skip: int, count: int, seed: int = 0) -> Trace:
+    program, (*earlier, timed) = build_kernel(point.kernel, point.compiler), plan_calls(point, seed)
+    starts = {it.name: it.address for it in program.functions}
+    window = Window(choose("function", function or timed.function, starts), skip, count)
+    calls = [*earlier, replace(timed, traced=window)]
+    report = run_checked(point.kernel, point.core, calls, point.compiler).report.calls[-1]
+    if not report.trace:
+        reached = any(site.pc == window.start for site in report.profile)
+        raise BadInputError(
+            f"--skip {skip} is past the call's {report.totals.instructions:,} instructions"
+            if reached
+            else f"this call never reaches {function}; `snowrv profile` lists those that it does"
+        )
+    instructions, before = traced_instructions(program, report), report.trace[0].cycles_before
+    return Trace(
+        title=point.title,
+        cycles=report.totals.cycles,
+        cycles_before=before,
+        cycles_after=report.totals.cycles - before - sum(it.cycles for it in instructions),
+        instructions=instructions,
+    )

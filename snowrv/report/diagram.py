@@ -1,0 +1,68 @@
+"""A trace as a pipeline diagram, for a terminal and as a page."""
+
+from collections.abc import Iterator
+
+from snowrv.measure.trace import Stall, Trace, TracedInstruction
+from snowrv.report.pages import render_page
+
+CAUSES = {
+    "operand": "for the result of",
+    "unit": "for the unit held by",
+    "branch": "for fetch, after the branch",
+    "icache": "on an instruction-cache miss",
+    "dcache": "on a data-cache miss",
+    "drain": "for the call's last results",
+}
+
+_KEY = ". stalled   I issues   = holds its unit   - result on its way   > goes on past the edge"
+_CYCLES_ACROSS = 32
+
+
+def _reason(stall: Stall) -> str:
+    producer = f" #{stall.index} {stall.text.split()[0]}" if stall.text else ""
+    return f"{stall.cycles} {CAUSES[stall.cause]}{producer}"
+
+
+def _bar(it: TracedInstruction, origin: int) -> str:
+    waited = min(
+        sum(stall.cycles for stall in it.stalls if stall.cause != "drain"), it.issue - origin
+    )
+    marks = " " * (it.issue - origin - waited) + "." * waited + "I" + "=" * (it.holds - 1)
+    marks = marks.ljust(it.done - origin, "-")
+    return marks[: _CYCLES_ACROSS - 1] + ">" if len(marks) > _CYCLES_ACROSS else marks
+
+
+def lane_lines(lanes: list[str]) -> Iterator[str]:
+    """Each line has 256 bits, from the lowest lane up."""
+    across = 64 // len(lanes[0]) if lanes else 1
+    return (" ".join(lanes[at : at + across]) for at in range(0, len(lanes), across))
+
+
+def _lines(trace: Trace, with_lanes: bool, with_addresses: bool) -> Iterator[str]:
+    number = len(str(trace.instructions[-1].index)) + 1
+    time = max(5, *(len(str(it.done)) for it in trace.instructions))
+    text = max(11, *(len(it.text) for it in trace.instructions))
+    row = (
+        f"{{:>{number}}} {{:<{text}}} {{:>{time}}} {{:>{time}}} {{:<{_CYCLES_ACROSS}}} {{}}".format
+    )
+    origin = None
+    for it in trace.instructions:
+        if origin is None or it.issue - origin > _CYCLES_ACROSS * 3 // 4:
+            origin = max(0, it.issue - min(it.cycles, 8))
+            ruler = "".join(f"{at:<8}" for at in range(origin, origin + _CYCLES_ACROSS, 8))
+            yield ""
+            yield row("#", "instruction", "issue", "done", ruler, "waited")
+        waited = "; ".join(map(_reason, it.stalls))
+        yield row(it.index, it.text, it.issue, it.done, _bar(it, origin), waited).rstrip()
+        yield from (" " * (number + 3) + line for line in lane_lines(it.lanes * with_lanes))
+        if with_addresses and it.addresses:
+            yield " " * (number + 3) + "at " + " ".join(it.addresses)
+
+
+def diagram_text(trace: Trace, with_lanes: bool, with_addresses: bool) -> str:
+    heading = [f"{trace.title}, from {trace.instructions[0].place}; output checked", _KEY]
+    return "\n".join([*heading, *_lines(trace, with_lanes, with_addresses), "", trace.summary])
+
+
+def diagram_page(trace: Trace) -> str:
+    return render_page("trace.html", trace=trace, causes=CAUSES)

@@ -1,0 +1,28 @@
+"""The order and the words of the whole report, from experiments/report.toml."""
+
+from functools import cache
+
+from snowrv.support import paths
+from snowrv.support.documents import Format1, Section, load
+
+
+class SynthesisChapter(Section):
+    paper: str  # whose units stand beside ours
+    yardstick: str  # the unit that each side's figures are shares of
+    name: str
+    title: str
+    caveat: str
+    notes: list[str]
+    sbox_notes: list[str]
+
+
+class Outline(Section):
+    format: Format1
+    title: str
+    first: list[str]
+    synthesis: SynthesisChapter
+
+
+@cache
+def outline() -> Outline:
+    return load(Outline, paths.REPORT, "TOML")

@@ -1,0 +1,90 @@
+"""Runs the shipped studies, and a workspace's, into one report."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from snowrv.errors import ToolError
+from snowrv.measure.recorded import RECORDED_SIMULATORS
+from snowrv.report.chapter import Chapter
+from snowrv.report.costs import costs_chapter
+from snowrv.report.outline import outline
+from snowrv.report.write import write_chapter, write_page, write_study
+from snowrv.sim.registry import DEFAULT_SIMULATOR
+from snowrv.spec.isa.loading import built_in_isa
+from snowrv.study.execute import require_tools
+from snowrv.study.frame import Results
+from snowrv.study.plan import Plan, plan_study
+from snowrv.study.run import measure_studies
+from snowrv.support import paths, workspace
+from snowrv.support.files import make_folder
+from snowrv.support.progress import working
+from snowrv.synth.results import recorded_synthesis, run_synthesis
+from snowrv.synth.units import find_units
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    headline: Chapter
+    results: list[Results]
+    left_out: list[str]
+
+
+def _studies() -> dict[str, Path]:
+    """By the name of each one's folder in the report."""
+    shipped = [
+        *(paths.STUDIES / f"{it}.toml" for it in outline().first),
+        *sorted(paths.STUDIES.glob("*.toml")),
+    ]
+    own = [it for folder in workspace.folders("studies") for it in sorted(folder.glob("*.toml"))]
+    return {it.stem: it for it in shipped} | {f"workspace/{it.stem}": it for it in own}
+
+
+def _why_not(plan: Plan, everything: bool) -> str | None:
+    if plan.study.slow and not everything:
+        return "it is slow or needs more tools, so only --all runs it"
+    try:
+        require_tools(plan.to_measure)
+    except ToolError as error:
+        return str(error)
+    return None
+
+
+def _installed_of_recorded() -> str | None:
+    for name, sim in RECORDED_SIMULATORS.items():
+        with suppress(ToolError):
+            sim.prepare(built_in_isa())
+            return name
+    return None
+
+
+def _costs(everything: bool, left_out: list[str]) -> Chapter:
+    try:
+        if everything:
+            return costs_chapter(run_synthesis(find_units([])), recorded=False)
+    except ToolError as error:
+        left_out.append(f"Synthesis, whose recorded results are shown: {error}")
+    return costs_chapter(recorded_synthesis(), recorded=True)
+
+
+def reproduce(out: Path, sim: str = DEFAULT_SIMULATOR, everything: bool = False) -> Reproduction:
+    """The headline's points on `sim` are measured, even if there are recorded ones."""
+    make_folder(out)
+    (first, file), *others = _studies().items()
+    plans = {first: plan_study(file, (everything and _installed_of_recorded()) or sim)}
+    left_out = []
+    for name, path in others:
+        plan = plan_study(path)
+        if why := _why_not(plan, everything):
+            left_out.append(f"The study {name}: {why}")
+        else:
+            plans[name] = plan
+    results = measure_studies(list(plans.values()))
+    folders = [out if name == first else out / name for name in plans]
+    costs = _costs(everything, left_out)
+    with working("Drawing the figures"):
+        chapters = [write_study(it, folder) for it, folder in zip(results, folders, strict=True)]
+    write_chapter(costs, out / costs.name)
+    chapters.insert(min(len(outline().first), len(chapters)), costs)
+    write_page(outline().title, chapters, left_out, out)
+    return Reproduction(chapters[0], results, left_out)

@@ -1,0 +1,58 @@
+"""The timing table keyed by match and mask, with the custom instructions in it."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from snowrv.build.spike import find_spike
+from snowrv.spec.isa import FIELDS, Isa
+from snowrv.spec.operands import Operands, parse_operands
+from snowrv.spec.timing import timing_classes
+
+# What a row may fix besides, as in "csrrs(rs1=0)": each field's lowest bit and its width.
+_FIXABLE = {"rd": (7, 5), "rs1": (15, 5), "csr": (20, 12), "privilege": (28, 2)}
+
+
+@dataclass(frozen=True)
+class Pattern:
+    name: str
+    match: int
+    mask: int
+    timing_class: str  # a custom instruction is a class of its own
+    operands: Operands
+
+
+@cache
+def standard_encodings() -> dict[str, tuple[int, int]]:
+    """The match and the mask of each instruction that Spike has, by its mnemonic."""
+    header = (find_spike().prefix / "include/riscv/encoding.h").read_text("utf-8")
+    found = re.findall(r"#define MATCH_(\w+) +(\w+)\n#define MASK_\1 +(\w+)", header)
+    return {
+        name.lower().replace("_", "."): (int(match, 0), int(mask, 0)) for name, match, mask in found
+    }
+
+
+def _pattern(name: str, timing_class: str, operands: str) -> Pattern:
+    match, mask = standard_encodings()[name.partition("(")[0]]
+    for field, value in re.findall(r"\((\w+)=(\w+)\)", name):
+        low, width = _FIXABLE[field]
+        match, mask = match | int(value, 0) << low, mask | (1 << width) - 1 << low
+    funct3 = (match & FIELDS["funct3"].mask) >> FIELDS["funct3"].low
+    return Pattern(name, match, mask, timing_class, parse_operands(operands, funct3))
+
+
+@cache
+def decode_table(isa: Isa) -> list[Pattern]:
+    """The first pattern that fits a word is the right one."""
+    patterns = [
+        _pattern(name, class_name, row.operands)
+        for class_name, timing in timing_classes().items()
+        for row in timing.rows
+        for name in row.names
+        if name.partition("(")[0] in standard_encodings()  # a user's own Spike may be older
+    ]
+    for custom in isa.instructions:
+        operands = parse_operands(f"vd <- {' '.join(bits.name for bits in custom.sources)}")
+        name = custom.mnemonic
+        patterns.append(Pattern(name, custom.match, custom.mask, name, operands))
+    return sorted(patterns, key=lambda pattern: -pattern.mask.bit_count())

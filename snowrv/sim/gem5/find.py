@@ -1,0 +1,62 @@
+"""Finds gem5, and checks that it was built with today's extras."""
+
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from snowrv.build.generate.headers import extras_digest
+from snowrv.errors import ToolError
+from snowrv.spec.isa.loading import built_in_isa, load_isa
+from snowrv.spec.isa.model import Isa
+from snowrv.support import paths
+
+_IDENTIFY = (
+    "import _m5.core, m5.defines; "
+    "print('identity', _m5.core.gem5Version, m5.defines.buildEnv.get('SNOWRV_EXTRAS'))"
+)
+_HOW = f"build it for RISC-V with EXTRAS={paths.GEM5_MODEL}, as docs/gem5.md says"
+
+
+@dataclass(frozen=True)
+class Gem5:
+    program: Path
+    version: str
+    extras_sha256: str
+    isa: Isa
+
+
+@cache
+def _identity(program: Path) -> tuple[str, str]:
+    """Its version, and the digest of its extras."""
+    if not program.is_file() or not os.access(program, os.X_OK):
+        raise ToolError(f"gem5 is missing: {program} is not a program; name your gem5.opt")
+    with TemporaryDirectory(prefix="snowrv-") as scratch:
+        command = [str(program), "--quiet", f"--outdir={scratch}", "-c", _IDENTIFY]
+        done = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", check=False
+        )
+    found = re.search(r"^identity (\S+) (\w+)$", done.stdout, re.MULTILINE)
+    if not found:
+        raise ToolError(f"{program} does not run as gem5: {done.stderr.strip():.300}")
+    version, extras = found.groups()
+    if extras == "None":
+        raise ToolError(f"{program} was built without snowrv's extras; {_HOW}")
+    return version, extras
+
+
+def find_gem5(isa: Isa | None = None) -> Gem5:
+    """One that has those instructions, which by default are the built-in ones."""
+    if not (named := os.environ.get("SNOWRV_GEM5")):
+        raise ToolError(f"gem5 is missing: {_HOW}, and name it with --gem5 or SNOWRV_GEM5")
+    program = Path(named).resolve()
+    version, extras = _identity(program)
+    for known in (isa or built_in_isa(), load_isa()):
+        if extras == extras_digest(known):
+            return Gem5(program, version, extras, known)
+    raise ToolError(
+        f"{program} has stale extras: gem5-model/ or isa-spec/ has changed; build it again"
+    )

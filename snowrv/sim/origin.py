@@ -1,0 +1,47 @@
+"""The fields of a record that say which tools made it. Their names are those of format 1."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+
+class Provenance(BaseModel, frozen=True):
+    snowrv: str
+    spike: str
+    compiler: str
+    flags: list[str]
+    isa: str
+    elf_sha256: str
+    model_sha256: str
+    core_sha256: str
+    core_settings: dict[str, Any]
+
+
+class Gem5Details(BaseModel, frozen=True):
+    version: str
+    cpu: str
+    extras_sha256: str
+    code_sha256: str
+    parameters_sha256: str
+    unexpressed: list[str]
+    statistics: dict[str, float]
+
+
+class Origin(BaseModel, frozen=True):
+    provenance: Provenance
+    gem5: Gem5Details | None = None
+
+    @property
+    def versions(self) -> dict[str, str]:
+        made, gem5 = self.provenance, {"gem5": self.gem5.version} if self.gem5 else {}
+        return {"snowrv": made.snowrv, "Spike": made.spike, "compiler": made.compiler} | gem5
+
+    @property
+    def timed_by(self) -> str | None:
+        """Nothing if it was the cycle model."""
+        return f"gem5 {self.gem5.version} ({self.gem5.cpu})" if self.gem5 else None
+
+    @property
+    def unexpressed(self) -> list[str]:
+        """The core's settings that the simulator could not follow."""
+        return self.gem5.unexpressed if self.gem5 else []

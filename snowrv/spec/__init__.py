@@ -1,0 +1,1 @@
+"""The material, read and validated: instructions, the timing table, cores and papers."""

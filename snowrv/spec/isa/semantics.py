@@ -1,0 +1,61 @@
+"""Reads the semantics headers, and cuts instructions' functions out of them."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+
+from snowrv.errors import BadInputError
+from snowrv.spec.isa.model import Header, Instruction, Isa
+from snowrv.support.documents import read
+from snowrv.support.locations import place
+
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)[">][ \t]*(?://.*)?$', re.MULTILINE)
+
+
+def _definition(instruction: Instruction, header: str) -> str | None:
+    start = re.search(
+        rf"^constexpr [^(\n]+ {instruction.function}\([^{{]*\{{", header, re.MULTILINE
+    )
+    if not start:
+        return None
+    depth = 1
+    for brace in re.compile("[{}]").finditer(header, start.end()):
+        depth += 1 if brace[0] == "{" else -1
+        if depth == 0:
+            return header[start.start() : brace.end()]
+    return None
+
+
+def operation_source(isa: Isa, instruction: Instruction) -> str:
+    header = isa.semantics_of(instruction)
+    found = _definition(instruction, header.content)
+    if not found:
+        raise BadInputError(
+            f"{place(instruction.path, 'mnemonic')}: define constexpr {instruction.function} in "
+            f"{header.path}, at the start of a line"
+        )
+    return found
+
+
+def _with_includes(path: Path, within: tuple[Path, ...]) -> str:
+    def mark(line: int) -> str:
+        return f"#line {line} {json.dumps(str(path), ensure_ascii=False)}"
+
+    def included(found: re.Match[str]) -> str:
+        file, parents = (path.parent / found[1]).resolve(), (*within, path.resolve())
+        if file in parents or not file.is_file():
+            return found[0]
+        following = text.count("\n", 0, found.end()) + 2
+        return f"{_with_includes(file, parents)}\n{mark(following)}"
+
+    text = read(path, "text")
+    guard = f"ONCE_{hashlib.sha256(text.encode()).hexdigest():.16}"
+    text, once = re.subn(r"(?m)^[ \t]*#[ \t]*pragma[ \t]+once\b", "", text)
+    whole = f"{mark(1)}\n{_INCLUDE.sub(included, text)}"
+    return f"#ifndef {guard}\n#define {guard}\n{whole}\n#endif\n" if once else whole
+
+
+def read_header(path: Path) -> Header:
+    """As one text, so that a digest covers all of it and another machine can build it."""
+    return Header(path, _with_includes(path, ()))

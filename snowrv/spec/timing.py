@@ -1,0 +1,77 @@
+"""The timing table: each standard instruction's class and operands, from isa-spec/timing.toml."""
+
+from functools import cache
+from typing import Annotated, Any, Self
+
+from bracex import expand
+from pydantic import Field, model_validator
+
+from snowrv.errors import unknown_name
+from snowrv.spec.operands import parse_operands
+from snowrv.support import paths
+from snowrv.support.documents import Format1, Section, between, load
+
+Count = Annotated[int, between(1, 16)]
+
+
+class Units(Section):
+    """How many a core has of each kind."""
+
+    integer: Count
+    multiply: Count
+    branch: Count
+    memory: Count
+    vector: Count
+
+
+def _expanded(words: str) -> list[str]:
+    """As a shell does: "add{,w}" is add and addw."""
+    return [name for word in words.split() for name in expand(word)]
+
+
+class Row(Section):
+    operands: str
+    instructions: str
+    llvm: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_list(cls, cells: Any) -> Any:
+        parse_operands(cells[0])
+        return dict(zip(cls.model_fields, cells, strict=False))
+
+    @property
+    def names(self) -> list[str]:
+        return _expanded(self.instructions)
+
+    @property
+    def llvm_names(self) -> list[str]:
+        return _expanded(self.llvm)
+
+
+class TimingClass(Section):
+    unit: str
+    latency: int | None = None
+    like: str | None = None
+    gem5: list[str] = Field(default_factory=list)  # operation classes that gem5 itself gives them
+    rows: Annotated[list[Row], Field(min_length=1)]
+
+
+class _Table(Section):
+    format: Format1
+    classes: dict[str, TimingClass]
+
+    @model_validator(mode="after")
+    def _names_what_exists(self) -> Self:
+        stated = [name for name, timing in self.classes.items() if not timing.like]
+        for timing in self.classes.values():
+            if timing.unit not in Units.model_fields:
+                raise ValueError(unknown_name("unit", timing.unit, Units.model_fields))
+            if timing.like and timing.like not in stated:
+                raise ValueError(unknown_name("class", timing.like, stated))
+        return self
+
+
+@cache
+def timing_classes() -> dict[str, TimingClass]:
+    return load(_Table, paths.TIMING, "TOML").classes

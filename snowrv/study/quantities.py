@@ -1,0 +1,112 @@
+"""What tables and plots can show, and how axes' values are written."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from snowrv.support import workspace
+from snowrv.support.numbers import ABSENT, three_figures
+from snowrv.workloads.catalogue import catalogue, titles
+
+
+@dataclass(frozen=True)
+class Quantity:
+    heading: str
+    in_full: str
+    write: Callable[[float], str] = three_figures
+
+    def text(self, value: float) -> str:
+        return ABSENT if math.isnan(value) else self.write(value)
+
+
+def _times(value: float) -> str:
+    return f"{three_figures(value)}×"
+
+
+_whole = "{:,.0f}".format
+
+_QUANTITIES = {
+    "cycles": Quantity("cycles", "cycles", _whole),
+    "instructions": Quantity("instructions", "instructions", _whole),
+    "cycles_per_byte": Quantity("cyc/B", "cycles per byte"),
+    "mbit_per_s": Quantity("Mbit/s", "throughput (Mbit/s)"),
+    "gbit_per_s": Quantity("Gbit/s", "throughput (Gbit/s)"),
+    "ipc": Quantity("IPC", "instructions per cycle"),
+    "gain": Quantity("gain", "speed-up over the baseline (×)", _times),
+    "cost": Quantity("cost", "cycles relative to the baseline (×)", _times),
+    "change": Quantity("change", "cycles over the baseline's (%)", "{:+.1f}%".format),
+    "code_bytes": Quantity("code", "code (bytes)", _whole),
+    "table_bytes": Quantity("tables", "tables (bytes)", _whole),
+    "stack_bytes": Quantity("stack", "stack (bytes)", _whole),
+    "area_kge": Quantity("kGE", "added area (thousands of NAND2 gates)"),
+    "area_mm2": Quantity("mm²", "added area (mm²)"),
+}
+SHARE = Quantity("share", "share of cycles (%)", "{:.1f}%".format)
+
+_AXES = {
+    "impl": "implementation",
+    "bytes": "message size (bytes)",
+    "vector.vlen": "VLEN (bits)",
+    "vector.dlen": "datapath width, DLEN (bits)",
+    "l1d.size_kib": "L1 data cache (KiB)",
+    "custom.per_step": "cycles for each step of a custom instruction",
+    "sim": "simulator",
+    "warm": "caches",
+}
+
+
+@workspace.read_once
+def quantities() -> dict[str, Quantity]:
+    """With the speed-ups that kernels.toml declares."""
+    return _QUANTITIES | {
+        name: Quantity(speedup.heading, f"speed-up over {speedup.title} (×)", _times)
+        for name, speedup in catalogue().speedups.items()
+    }
+
+
+def axis_title(axis: str) -> str:
+    return quantities()[axis].in_full if axis in quantities() else _AXES.get(axis, axis)
+
+
+def is_absent(value: Any) -> bool:
+    return value is None or value != value
+
+
+def value_text(axis: str, value: Any) -> str:
+    """As it stands under a heading that names the axis."""
+    if axis == "algorithm":
+        return titles().get(value, str(value))
+    if axis == "bytes":
+        return value.upper() if isinstance(value, str) else f"{value:,.0f} B"
+    if axis in ("warm", "in_place"):
+        return {"warm": ["cold", "warm"], "in_place": ["out of place", "in place"]}[axis][
+            bool(value)
+        ]
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def label(values: Mapping[str, Any]) -> str:
+    """Several axes' values as one phrase."""
+    words = {axis: value_text(axis, it) for axis, it in values.items() if not is_absent(it)}
+    if "streams" in words:
+        count = words.pop("streams")
+        if "bytes" not in words:
+            words["streams"] = f"{count} stream{'s' * (count != '1')}"
+        elif count != "1":
+            words["bytes"] = f"{count}×{words['bytes']}"
+    bare = {
+        "algorithm",
+        "impl",
+        "series",
+        "bytes",
+        "streams",
+        "warm",
+        "in_place",
+        "compiler",
+        "sim",
+        "defines",
+    }
+    patterns = dict.fromkeys(bare, "{1}") | {"core": "{1} core"}
+    phrases = (patterns.get(axis, "{0}={1}").format(axis, it) for axis, it in words.items() if it)
+    return ", ".join(phrases)

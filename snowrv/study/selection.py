@@ -1,0 +1,82 @@
+"""Picks the rows that a table or a plot shows, and finds the axes that tell them apart."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from snowrv.spec.papers import load_paper
+from snowrv.study.quantities import is_absent, quantities
+
+if TYPE_CHECKING:  # planning needs this module, and pandas takes a second to load
+    import pandas as pd
+
+Row = dict[str, Any]
+STALE = "!"
+
+
+def with_published(shown: "pd.DataFrame", papers: Sequence[str]) -> list[Row]:
+    rows: list[Any] = shown.assign(entry=shown.index).to_dict("records")
+    return [*rows, *(row for name in papers for row in load_paper(name).rows())]
+
+
+def select(rows: Sequence[Row], where: Mapping[str, Sequence[Any]]) -> list[Row]:
+    """A published figure passes a condition on something that its source does not state."""
+
+    def passes(row: Row, axis: str) -> bool:
+        return row.get(axis) in where[axis] or (row["published"] and row.get(axis) is None)
+
+    return [row for row in rows if all(passes(row, axis) for axis in where)]
+
+
+def key_of(row: Row, axes: Sequence[str]) -> tuple[Any, ...]:
+    return tuple(None if is_absent(row.get(axis)) else row[axis] for axis in axes)
+
+
+def distinct(rows: Sequence[Row], axis: str, order: Sequence[Any] = ()) -> list[Any]:
+    """In the order given, or else numbers by size and names as they come."""
+    found = dict.fromkeys(key_of(row, [axis])[0] for row in rows)
+    numbers = sorted(it for it in found if isinstance(it, int | float) and not isinstance(it, bool))
+    return list(dict.fromkeys([*(it for it in order if it in found), *numbers, *found]))
+
+
+def grouped(
+    rows: Sequence[Row], axes: Sequence[str], where: Mapping[str, Sequence[Any]]
+) -> dict[tuple[Any, ...], list[Row]]:
+    ranks = [
+        {it: n for n, it in enumerate(distinct(rows, axis, where.get(axis, ())))} for axis in axes
+    ]
+    groups: dict[tuple[Any, ...], list[Row]] = {}
+    for row in rows:
+        groups.setdefault(key_of(row, axes), []).append(row)
+    ordered = sorted(
+        groups, key=lambda key: [rank[it] for rank, it in zip(ranks, key, strict=True)]
+    )
+    return {key: groups[key] for key in ordered}
+
+
+def leftover_axes(rows: Sequence[Row], used: Sequence[str], axes: Sequence[str]) -> Iterator[str]:
+    """Those that `used` needs besides, so that no two rows have the same place."""
+    taken = list(used)
+    for axis in axes:
+        if len({key_of(it, [*taken, axis]) for it in rows}) > len(
+            {key_of(it, taken) for it in rows}
+        ):
+            taken.append(axis)
+            yield axis
+
+
+def stale_cause(row: Row, quantity: str) -> str:
+    cause = row.get(f"stale_{quantity}", row.get("stale"))
+    return cause if isinstance(cause, str) else ""
+
+
+def origin_notes(rows: Sequence[Row], papers: Sequence[str]) -> list[str]:
+    """Where the figures come from that this run did not measure."""
+    notes = [load_paper(name).note for name in papers]
+    if recorded := [it for it in rows if it.get("recorded") is True]:
+        sims = " and ".join(dict.fromkeys(row["sim"] for row in recorded))
+        notes.append(f"{sims}'s figures are recorded ones; --sim {sims} measures them.")
+        if causes := sorted(
+            {stale_cause(row, name) for row in recorded for name in quantities()} - {""}
+        ):
+            notes[-1] += f" Those marked {STALE} are stale: {' and '.join(causes)} changed since."
+    return notes

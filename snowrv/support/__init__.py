@@ -1,0 +1,1 @@
+"""What every layer uses: files, documents, progress, and where the material is."""

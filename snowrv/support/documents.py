@@ -1,0 +1,142 @@
+"""Reads TOML, YAML and JSON files into checked records, with errors that name the place."""
+
+import json
+import tomllib
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
+from ruamel.yaml.constructor import DuplicateKeyError
+from ruamel.yaml.error import YAMLError
+
+from snowrv.errors import BadInputError, unknown_name
+from snowrv.support.locations import place
+from snowrv.support.yaml import AmbiguousNumber, yaml_reader
+
+MAX_FILE_MIB = 64
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class _UnknownKeyError(ValueError):
+    def __init__(self, key: str, valid: Collection[str]) -> None:
+        super().__init__(unknown_name("key", key, valid))
+        self.key = key
+
+
+class Section(BaseModel):
+    """A table of settings in which every key must be known."""
+
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        for key in data if isinstance(data, dict) else ():
+            if key not in cls.model_fields:
+                raise _UnknownKeyError(str(key), cls.model_fields)
+        return data
+
+
+def between(low: float, high: float, *, power_of_two: bool = False) -> AfterValidator:
+    def check(value: Any) -> Any:
+        if not low <= value <= high or (power_of_two and value.bit_count() != 1):
+            kind = "a power of two " if power_of_two else ""
+            raise ValueError(f"must be {kind}from {low} to {high}, not {value}")
+        return value
+
+    return AfterValidator(check)
+
+
+def _known_format(version: int) -> int:
+    if version != 1:
+        raise ValueError(f"this snowrv reads format 1, not {version}; a newer snowrv may read it")
+    return version
+
+
+Format1 = Annotated[int, AfterValidator(_known_format)]
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    seen: dict[str, Any] = {}
+    for key, value in pairs:
+        if seen.setdefault(key, value) != value:
+            raise ValueError(f"one object gives '{key}' twice, with different values")
+    return seen
+
+
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "text": str,
+    "TOML": tomllib.loads,
+    "YAML": lambda text: yaml_reader().load(text),
+    "JSON": lambda text: json.loads(text, object_pairs_hook=_without_repeats),
+}
+
+
+@contextmanager
+def _reading(path: object, syntax: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInputError(f"{path}: {error.strerror}; check the path") from error
+    except UnicodeDecodeError as error:
+        raise BadInputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
+    except DuplicateKeyError as error:
+        key, line = error.problem.partition(" with value")[0], error.problem_mark.line + 1
+        raise BadInputError(f"{path}:{line}: {key}; give each key once") from error
+    except (ValueError, RecursionError, YAMLError) as error:
+        raise BadInputError(f"{path}: not valid {syntax}: {error}") from error
+
+
+def read(path: Path, syntax: str) -> Any:
+    with _reading(path, syntax), path.open(encoding="utf-8-sig") as file:
+        text = file.read((MAX_FILE_MIB << 20) + 1)
+        if len(text) > MAX_FILE_MIB << 20:
+            raise BadInputError(f"{path}: larger than the limit of {MAX_FILE_MIB} MiB; split it")
+        return _PARSERS[syntax](text)
+
+
+def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
+    """Each line's place and value. The file may be of any size."""
+    with _reading(path, "JSON"), path.open(encoding="utf-8-sig") as file:
+        for number, line in enumerate(file, start=1):
+            if line.strip():
+                with _reading(f"{path}:{number}", "JSON"):
+                    value = _PARSERS["JSON"](line)
+                yield f"{path}:{number}", value
+
+
+def validate(model: type[M], data: Any, origin: str | Path) -> M:
+    """A mistake in a file is given with its line."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        keys, cause = first["loc"], first.get("ctx", {}).get("error")
+        if isinstance(origin, Path):
+            origin = place(
+                origin, *keys, *[cause.key] if isinstance(cause, _UnknownKeyError) else []
+            )
+        if first["type"] == "missing":
+            problem = "is missing; add it"
+        elif first["type"] == "value_error":
+            problem = str(cause)
+        elif isinstance(number := first["input"], AmbiguousNumber):
+            problem = (
+                f"{number} could be binary, octal or decimal; start it with 0b, or drop the zeros"
+            )
+        else:
+            wanted = "a table of keys" if first["type"] == "model_type" else None
+            message = (
+                f"must be {wanted}" if wanted else first["msg"].replace("Input should", "must")
+            )
+            problem = f"{message}, not {first['input']!r:.60}"
+        raise BadInputError(
+            ": ".join(filter(None, [origin, ".".join(map(str, keys)), problem]))
+        ) from error
+
+
+def load(model: type[M], path: Path, syntax: str) -> M:
+    return validate(model, read(path, syntax), path)

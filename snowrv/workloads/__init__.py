@@ -1,0 +1,1 @@
+"""What kernels compute: signatures, host references and known answers."""

@@ -1,0 +1,115 @@
+"""A call of a C function, and the memory that it is given."""
+
+import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+MAX_ARGUMENTS = 16  # eight in registers, and eight on the stack
+
+
+@dataclass(frozen=True, eq=False)
+class Buffer:
+    """Calls that name the same Buffer object share its memory."""
+
+    label: str
+    content: bytes
+    writable: bool = False
+    expected: bytes | None = None  # its last bytes, or all of them, after the last call
+    misalignment: int = 0
+    blank: bool = False  # it holds nothing of an earlier call's when a call begins
+
+    def __len__(self) -> int:
+        return len(self.content)
+
+
+@dataclass(frozen=True)
+class Word:
+    """A uint32_t argument. Any other integer is 64 bits wide."""
+
+    value: int
+
+
+Value = int | Word | Buffer
+
+
+@dataclass(frozen=True, eq=False)
+class StructArray:
+    rows: Sequence[Sequence[Value]]
+
+    @property
+    def row_format(self) -> struct.Struct:
+        fields = "".join("I" if isinstance(value, Word) else "Q" for value in self.rows[0])
+        return struct.Struct(f"@{fields}0Q")  # a 64-bit host pads as RV64 does
+
+    def __len__(self) -> int:
+        return len(self.rows) * self.row_format.size if self.rows else 0
+
+
+Memory = Buffer | StructArray
+
+
+@dataclass(frozen=True)
+class Window:
+    """`count` instructions of a call, starting `skip` after it first reaches `start`."""
+
+    start: int  # an address
+    skip: int
+    count: int
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    arguments: Sequence[Value | StructArray]
+    returns: int | None = None
+    overwrites: Buffer | None = None  # one that other calls may only read
+    shortest_vl: bool = False  # vsetvli gives the least that RVV allows, and not the most
+    profiled: bool = False
+    traced: Window | None = None
+
+    def memory(self) -> Iterator[Memory]:
+        for argument in self.arguments:
+            if isinstance(argument, StructArray):
+                values = (value for row in argument.rows for value in row)
+                yield from (value for value in values if isinstance(value, Buffer))
+            if isinstance(argument, Memory):
+                yield argument
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a call's buffers lie: their distance past a 64-byte boundary."""
+
+    in_place: bool = True
+    input_offset: int = 0
+    output_offset: int = 0
+
+    def __str__(self) -> str:
+        sharing = "in place" if self.in_place else "out of place"
+        return (
+            f"{sharing}, {'misaligned' if self.input_offset or self.output_offset else 'aligned'}"
+        )
+
+    def source(self, label: str, content: bytes) -> Buffer:
+        return Buffer(label, content, misalignment=self.input_offset)
+
+    def result(self, label: str, expected: bytes, lead: int = 0) -> Buffer:
+        """Its first `lead` bytes are not checked."""
+        ones = b"\xff" * (lead + len(expected))
+        return Buffer(label, ones, True, expected, self.output_offset, blank=True)
+
+    def text(self, content: bytes, expected: bytes) -> tuple[Buffer, Buffer]:
+        """The input and the output of a cipher."""
+        if self.in_place:
+            shared = Buffer("output", content, True, expected, self.input_offset)
+            return shared, shared
+        lead = len(content) - len(expected)
+        return self.source("input", content), self.result("output", expected, lead)
+
+    def locked(self, content: bytes) -> tuple[Buffer, Buffer]:
+        """The same, for a call that must leave its output alone."""
+        source = self.source("input", content)
+        return source, source if self.in_place else self.source("output", bytes(len(content)))
+
+
+PLACEMENTS = (Placement(), Placement(in_place=False, input_offset=1, output_offset=3))

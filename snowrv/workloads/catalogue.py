@@ -1,0 +1,192 @@
+"""The workloads and their kernels, from each kernels.toml: ours, and then a workspace's."""
+
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from snowrv.errors import BadInputError, choose, unknown_name
+from snowrv.spec.isa import load_isa
+from snowrv.support import paths, workspace
+from snowrv.support.documents import load, read
+from snowrv.support.labels import distinct_labels
+from snowrv.support.locations import located
+from snowrv.support.python import PythonFunction
+from snowrv.workloads.manifest import Algorithm, Implementation, Manifest, Speedup, Variant
+from snowrv.workloads.signature import Interface
+from snowrv.workloads.workload import Workload
+
+BUILT_IN_FOLDERS = (paths.KERNELS, paths.STUDY_KERNELS)
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    workload: Workload
+    impl: str
+    implementation: Implementation
+    sources: tuple[Path, ...]
+    defines: tuple[str, ...]
+    folders: tuple[Path, ...]  # those of its manifest and the earlier ones, which hold its headers
+
+    @property
+    def algorithm(self) -> str:
+        return self.workload.name
+
+    def __str__(self) -> str:
+        return f"{self.algorithm}/{self.impl}"
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    implementations: dict[str, Implementation] = field(default_factory=dict)
+    speedups: dict[str, Speedup] = field(default_factory=dict)
+    generated: dict[str, PythonFunction] = field(default_factory=dict)
+    parts: dict[str, list[str]] = field(default_factory=dict)
+    algorithms: dict[str, Algorithm] = field(default_factory=dict)  # each one's first entry
+    workloads: dict[str, Workload] = field(default_factory=dict)
+    views: dict[str, tuple[str, PythonFunction]] = field(default_factory=dict)  # with an algorithm
+    kernels: dict[str, dict[str, Kernel]] = field(default_factory=dict)
+
+
+def _add_implementation(known: Catalogue, name: str, entry: Implementation | Variant) -> None:
+    if name in known.implementations:
+        raise BadInputError(f"'{name}' is already an implementation; choose another name")
+    if isinstance(entry, Variant):
+        base = choose("implementation", entry.of, known.implementations)
+        changes = {
+            "role": entry.role,
+            "extensions": [*base.extensions, *entry.also],
+            "colour": None,
+        }
+        entry = base.model_copy(update=changes)
+    custom = [extension.name.lower() for extension in load_isa().extensions]
+    for extension in entry.extensions:
+        if extension[:1] in "xX" and extension not in custom:
+            raise BadInputError(unknown_name("extension", extension, custom))
+    known.implementations[name] = entry
+
+
+def _workload(name: str, interface: Interface, folder: Path) -> Workload:
+    named = interface.reference
+    reference = PythonFunction.named(named, folder, "reference") if named else None
+    function, drawn_first = interface.function or name, tuple(interface.drawn_first)
+    return Workload(name, function, interface.signature, reference, interface.open, drawn_first)
+
+
+def _find_source(name: str, folders: tuple[Path, ...]) -> Path:
+    for folder in reversed(folders):
+        if (folder / name).is_file():
+            return folder / name
+    raise BadInputError(f"no file {folders[-1] / name}")
+
+
+def _kernels(
+    known: Catalogue, name: str, entry: Algorithm, impl: str, folders: tuple[Path, ...]
+) -> list[Kernel]:
+    first = known.algorithms[name]
+    shared = entry.shared if first is entry else [*first.shared, *entry.shared]
+    defines = entry.defines if first is entry else [*entry.defines, *first.defines]
+    listed = (
+        file for part in [*shared, *entry.sources[impl]] for file in known.parts.get(part, [part])
+    )
+    implementation = choose("implementation", impl, known.implementations)
+    sources = tuple(_find_source(file, folders) for file in listed)
+    kernel = Kernel(known.workloads[name], impl, implementation, sources, tuple(defines), folders)
+    if not entry.functions:
+        return [kernel]
+    try:
+        found = re.findall(entry.functions, "".join(read(file, "text") for file in sources))
+    except re.error as error:
+        raise BadInputError(f"functions is no regular expression: {error}") from error
+    return [
+        replace(kernel, impl=each, workload=replace(kernel.workload, function=each))
+        for each in found
+    ]
+
+
+def _add_algorithm(
+    known: Catalogue, name: str, entry: Algorithm, folders: tuple[Path, ...]
+) -> None:
+    """An entry for an earlier algorithm adds implementations to it."""
+    folder = folders[-1]
+    file = folder / "kernels.toml"
+    with located(file, "algorithms", name):
+        if (name in known.workloads) == bool(entry.interface):
+            state = "is built in, and has" if entry.interface else "needs"
+            raise BadInputError(f"'{name}' {state} an interface")
+        for view, text in entry.views.items():
+            known.views[view] = name, PythonFunction.named(text, folder)
+    if entry.interface:
+        with located(file, "algorithms", name, "interface", "reference"):
+            known.workloads[name] = _workload(name, entry.interface, folder)
+    known.algorithms.setdefault(name, entry)
+    kernels = known.kernels.setdefault(name, {})
+    for impl in entry.sources:
+        with located(file, "algorithms", name, "sources", impl):
+            for kernel in _kernels(known, name, entry, impl, folders):
+                if kernels.setdefault(kernel.impl, kernel) is not kernel:
+                    problem = f"{name} already has a '{kernel.impl}' implementation"
+                    raise BadInputError(f"{problem}; choose another name")
+
+
+def _add_manifest(known: Catalogue, folders: tuple[Path, ...]) -> None:
+    file = folders[-1] / "kernels.toml"
+    manifest = load(Manifest, file, "TOML")
+    known.parts.update(manifest.parts)
+    for table in ("implementations", "variants"):
+        for name, entry in getattr(manifest, table).items():
+            with located(file, table, name):
+                _add_implementation(known, name, entry)
+    for name, speedup in manifest.speedups.items():
+        with located(file, "speedups", name):
+            if known.speedups.setdefault(name, speedup) is not speedup:
+                raise BadInputError(f"'{name}' is already a speed-up; choose another name")
+            for impl in speedup.over:
+                choose("implementation", impl, known.implementations)
+    for name, text in manifest.generated.items():
+        with located(file, "generated", name):
+            known.generated[name] = PythonFunction.named(text, file.parent)
+    for name, algorithm in manifest.algorithms.items():
+        _add_algorithm(known, name, algorithm, folders)
+
+
+@workspace.read_once
+def catalogue() -> Catalogue:
+    known, folders = Catalogue(), (*BUILT_IN_FOLDERS, *workspace.folders("kernels"))
+    for count, folder in enumerate(folders, start=1):
+        if (folder / "kernels.toml").exists():
+            _add_manifest(known, folders[:count])
+    return known
+
+
+@workspace.read_once
+def titles() -> dict[str, str]:
+    algorithms = catalogue().algorithms
+    stated = (entry.title or name for name, entry in algorithms.items())
+    return dict(zip(algorithms, distinct_labels(stated), strict=True))
+
+
+def implementations() -> dict[str, Implementation]:
+    return catalogue().implementations
+
+
+def find_workload(algorithm: str) -> Workload:
+    return choose("algorithm", algorithm, catalogue().workloads)
+
+
+def kernels_of(algorithm: str) -> dict[str, Kernel]:
+    return choose("algorithm", algorithm, catalogue().kernels)
+
+
+def all_kernels() -> list[Kernel]:
+    """All but the microbenchmarks."""
+    every = (kernel for kernels in catalogue().kernels.values() for kernel in kernels.values())
+    return [kernel for kernel in every if not kernel.workload.repeats]
+
+
+def find_kernel(algorithm: str, impl: str) -> Kernel:
+    kernels = kernels_of(algorithm)
+    if impl in implementations() and impl not in kernels:
+        raise BadInputError(
+            f"{algorithm} has no '{impl}' implementation. Choose from: {', '.join(kernels)}"
+        )
+    return choose("implementation", impl, kernels)

@@ -1,0 +1,52 @@
+"""What kernels.toml may say. docs/workspaces.md explains each key."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from snowrv.support.documents import Format1, Section
+from snowrv.workloads.signature import Interface
+
+
+class Implementation(Section):
+    role: str
+    extensions: list[str]
+    instructions_per_byte: int = 200
+    colour: Annotated[str, Field(pattern=r"^#[0-9A-Fa-f]{6}$")] | None = None
+    marker: Annotated[str, Field(pattern=r"^[os^vD<>pPXh*]$")] = "o"
+
+
+class Variant(Section):
+    of: str
+    also: list[str] = Field(default_factory=list)
+    role: str
+
+
+class Speedup(Section):
+    over: list[str]  # the fastest of these implementations
+    title: str
+    heading: str
+
+
+class Algorithm(Section):
+    title: str | None = None
+    interface: Interface | None = None
+    defines: list[str] = Field(default_factory=list)
+    shared: list[str] = Field(default_factory=list)
+    sources: dict[str, list[str]]
+    functions: str | None = None
+    views: dict[str, str] = Field(default_factory=dict)
+
+
+class Manifest(Section):
+    format: Format1
+    implementations: dict[str, Implementation] = Field(default_factory=dict)
+    variants: dict[str, Variant] = Field(default_factory=dict)
+    speedups: dict[Annotated[str, Field(pattern=r"^speedup\w*$")], Speedup] = Field(
+        default_factory=dict
+    )
+    generated: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], str] = Field(
+        default_factory=dict
+    )
+    parts: dict[str, list[str]] = Field(default_factory=dict)
+    algorithms: dict[str, Algorithm] = Field(default_factory=dict)

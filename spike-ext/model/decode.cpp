@@ -1,0 +1,110 @@
+#include "decode.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace snowrv {
+namespace {
+
+using Span = VectorOperand::Span;
+using Pattern = MemoryOperand::Pattern;
+
+unsigned number(const RegisterField& field, insn_t insn) {
+  return field.base + (insn.bits() >> field.low & ((1U << field.width) - 1));
+}
+
+VectorOperand vector_operand(const RegisterField& field, insn_t insn) {
+  static const std::map<std::string, Span> spans = {{"scaled", Span::kScaled},
+                                                    {"fixed", Span::kFixed},
+                                                    {"first", Span::kFirst},
+                                                    {"whole", Span::kWhole}};
+  return {.first = number(field, insn), .span = spans.at(field.span), .size = field.size};
+}
+
+MemoryOperand scalar_access(const MemoryForm& form, insn_t insn) {
+  const std::map<std::string, std::int64_t> offsets = {{"", 0},
+                                                       {"block", 0},
+                                                       {"i", insn.i_imm()},
+                                                       {"s", insn.s_imm()},
+                                                       {"c.b", insn.rvc_lbimm()},
+                                                       {"c.h", insn.rvc_lhimm()},
+                                                       {"c.w", insn.rvc_lw_imm()},
+                                                       {"c.d", insn.rvc_ld_imm()},
+                                                       {"c.lwsp", insn.rvc_lwsp_imm()},
+                                                       {"c.ldsp", insn.rvc_ldsp_imm()},
+                                                       {"c.swsp", insn.rvc_swsp_imm()},
+                                                       {"c.sdsp", insn.rvc_sdsp_imm()}};
+  return {.offset = offsets.at(form.addressing),
+          .bytes = form.bytes,
+          .address_mask = form.addressing == "block" ? -std::uint64_t{form.bytes} : ~std::uint64_t{0}};
+}
+
+// The data are a load's result, or a store's last source. Any indices are the first source.
+MemoryOperand vector_access(const MemoryForm& form, insn_t insn, Decoded& decoded) {
+  static const std::map<std::string, Pattern> patterns = {{"unit", Pattern::kUnitStride},
+                                                          {"strided", Pattern::kStrided},
+                                                          {"indexed", Pattern::kIndexed}};
+  VectorOperand& data = decoded.vector_result ? *decoded.vector_result : decoded.vector_sources.back();
+  if (data.span == Span::kWhole) {
+    decoded.reads.vector = 0;  // it ignores vl and vtype
+  } else {
+    data.fields = insn.v_nf() + 1;
+  }
+  MemoryOperand memory{.pattern = patterns.at(form.addressing), .data = data};
+  if (memory.pattern == Pattern::kIndexed) memory.index = decoded.vector_sources.front();
+  return memory;
+}
+
+void add_registers(const DecodeTable& table, const Form& form, insn_t insn, Decoded& decoded) {
+  constexpr unsigned kOp1 = 15;  // the lowest bit of the field that steers a permute
+  for (const unsigned index : form.results) {
+    const RegisterField& field = table.registers[index];
+    if (field.span == "scalar") {
+      decoded.writes.scalar[0] = number(field, insn);
+    } else {
+      decoded.vector_result = vector_operand(field, insn);
+    }
+  }
+  std::size_t scalars = 0;
+  for (const unsigned index : form.sources) {
+    const RegisterField& field = table.registers[index];
+    const bool steers = field.low == kOp1 && form.traits.contains("steered");
+    if (field.span == "scalar") {
+      decoded.reads.scalar.at(scalars++) = number(field, insn);
+      if (steers) decoded.steering_scalar = number(field, insn);
+    } else {
+      decoded.vector_sources.push_back(vector_operand(field, insn));
+      if (steers) decoded.steering_vector = decoded.vector_sources.back();
+      if (field.width == 0) decoded.masked = false;  // v0 is data, so it leaves no element as it was
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Decoded> decode(const DecodeTable& table, insn_t insn) {
+  const auto found = std::ranges::find_if(
+      table.patterns, [&](const auto& pattern) { return (insn.bits() & pattern[1]) == pattern[0]; });
+  if (found == table.patterns.end()) return std::nullopt;
+  const Form& form = table.forms[(*found)[2]];
+
+  Decoded decoded{.timing_class = form.timing_class,
+                  .conditional = form.traits.contains("conditional"),
+                  .sets_vl = form.writes_vl,
+                  .masked = !insn.v_vm(),
+                  .squared = form.traits.contains("squared"),
+                  .compresses = form.traits.contains("compresses"),
+                  .slides_up = form.traits.contains("slides_up")};
+  add_registers(table, form, insn, decoded);
+  decoded.vector = decoded.vector_result || !decoded.vector_sources.empty();
+  if (form.reads_vl || decoded.vector) decoded.reads.vector = RegisterSet::kVectorConfig;
+  if (form.writes_vl) decoded.writes.vector = RegisterSet::kVectorConfig;
+  if (const auto& memory = form.memory) {
+    decoded.stores = memory->stores;
+    decoded.memory =
+        decoded.vector ? vector_access(*memory, insn, decoded) : scalar_access(*memory, insn);
+  }
+  return decoded;
+}
+
+}  // namespace snowrv

@@ -1,0 +1,161 @@
+"""<riscv_snow.h> and the kernels written with it, run on Spike."""
+
+import re
+from pathlib import Path
+from random import Random
+
+import pytest
+from common import (
+    DATA,
+    EVERY_EXTENSION,
+    PUBLISHED,
+    core_with,
+    each_kernel,
+    needs_llvm,
+    vector_file_names,
+)
+from instruction_models import MODELS, to_bytes, to_words
+
+from snowrv.build.generate.intrinsics import forms, immediate_values, shapes
+from snowrv.build.kernels import build_program
+from snowrv.build.llvm.find import find_patched_clang
+from snowrv.build.tools import run
+from snowrv.measure.known_answers import check_file, first_problems
+from snowrv.measure.leakage import timing_verdict
+from snowrv.measure.point import Point
+from snowrv.measure.timed_call import measure, run_checked
+from snowrv.measure.warm_up import plan_calls
+from snowrv.sim.registry import simulator
+from snowrv.spec.core import load_core
+from snowrv.spec.isa.loading import load_isa
+from snowrv.workloads.calls import PLACEMENTS, Buffer, Call, Placement
+from snowrv.workloads.catalogue import find_kernel, find_workload
+from snowrv.workloads.vectors import load_vectors
+
+each_c_kernel = each_kernel(only=lambda kernel: kernel.impl.endswith("-c"))
+VLEN = 512  # at which every LMUL holds a 256-bit group
+
+
+def c_function(name, form, shape, immediates):
+    """Applies the intrinsic to vl elements, and stores `stored` of the result."""
+    arguments = [it.split()[-1] for it in form.parameters("_", "_")]
+    loaded = {it: f"__riscv_vle32_v_u32{shape.lmul}({it}, stored)" for it in ("vd", "vs2", "vs1")}
+    loaded["vm"] = f"__riscv_vlm_v_b{shape.mask_ratio}(vm, vl)"
+    call = ", ".join(str((loaded | immediates).get(it, it)) for it in arguments)
+    return (
+        f"void {name}(uint32_t* vd, uint32_t* vs2, uint32_t* vs1, uint8_t* vm, size_t vl, "
+        f"size_t stored) {{ __riscv_vse32(vd, {form.name(shape.lmul)}({call}), stored); }}"
+    )
+
+
+def c_call(name, form, shape, immediates, random):
+    it = form.instruction
+    most, size = shape.lanes * VLEN // 64, it.spec.elements.group
+    vl = size * random.randint(1, most // size)
+    stored = most if form.keeps_tail else vl
+    data = {name: random.randbytes(4 * most) for name in ("vd", "vs2", "vs1")}
+    # An inactive element is only defined if it is kept.
+    mask = random.getrandbits(most) if form.keeps_inactive else (1 << most) - 1
+    result = to_words(data["vd"])
+    for at in (at for at in range(0, vl, size) if mask >> at & 1):
+        sources = {bits.name: to_words(data[bits.name])[at : at + size] for bits in it.sources}
+        result[at : at + size] = MODELS[it.mnemonic](**sources, **immediates)
+    buffers = [Buffer(name, data["vd"], True, to_bytes(result))]
+    buffers += [Buffer(name, it) for it in (data["vs2"], data["vs1"], mask.to_bytes(16, "little"))]
+    return Call(name, [*buffers, vl, stored])
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("compiler", ["clang", pytest.param("snow-clang", marks=needs_llvm)])
+def test_every_function_computes_its_instruction(compiler, level, tmp_path):
+    cases = [
+        (form, shape, immediates)
+        for it in load_isa().instructions
+        for form in forms(it)
+        for shape in shapes(32)
+        for immediates in immediate_values(it)[0 if shape.lmul == "m1" else -1 :]
+    ]
+    source, random = tmp_path / "each.c", Random(0)
+    functions = [c_function(f"f{index}", *case) for index, case in enumerate(cases)]
+    source.write_text("\n".join(["#include <riscv_snow.h>", *functions]))
+    program = build_program([source], EVERY_EXTENSION, f"{compiler} {level} -w")
+    calls = [c_call(f"f{index}", *case, random) for index, case in enumerate(cases)]
+    outcome = simulator().run(program, core_with(VLEN), calls, 1)
+    assert (outcome.fault, list(outcome.mismatches())) == (None, [])
+
+
+@needs_llvm
+@pytest.mark.parametrize("level", ["-O0", "-O2", "-O3"])
+@each_c_kernel
+def test_kernels_at_each_level(kernel, level):
+    compiler, random = f"snow-clang {level}", Random(level)
+    names = vector_file_names(kernel)
+    files = [DATA / f"vectors/{kernel.algorithm}.json"]
+    files += [PUBLISHED / f"{name}.json" for name in names if PUBLISHED.is_dir()]
+    kind = find_workload(kernel.algorithm)
+    trials = [
+        kind.sample(random, size).calls(it) for size in range(0, 700, 29) for it in PLACEMENTS
+    ]
+    trials.append(
+        [kind.batch_call([kind.sample(random, 300).arguments(Placement()) for _ in range(9)])]
+    )
+    for core in map(core_with, (128, 256, 512, 1024)):
+        for file in files:
+            assert check_file(load_vectors(file), kernel, core, compiler).failures == []
+        assert set(first_problems(kernel, core, trials, compiler)) == {None}
+
+
+@needs_llvm
+@each_c_kernel
+def test_the_patched_compiler_keeps_them_constant_time(kernel):
+    assert timing_verdict(kernel, core_with(256), "snow-clang").constant_time
+
+
+@needs_llvm
+@pytest.mark.parametrize("core", ["inorder", "sdr"])
+@each_c_kernel
+def test_they_come_within_a_tenth_of_the_assembly(kernel, core):
+    def cycles(kernel, compiler):
+        return measure(Point(kernel, load_core(core), 16384, compiler=compiler)).cycles
+
+    assembly = find_kernel(kernel.algorithm, kernel.impl.removesuffix("-c"))
+    best = min(cycles(assembly, compiler) for compiler in ("clang", "snow-clang"))
+    assert cycles(kernel, "snow-clang") <= 1.1 * best
+
+
+def redundant_vsetvli(kernel, compiler):
+    """Those in hot loops that repeat the last setting, or that no vector instruction uses."""
+    point = Point(kernel, load_core("inorder"), 16384)
+    outcome = run_checked(kernel, point.core, plan_calls(point), compiler)
+    objdump = Path(find_patched_clang().path).with_name("llvm-objdump")
+    listing = run([objdump, "-d", "--no-show-raw-insn", outcome.program.elf])
+    text = {int(pc, 16): rest for pc, rest in re.findall(r"(?m)^ *(\w+):\s+\S+\t?(.*)", listing)}
+    sites = [it for it in outcome.report.calls[-1].profile if it.count >= 16]
+    assert any(site.instruction_class.startswith(("vector.", "snow.")) for site in sites)
+
+    found, setting, used, previous = [], None, True, None
+    for site in sorted(sites, key=lambda it: it.pc):
+        if (
+            previous is None
+            or site.pc > previous.pc + 4
+            or previous.instruction_class in ("branch", "jump")
+        ):
+            setting, used = None, True
+        if site.instruction_class == "vector.config":
+            found += [site.pc] * (text[site.pc] == setting or not used)
+            setting, used = text[site.pc], False
+        elif site.instruction_class.startswith(("vector.", "snow.")):
+            used = True
+        previous = site
+    return found
+
+
+@needs_llvm
+@each_c_kernel
+def test_no_inner_loop_has_a_redundant_vsetvli(kernel):
+    assert redundant_vsetvli(kernel, "snow-clang") == []
+
+
+@needs_llvm
+def test_inline_assembly_does_have_them():
+    assert redundant_vsetvli(find_kernel("snowv", "snow-c"), "clang")

@@ -1,0 +1,169 @@
+"""The commands, as a user runs them."""
+
+import csv
+import json
+import shutil
+
+import pytest
+from common import DATA, snowrv
+
+from snowrv.build.spike import find_spike
+from snowrv.build.tools import require_header
+from snowrv.errors import ToolError
+from snowrv.measure.record import load_results
+from snowrv.support import paths
+from snowrv.workloads.catalogue import all_kernels
+
+UEA2 = DATA / "vectors/uea2.json"
+RUN = ["run", "uea2", "--impl", "tables"]
+
+
+def assert_refused(done, *phrases):
+    assert (done.returncode, done.stdout) == (2, "")
+    (message,) = [line for line in done.stderr.splitlines() if line.startswith("snowrv:")]
+    assert "Traceback" not in done.stderr
+    for phrase in phrases:
+        assert phrase in message
+
+
+def test_run_as_json_and_as_text():
+    options = ["--bytes", 100, "--streams", 3, "--core", "sdr", "--sim", "spike"]
+    result = json.loads(snowrv(*RUN, *options, "--json").stdout)
+    expected = {"algorithm": "uea2", "impl": "tables", "core": "sdr", "sim": "spike", "bytes": 100}
+    assert result.items() >= (expected | {"streams": 3, "verified": True}).items()
+    assert result["cycles"] == result["instructions"] == round(result["cycles_per_byte"] * 300)
+    assert f"{result['cycles']:,} cycles" in snowrv(*RUN, *options).stdout
+
+
+def test_an_empty_message_has_no_rate():
+    assert json.loads(snowrv(*RUN, "--bytes", 0, "--json").stdout)["cycles_per_byte"] is None
+    assert snowrv(*RUN, "--bytes", 0).returncode == 0
+
+
+def test_list():
+    rows = json.loads(snowrv("list", "--json").stdout)["implementations"]
+    verdicts = {(row["algorithm"], row["impl"]): row["constant_time"] for row in rows}
+    assert len(verdicts) == len(all_kernels())
+    assert (verdicts["uea2", "tables"], verdicts["snowv", "snow"]) == (False, True)
+    assert "snowv-gcm" in snowrv("list").stdout
+
+
+def test_doctor_and_generate():
+    assert "gave the right output" in snowrv("doctor").stdout
+    assert snowrv("generate", "--check").returncode == 0
+
+
+def test_check_passes_good_files():
+    done = snowrv("check", UEA2, DATA / "vectors/snowv.json", "--set", "vector.vlen=512")
+    assert done.returncode == 0
+    assert "uea2/sdr: 9 of 9 cases passed" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "field"),
+    [("uea2", "output"), ("uea2", "key"), ("uia2", "mac"), ("snowv", "iv"), ("snowv-gcm", "tag")],
+)
+def test_one_changed_bit_fails_and_names_the_case(algorithm, field, tmp_path):
+    document = json.loads((DATA / f"vectors/{algorithm}.json").read_text())
+    case = document["cases"][4]
+    case[field] = f"{int(case[field][0], 16) ^ 1:x}{case[field][1:]}"
+    case["name"] = "[bold]the <changed> one"
+    (tmp_path / "changed.json").write_text(json.dumps(document))
+    done = snowrv("check", tmp_path / "changed.json", "--impl", "tables")
+    assert done.returncode == 1
+    assert "8 of 9 cases passed" in done.stdout
+    assert case["name"] in done.stdout
+    assert case["name"] in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "phrases"),
+    [
+        (["run", "uea", "--impl", "sdr"], ["unknown algorithm 'uea'", "Did you mean 'uea2'"]),
+        (["run", "uea2", "--impl", "table"], ["Did you mean 'tables'"]),
+        ([*RUN, "--core", "inoder"], ["Did you mean 'inorder'"]),
+        ([*RUN, "--core", "absent.toml"], ["absent.toml: No such file"]),
+        ([*RUN, "--sim", "qemu"], ["unknown simulator 'qemu'"]),
+        ([*RUN, "--compiler", "icc"], ["unknown compiler"]),
+        (["run", "uea2", "--impl", "sdr", "--compiler", "gcc"], ["use --compiler clang"]),
+        ([*RUN, "--set", "vector.vlenn=256"], ["unknown key 'vlenn'", "Did you mean 'vlen'"]),
+        ([*RUN, "--bytes", 4194305], ["from 0 to 4194304", "4 MiB"]),
+        ([*RUN, "--bytes", 1 << 20, "--streams", 5], ["4 MiB over all streams"]),
+        ([*RUN, "--bytes", -1], ["--bytes must be from 0"]),
+        ([*RUN, "--streams", 0], ["--streams must be from 1"]),
+        ([*RUN, "--spike", "/nowhere"], ["no Spike installation at /nowhere", "--spike"]),
+        (["run", "nea4", "--impl", "sdr"], ["nea4 has no 'sdr' implementation"]),
+        (["check", "absent.json"], ["absent.json: No such file"]),
+        (["check", UEA2, "--impl", "tabels"], ["Did you mean 'tables'"]),
+        (["reproduce", "--out", UEA2], ["choose another --out"]),
+    ],
+)
+def test_bad_input(arguments, phrases):
+    assert_refused(snowrv(*arguments), *phrases)
+
+
+def test_a_terminal_without_unicode(tmp_path):
+    vectors = shutil.copy(UEA2, tmp_path / "vectors for Zo\u00eb.json")
+    done = snowrv("check", vectors, "--impl", "sdr", PYTHONIOENCODING="ascii")
+    assert (done.returncode, "9 of 9" in done.stdout) == (0, True)
+
+
+def test_a_missing_tool(tmp_path):
+    assert_refused(snowrv(*RUN, PATH=str(tmp_path)), "clang-19", "make setup")
+    done = snowrv("doctor", PATH=str(tmp_path))
+    assert (done.returncode, "BROKEN" in done.stdout) == (2, True)
+
+
+def test_a_missing_header():
+    with pytest.raises(ToolError, match="install the package absent-dev"):
+        require_header("absent/header.hpp", "absent-dev")
+
+
+def test_a_cache_that_cannot_be_written():
+    assert_refused(snowrv(*RUN, SNOWRV_CACHE=str(UEA2 / "cache")), "SNOWRV_CACHE")
+
+
+def test_a_named_spike_and_a_core_file_in_a_folder_with_spaces(tmp_path):
+    folder = tmp_path / "my cores"
+    folder.mkdir()
+    core = shutil.copy(paths.CORES / "sdr.toml", folder / "mine.toml")
+    done = snowrv(*RUN, "--core", core, "--spike", find_spike().prefix, "--json")
+    assert json.loads(done.stdout)["core"] == "mine"
+
+
+def test_reproduce(tmp_path):
+    out = tmp_path / "new folder"
+    done = snowrv("reproduce", "--out", out)
+    assert done.returncode == 0
+    records = load_results(out / "results.json")
+    assert {record.bytes for record in records} >= {64, 1500, 16384}
+    assert all(record.verified for record in records)
+
+    cycles = {(it.impl, it.algorithm, it.core, it.bytes, it.streams): it.cycles for it in records}
+    rows = list(csv.DictReader((out / "results.csv").read_text().splitlines()))
+    assert len(rows) == len(cycles) == len(records)
+    for row in rows:
+        work = (row["algorithm"], row["core"], int(row["bytes"]), int(row["streams"]))
+        software = min(cycles["tables", *work], cycles["rvv", *work])
+        assert float(row["speedup"]) == pytest.approx(software / int(row["cycles"]))
+        assert float(row["speedup_over_zvk"]) == pytest.approx(
+            cycles["zvk", *work] / int(row["cycles"])
+        )
+
+    # 58.25 Gbit/s at 4.2 GHz is 0.577 cycles a byte.
+    assert any(
+        line.split()[:2] == ["16,384", "B"] and "0.577" in line for line in done.stdout.splitlines()
+    )
+    assert "derived from published rates" in done.stdout
+    assert "gem5 Minor gem5 O3" in done.stdout
+    assert "recorded ones" in (out / "simulators.md").read_text()
+    assert max(map(len, done.stdout.splitlines())) <= 80
+
+    # The paper's row: 36.2 Mbit/s, which at 75 MHz is 16.6 cycles a byte, and 2.51 times 14.4.
+    line = next(line.split() for line in done.stdout.splitlines() if "36.2" in line)
+    assert line[:4] == ["sdr", "36.2", "16.6", "2.51×"]
+    assert float(line[5]) == pytest.approx(cycles["sdr", "uea2", "sdr", 1500, 1] / 1500, rel=0.005)
+    assert "SNOW-V-GCM" in done.stdout
+    for name in ("speedup", "throughput", "rivals"):
+        assert (out / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+        assert "<svg" in (out / f"{name}.svg").read_text()

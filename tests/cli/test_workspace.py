@@ -1,0 +1,229 @@
+"""A user's own folder, as every command sees it."""
+
+import json
+import re
+import subprocess
+
+import pytest
+from common import edit, snowrv, succeeds
+from labs import follow
+
+from snowrv.build.generate.headers import extras_digest
+from snowrv.spec.isa.loading import built_in_isa, load_isa
+from snowrv.support import paths
+
+INSTRUCTION = "isa-spec/xspeck/vspeck.vv.yaml"
+SEMANTICS = "isa-spec/xspeck/semantics.hpp"
+RUN = "run speck --impl xspeck --bytes 64"
+
+
+def changes_to_the_checkout():
+    return subprocess.run(
+        ["git", "status", "--porcelain"], cwd=paths.ROOT, capture_output=True, check=False
+    ).stdout
+
+
+def test_the_readme_of_a_new_workspace_works(own):
+    before = changes_to_the_checkout()
+    assert follow(own / "README.md", own) == 6
+    generated = own / "build/generated"
+    for name in (
+        "manual/xspeck.md",
+        "snow_macros.inc",
+        "decode_table.hpp",
+        "llvm-patch/0002-intrinsics.patch",
+    ):
+        assert "vspeck" in (generated / name).read_text()
+    assert "__riscv_snow_vspeck" in (generated / "riscv_snow.h").read_text()
+    assert changes_to_the_checkout() == before
+
+
+def test_new_never_overwrites(own):
+    edit(own / "README.md", "A snowrv workspace", "Mine")
+    done = snowrv("new", own)
+    assert (done.returncode, "not an empty folder" in done.stderr) == (2, True)
+    assert (own / "README.md").read_text().startswith("# Mine")
+
+
+def test_it_is_found_from_inside_by_option_and_by_variable(own):
+    outside, run = own.parent, [*RUN.split(), "--core", "narrow", "--json"]
+    assert "unknown algorithm 'speck'" in snowrv(*run, cwd=outside).stderr
+    ways = [
+        succeeds(*run, cwd=own / "kernels"),
+        succeeds(*run, "--workspace", own.name, cwd=outside),
+        succeeds("--workspace", own, *run, cwd=outside),
+        succeeds(*run, cwd=outside, SNOWRV_WORKSPACE=str(own)),
+    ]
+    assert len({it.stdout for it in ways}) == 1
+    assert json.loads(ways[0].stdout)["mnemonics"]["snow.vspeck.vv"] == 27
+    assert "is no workspace" in snowrv("list", "--workspace", outside).stderr
+
+
+def test_list_has_its_material_beside_ours(own):
+    listing = json.loads(succeeds("list", "--json").stdout)
+    verdicts = {
+        (it["algorithm"], it["impl"]): it["constant_time"] for it in listing["implementations"]
+    }
+    assert (verdicts["speck", "xspeck"], verdicts["uea2", "tables"]) == (True, False)
+    assert {"narrow", "inorder"} <= {it["name"] for it in listing["cores"]}
+    assert listing["instructions"][-1]["mnemonic"] == "snow.vspeck.vv"
+
+
+def test_moving_it_does_not_make_gem5_stale(own, monkeypatch):
+    before = extras_digest(load_isa())
+    monkeypatch.chdir(own.rename(own.with_name("elsewhere")))
+    assert extras_digest(load_isa()) == before != extras_digest(built_in_isa())
+
+
+def test_a_kernel_that_lacks_a_function_of_the_interface(own):
+    with (own / "kernels/kernels.toml").open("a") as file:
+        file.write('[algorithms.uea2]\nsources.xspeck = ["snow3g/reference.c"]\n')
+    done = snowrv("run", "uea2", "--impl", "xspeck", "--streams", 2)
+    assert (done.returncode, "does not define snow_uea2_batch" in done.stderr) == (2, True)
+
+
+def test_files_as_windows_saves_them_give_the_same(own):
+    commands = [
+        f"{RUN} --core narrow",
+        "check vectors/speck.json",
+        "explain vspeck",
+        "synth snow.vspeck.vv",
+    ]
+    clean = [succeeds(*it.split()).stdout for it in commands]
+    for path in filter(lambda it: it.is_file(), own.rglob("*")):
+        path.write_text(path.read_text("utf-8"), "utf-8-sig", newline="\r\n")
+    assert [succeeds(*it.split()).stdout for it in commands] == clean
+
+
+def test_it_can_add_an_implementation_of_our_algorithm_and_a_hash(own):
+    (own / "kernels/sum.c").write_text(
+        "void sum(const char* key, const char* iv, const char* in, char* out, long bytes) {\n"
+        "  for (*out = 0; bytes > 0; bytes--) *out += *in++;\n}\n"
+    )
+    (own / "kernels/sum.py").write_text(
+        "def reference(key, iv, message):\n    return bytes([sum(message) % 256])\n"
+    )
+    with (own / "kernels/kernels.toml").open("a") as file:
+        file.write(
+            "[algorithms.uea2]\n"
+            'sources.xspeck = ["snow3g-start", "snow3g/tables_xor.c", "uea2/batch.c"]\n'
+            '[algorithms.sum]\nsources.tables = ["sum.c"]\n'
+            "[algorithms.sum.interface]\n"
+            'function = "sum"\nkey_bytes = 0\noutput_bytes = 1\nreference = "sum.py"\n'
+        )
+    assert "output checked" in succeeds("run", "uea2", "--impl", "xspeck").stdout
+    assert "output checked" in succeeds("run", "sum", "--impl", "tables", "--streams", 3).stdout
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "command", "status", "message"),
+    [
+        (
+            INSTRUCTION,
+            "0b111111",
+            "0b000000",
+            RUN,
+            2,
+            r"vspeck.vv.yaml:4: .* overlap.* is free: encoding",
+        ),
+        (INSTRUCTION, "synopsis:", "synopsys:", RUN, 2, r"vspeck.vv.yaml:3: .*mean 'synopsis'"),
+        (
+            INSTRUCTION,
+            "sew: 32",
+            "sew: 24",
+            RUN,
+            2,
+            r"vspeck.vv.yaml:5: elements.sew: must be 8, 16, 32 or 64",
+        ),
+        (INSTRUCTION, "snow.vspeck.vv", "lab.vfsm.vv", RUN, 2, r"vspeck.vv.yaml:2: .* same name"),
+        (
+            INSTRUCTION,
+            '"00000013 00000007"',
+            "00000013",
+            RUN,
+            2,
+            r"vspeck.vv.yaml:\d+: .* needs quotes",
+        ),
+        (
+            INSTRUCTION,
+            "00000013",
+            "00000014",
+            "explain vspeck",
+            1,
+            r"vspeck.vv.yaml:17: the example says",
+        ),
+        (
+            "isa-spec/xspeck/extension.yaml",
+            "Xspeck",
+            "Xsnowv",
+            RUN,
+            2,
+            r"extension.yaml:2: Xsnowv is taken",
+        ),
+        (SEMANTICS, "vspeck_vv", "vspeck", RUN, 2, r"vspeck.vv.yaml:2: define constexpr vspeck_vv"),
+        (SEMANTICS, "^ vs1", "^ vs3", RUN, 2, r"my workspace/isa-spec/xspeck/semantics.hpp:8:"),
+        (SEMANTICS, "^ vs1", "+ vs1", RUN, 1, r"speck/xspeck on inorder: .* differs from byte"),
+        (
+            "kernels/kernels.toml",
+            '"xspeck"]',
+            '"xspek"]',
+            RUN,
+            2,
+            r"kernels.toml:3: .*mean 'xspeck'",
+        ),
+        (
+            "kernels/kernels.toml",
+            'xspeck = ["speck.c"]',
+            'xspeck = ["s.c"]',
+            RUN,
+            2,
+            r"kernels.toml:11: no file",
+        ),
+        ("kernels/speck.c", "enum {", "enom {", RUN, 2, r"my workspace/kernels/speck.c:6:"),
+        ("kernels/speck.py", "[first]", "[frist]", RUN, 2, r"speck.py:15: NameError"),
+        (
+            "cores/narrow.toml",
+            "dlen = 128",
+            "dlen = 100",
+            f"{RUN} --core narrow",
+            2,
+            r"narrow.toml:22: vector.dlen",
+        ),
+        (
+            "rtl/vspeck_vv.v",
+            ".c(vs1)",
+            ".c(~vs1)",
+            "synth snow.vspeck.vv",
+            1,
+            r"unit snow.vspeck.vv, case 0",
+        ),
+        ("rtl/vspeck_vv.v", ".c(vs1)", ".c(vs3)", "synth snow.vspeck.vv", 2, r"vspeck_vv.v:8:"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_file_and_line(
+    own, file, old, new, command, status, message
+):
+    edit(own / file, old, new)
+    done = snowrv(*command.split())
+    assert (done.returncode, bool(re.search(message, done.stderr))) == (status, True), done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_no_generator_and_no_glue_names_an_instruction():
+    folders = [
+        paths.PACKAGE,
+        paths.SPIKE_EXT,
+        paths.GEM5_MODEL,
+        paths.LLVM_PATCH / "source",
+        paths.RTL / "bench",
+    ]
+    stems = "|".join(it.function.rpartition("_")[0] for it in built_in_isa().instructions)
+    files = [it for folder in folders for it in folder.rglob("*") if it.is_file()]
+    glue = [
+        it
+        for it in files
+        if not {"test", "__pycache__"} & {*it.parts[len(paths.ROOT.parts) :]}
+        and it.name != "expected.hpp"
+    ]
+    assert len(glue) > 100
+    assert [it.name for it in glue if re.search(stems, it.read_text("utf-8"), re.IGNORECASE)] == []

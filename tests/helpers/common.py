@@ -1,0 +1,118 @@
+"""Helpers that several test files share."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import ipsec_mb
+import pytest
+
+from snowrv.build.cache import cached
+from snowrv.build.kernels import build_program
+from snowrv.build.llvm.build import built_prefix
+from snowrv.sim.job import lay_out
+from snowrv.sim.spike import spike_command
+from snowrv.spec.core import load_core
+from snowrv.spec.isa.loading import load_isa
+from snowrv.support import paths
+from snowrv.support.files import write_files
+from snowrv.workloads.catalogue import all_kernels, catalogue
+
+DATA = Path(__file__).parents[1] / "data"
+PUBLISHED = paths.ROOT.parent / "shared" / "vectors"
+VLENS = [128, 256, 1024]
+STUDY_ONLY = ["stepwise", "stepwise-v"]  # slow, and made by defines: see test_study_kernels.py
+EVERY_EXTENSION = [
+    "v",
+    "zba",
+    "zbb",
+    "zbc",
+    "zvbb",
+    "zvbc",
+    "zvkg",
+    "zvkned",
+    "xsnowsdr",
+    "xsnowv",
+    "xsnow3g",
+]
+
+needs_published = pytest.mark.skipif(
+    not PUBLISHED.is_dir(), reason="the published vectors are not in ../shared/vectors"
+)
+HAS_LLVM = bool(os.environ.get("SNOWRV_LLVM")) or built_prefix(load_isa()).exists()
+needs_llvm = pytest.mark.skipif(
+    not HAS_LLVM,
+    reason="the patched LLVM is not built; run `make llvm`",
+)
+needs_gem5 = pytest.mark.skipif(
+    not os.environ.get("SNOWRV_GEM5"), reason="SNOWRV_GEM5 does not name a gem5 with our extras"
+)
+needs_browser = pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
+needs_ipsec_mb = pytest.mark.skipif(
+    not ipsec_mb.AVAILABLE, reason="libipsec-mb-dev is not installed (it is x86 only)"
+)
+
+
+def each_kernel(*algorithms, only=lambda kernel: True):
+    chosen = [
+        it
+        for it in all_kernels()
+        if (not algorithms or it.algorithm in algorithms) and only(it) and it.impl not in STUDY_ONLY
+    ]
+    return pytest.mark.parametrize("kernel", chosen, ids=str)
+
+
+def vector_file_names(kernel):
+    views = catalogue().views.items()
+    return [kernel.algorithm, *(name for name, (of, _) in views if of == kernel.algorithm)]
+
+
+def is_vector(kernel):
+    return "v" in kernel.implementation.extensions
+
+
+def core_with(vlen):
+    return load_core("inorder", [f"vector.vlen={vlen}"])
+
+
+def assemble(body, extensions=EVERY_EXTENSION):
+    """A program with one function, `subject`. Statements may be separated by semicolons."""
+    text = f'#include "common/function.inc"\nFUNCTION subject\n{body}\nEND subject\n'
+    folder = cached("test-sources", [text], lambda to: write_files(to, {"subject.S": text}))
+    return build_program([folder / "subject.S"], extensions)
+
+
+def on_plain_spike(program, calls, vlen, scratch, *options):
+    """Runs the unmodified spike program. Returns the image, its memory afterwards, and the log."""
+    image = lay_out(program, calls)
+    job, signature = scratch / "job.bin", scratch / "signature"
+    job.write_bytes(image.content)
+    command = [*spike_command(program.extensions, vlen), *options, f"--kernel={job}"]
+    command += [f"+signature={signature}", program.elf]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
+    memory = b"".join(bytes.fromhex(line)[::-1] for line in signature.read_text().split())
+    assert len(image.content) <= len(memory)
+    return image, memory, done.stderr
+
+
+def snowrv_command(*arguments):
+    return [sys.executable, "-m", "snowrv", *map(str, arguments)]
+
+
+def snowrv(*arguments, cwd=None, **environment):
+    command, env = snowrv_command(*arguments), os.environ | environment
+    return subprocess.run(command, capture_output=True, text=True, env=env, cwd=cwd, check=False)
+
+
+def succeeds(*arguments, **options):
+    done = snowrv(*arguments, **options)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")

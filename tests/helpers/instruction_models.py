@@ -1,0 +1,127 @@
+"""What each instruction should do to one element group, built on the host reference.
+
+A model takes and returns lists of 32-bit words.
+"""
+
+import struct
+from functools import reduce
+from operator import xor
+
+import snow3g
+from finite_fields import aes_column, doubled
+from snowrv.workloads.reference.snowv import snowv
+
+ONES = 0xFFFFFFFF
+
+
+def to_bytes(words):
+    return struct.pack(f"<{len(words)}I", *words)
+
+
+def to_words(data):
+    return list(struct.unpack(f"<{len(data) // 4}I", data))
+
+
+def s1(word):
+    return aes_column(*word.to_bytes(4, "little"))
+
+
+def s2(word):
+    return snow3g._sq_column(*word.to_bytes(4, "little"))
+
+
+def feedback(s0, s2, s11):
+    times_alpha = s0 << 8 & ONES ^ snow3g._MUL_ALPHA[s0 >> 24]
+    return times_alpha ^ s2 ^ s11 >> 8 ^ snow3g._DIV_ALPHA[s11 & 0xFF]
+
+
+def xors(a, b):
+    return [x ^ y for x, y in zip(a, b, strict=True)]
+
+
+def adds(a, b, variant):
+    layout = struct.Struct("<8H" if variant == 2 else "<4I")
+    pairs = zip(layout.unpack(to_bytes(a)), layout.unpack(to_bytes(b)), strict=True)
+    return to_words(layout.pack(*((x + y) & (0xFFFF if variant == 2 else ONES) for x, y in pairs)))
+
+
+def aes(words):
+    return to_words(snowv._aes_round(to_bytes(words)))
+
+
+def sigma(vs2):
+    order = [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15]
+    return to_words(bytes(to_bytes(vs2)[i] for i in order))
+
+
+def snowv_lfsr(vs2, vs1, variant):
+    a = list(struct.unpack("<16H", to_bytes(vs2[:4] + vs1[:4])))
+    b = list(struct.unpack("<16H", to_bytes(vs2[4:] + vs1[4:])))
+
+    def halved(cell, modulus):
+        return next(it for it in (cell >> 1, (cell ^ modulus) >> 1) if doubled(it, modulus) == cell)
+
+    for t in range(8):
+        if variant == 0:
+            a.append(b[t] ^ doubled(a[t], 0x1990F) ^ a[t + 1] ^ halved(a[t + 8], 0x1990F))
+            b.append(a[t] ^ doubled(b[t], 0x1C963) ^ b[t + 3] ^ halved(b[t + 8], 0x1C963))
+        else:
+            a.append(b[t] ^ doubled(a[t], 0x14A6D) ^ a[t + 7])
+            b.append(a[t] ^ doubled(b[t], 0x1CC87) ^ b[t + 8])
+    return to_words(struct.pack("<16H", *a[16:], *b[16:]))
+
+
+def snowv_fsm(vd, vs2, vs1, variant):
+    return sigma(adds(vs2[4:], xors(aes(vd[4:]), vs1[:4]), variant)) + aes(vs2[:4])
+
+
+def snowv_xor(vd, vs2, vs1, half, variant):
+    z = xors(adds(vs2[:4], vs1[4:], variant), vs2[4:])
+    return xors(vd, [0] * 4 + z if half else z + [0] * 4)
+
+
+def fsm(vd, vs2, vs1):
+    r1, r2, r3, _ = vd
+    return [s1(r1), s2(r2), (vs2[2] + r1) & ONES ^ r2, (r2 + (r3 ^ vs1[3])) & ONES]
+
+
+def clmul16(vs2, vs1):
+    bits = [i + j for i in range(16) for j in range(16) if vs2[0] >> i & vs1[0] >> j & 1]
+    return [reduce(xor, (1 << bit for bit in bits), 0)]
+
+
+def clocks(cells, registers, count, initialising=False):
+    """Steps SNOW 3G as the standard does. Returns the cells, each clock's z, and R1 to R3."""
+    s, z, (r1, r2, r3) = list(cells), [], registers[:3]
+    for t in range(count):
+        f = (s[t + 15] + r1) & ONES ^ r2
+        z.append(f ^ s[t])
+        r1, r2, r3 = (r2 + (r3 ^ s[t + 5])) & ONES, s1(r1), s2(r2)
+        s.append(feedback(s[t], s[t + 2], s[t + 11]) ^ (f if initialising else 0))
+    return s, z, [r1, r2, r3]
+
+
+def swapped(words):
+    return to_words(struct.pack(f">{len(words)}I", *words))
+
+
+MODELS = {
+    "snow.v3gfsm.vv": lambda vs2, vs1: [*clocks(vs2 + vs1, vs2, 8)[2], 0, 0, *vs1[5:]],
+    "snow.v3glfsr.vv": lambda vs2, vs1: clocks(vs2 + vs1, [0] * 3, 8)[0][16:],
+    "snow.v3ginit.vv": lambda vd, vs2, vs1: clocks(vd + vs2, vs1, 8, initialising=True)[0][16:],
+    "snow.v3gz.vv": lambda vd, vs2, vs1: swapped(clocks(vd + vs2, vs1, 9)[1][1:]),
+    "snow.vlanes1.v": lambda vs2: [s1(vs2[0])],
+    "snow.vlaner.vv": lambda vd, vs2, vs1: adds(vs2 * 4, xors([s2(vd[0])], vs1) * 4, 0)[:1],
+    "snow.vlanef.vv": lambda vd, vs2, vs1: xors([(vd[0] + vs2[0]) & ONES], vs1),
+    "snow.vlanelfsr.vv": lambda vd, vs2, vs1: [feedback(*vd, *vs2, *vs1)],
+    "snow.vlanexor.vv": lambda vd, vs2, vs1: xors(vd, swapped(xors(vs2, vs1))),
+    "snow.vfsm.vv": fsm,
+    "snow.vshuffle.v": lambda vs2: vs2[3:] + vs2[:3],
+    "snow.vlfsr.v": lambda vd, vs2: [feedback(vd[1], vd[3], vs2[2]), *vd[1:]],
+    "snow.vlfsr.vv": lambda vd, vs2, vs1: [feedback(vd[1], vd[3], vs2[2]) ^ vs1[3], *vd[1:]],
+    "snow.vclmul16.vv": clmul16,
+    "snow.vsvfsm.vv": snowv_fsm,
+    "snow.vsvlfsr.vv": snowv_lfsr,
+    "snow.vsvxor.vv": snowv_xor,
+    "snow.vsigma.v": sigma,
+}

@@ -1,0 +1,174 @@
+"""Random vector instructions, and how to compare their results with Spike's."""
+
+import re
+import struct
+from dataclasses import dataclass
+from pathlib import Path
+
+from common import EVERY_EXTENSION, on_plain_spike
+
+from snowrv.build.kernels import build_program
+from snowrv.spec.isa.loading import load_isa
+from snowrv.workloads.calls import Buffer, Call
+
+A2, A3, A4 = 12, 13, 14
+ILLEGAL = 2
+LMUL_CODES = {1 / 8: 5, 1 / 4: 6, 1 / 2: 7, 1: 0, 2: 1, 4: 2, 8: 3}
+IVV, MVV, IVI, IVX, MVX = 0, 2, 3, 4, 6
+
+# What gem5-model/ leaves out, and so must trap. No kernel uses any.
+MISSING = re.compile(
+    r"v(f|mf|div|rem|aadd|asub|adc|sbc|madc|msbc|smul|ssr|nclip|sadd\.|ssub\.|mulh\.|mulhsu|nms|"
+    r"wsub|wadd(u)?\.w|wmul\.|wmulsu|wmacc|wred|redm(in|ax)\.|compress|rgatherei|iota|ms[bio]f|cpop|"
+    r"c[lt]z|aesd|l.*ff\.)"
+)
+
+
+def probe_program():
+    return build_program([Path(__file__).parent / "programs/probe.S"], EVERY_EXTENSION)
+
+
+@dataclass(frozen=True)
+class Trial:
+    word: int
+    vtype: int
+    vl: int
+    vstart: int
+    registers: bytes
+    a2: int | Buffer
+    a3: int
+
+    def call(self):
+        control = struct.pack("<5Q", self.word, self.vtype, self.vl, self.vstart, 2)
+        buffers = [Buffer("v", self.registers, True), Buffer("control", control, True)]
+        return Call("probe", [*buffers, self.a2, self.a3])
+
+
+@dataclass(frozen=True)
+class Result:
+    cause: int
+    vl: int
+    vstart: int
+    a4: int
+    memory: bytes
+    registers: bytes
+
+
+def _word(opcode, funct6, funct3, vm, vd, vs2, vs1):
+    return funct6 << 26 | vm << 25 | vs2 << 20 | vs1 << 15 | funct3 << 12 | vd << 7 | opcode
+
+
+def _arithmetic(random, register, vm):
+    funct6, funct3 = random.randrange(64), random.choice([IVV, MVV, IVI, IVX, MVX])
+    if random.random() < 0.3:  # the rows with many meanings
+        funct6 = random.choice([0x0C, 0x0E, 0x0F, 0x10, 0x12, 0x14, 0x17, 0x27])
+    vd, vs2, vs1 = register(), register(), A2 if funct3 in (IVX, MVX) else register()
+    if funct3 == IVI:
+        vs1 = random.choice([0, 1, 3, 7, random.randrange(32)])
+    if funct3 == MVV and funct6 in (0x10, 0x12, 0x14):
+        vs1 = random.choice([{0x10: 0, 0x12: random.randrange(12), 0x14: 17}[funct6], vs1])
+        vd = A4 if funct6 == 0x10 else vd
+    if funct6 in (0x10, 0x14, 0x17):
+        vs2 = random.choice([0, vs2])
+    return _word(0x57, funct6, funct3, vm, vd, vs2, vs1)
+
+
+def _crypto(random, register, vm):
+    funct6 = random.choice([0x28, 0x29, 0x2C])
+    vs1 = register() if funct6 == 0x2C else random.choice([0, 2, 3, 7, 17])
+    return _word(0x77, funct6, MVV, 1, register(), register(), vs1)
+
+
+def _custom(random, register, vm):
+    it = random.choice(load_isa().instructions)
+    operands = {bits.name: register() for bits in it.registers}
+    operands |= {bits.name: random.getrandbits(bits.width) for bits in it.immediates}
+    return it.encode(operands, masked=not vm)
+
+
+def _access(random, register, vm):
+    pattern, fields = random.choice([0, 0, 1, 2, 3]), random.choice([1, 1, 1, 2, 3, 4, 8])
+    vs2 = [random.choice([0, 0, 0, 8, 11, 16]), register(), A3, register()][pattern]
+    opcode, width = random.choice([0x07, 0x27]), random.choice([0, 5, 6, 7])
+    return _word(opcode, fields - 1 << 3 | pattern, width, vm, register(), vs2, A2)
+
+
+def _config(random, register, vm):
+    rd, rs1 = random.choice([0, A4]), random.choice([A2, A2, 0])
+    if random.random() < 0.4:
+        csr = random.choice([0x008, 0xC20, 0xC21, 0xC22])
+        return csr << 20 | rs1 << 15 | random.choice([1, 2, 3, 5, 6, 7]) << 12 | A4 << 7 | 0x73
+    form = random.choice([random.getrandbits(8), 0xC00 | random.getrandbits(8), 0x800 | A3])
+    return form << 20 | rs1 << 15 | 7 << 12 | (rd if rs1 else A4) << 7 | 0x57
+
+
+KINDS = {it.__name__[1:]: it for it in (_arithmetic, _crypto, _custom, _access, _config)}
+
+
+def random_trial(kind, vlen, random):
+    grouped = kind in ("crypto", "custom")
+    sew = 32 if grouped and random.random() < 0.95 else random.choice([8, 16, 32, 64])
+    lmul = random.choice([it for it in [*LMUL_CODES, 1, 1, 2] if 64 * it >= sew])
+    vlmax = int(vlen * lmul) // sew
+    vl = random.choice([vlmax, random.randint(0, vlmax), random.randint(0, vlmax)])
+    vstart = random.randrange(vlmax) if kind != "crypto" and random.random() < 0.15 else 0
+    if grouped and random.random() < 0.9:
+        vl, vstart = vl & -random.choice([4, 8]), vstart & -8
+    pool = random.sample(range(0, 32, random.choice([1, 2, 4, 8, 8])), random.choice([2, 4]))
+    word = KINDS[kind](random, lambda: random.choice(pool), int(random.random() < 0.7))
+    vtype = random.choice([0, 0, 1, 2, 3]) << 6 | sew.bit_length() - 4 << 3 | LMUL_CODES[lmul]
+    registers = bytearray(random.randbytes(4 * vlen))
+    a2, a3 = (
+        random.choice([random.getrandbits(64), random.randint(0, vlmax)]),
+        random.getrandbits(8),
+    )
+    if kind == "access":
+        a2, a3 = Buffer("memory", random.randbytes(8 * vlen + 320), True), random.choice([0, 8])
+    if (kind == "access" and word >> 26 & 1) or (word >> 26 == 0x0C and random.random() < 0.7):
+        width = 1 << max(0, (word >> 12 & 7) - 4) if kind == "access" else sew // 8
+        step = 8 if kind == "access" else 1
+        indices = (
+            random.randrange(0, min(256, step * 2 * vlmax), step) for _ in range(vlen // width)
+        )
+        at = (word >> (20 if kind == "access" else 15) & 31) * vlen // 8
+        content = b"".join(it.to_bytes(width, "little") for it in indices)[: 4 * vlen - at]
+        registers[at : at + len(content)] = content
+    return Trial(word, vtype, vl, vstart, bytes(registers), a2, a3)
+
+
+def read_results(calls, image, memory):
+    for index, call in enumerate(calls):
+        registers, control, a2, _ = call.arguments
+        cause, _, vl, vstart, _ = struct.unpack("<5Q", image.read(control, memory))
+        data = image.read(a2, memory) if isinstance(a2, Buffer) else b""
+        a4 = image.returned(index, memory) % 2**64
+        yield Result(cause, vl, vstart, a4, data, image.read(registers, memory))
+
+
+def on_spike(trials, vlen, scratch):
+    """Each trial's result, and Spike's disassembly of it."""
+    calls = [trial.call() for trial in trials]
+    image, memory, log = on_plain_spike(probe_program(), calls, vlen, scratch, "-l")
+    texts = dict(re.findall(r"\(0x(\w{8})\) (.*)", log))
+    for trial, result in zip(trials, read_results(calls, image, memory), strict=True):
+        yield result, " ".join(texts[f"{trial.word:08x}"].split())
+
+
+def same_text(ours, spikes):
+    """Spike has the wrong sign for the immediates of vsll, vsaddu and the unsigned comparisons."""
+    if re.match(r"vsll|vsaddu|vms..u", spikes):
+        ours, spikes = (re.sub(r"-\d+", lambda n: str(int(n[0]) % 32), it) for it in (ours, spikes))
+    return ours == spikes
+
+
+def difference(trial, ours, spikes, text):
+    """Spike leaves agnostic elements as they were, and we may set them to ones."""
+    if MISSING.match(text):
+        return None if ours.cause == ILLEGAL else "did not trap"
+    for name in ("cause", "vl", "vstart", "a4", "memory"):
+        if getattr(ours, name) != getattr(spikes, name):
+            return f"{name} differs: {getattr(ours, name)!r:.20}, not {getattr(spikes, name)!r:.20}"
+    old, mine, theirs = (int.from_bytes(it.registers, "little") for it in (trial, ours, spikes))
+    agnostic = trial.vtype >> 6 or re.match(r"vms|vm\w+\.mm|vlm\.", text)
+    may_be_set = ~(old ^ theirs) if agnostic and not spikes.cause else 0
+    return "registers differ" if (mine ^ theirs) & ~(mine & may_be_set) else None

@@ -1,0 +1,163 @@
+"""`trace`, `profile` and `explain`."""
+
+import json
+
+import pytest
+from common import assemble, needs_browser, on_plain_spike, snowrv, succeeds
+
+from snowrv.build.kernels import build_kernel
+from snowrv.measure.point import Point
+from snowrv.measure.profile import profile_of
+from snowrv.measure.timed_call import measure
+from snowrv.measure.trace import MAX_STEPS, trace_of, traced_instructions
+from snowrv.measure.warm_up import plan_calls
+from snowrv.report.explain import explanation
+from snowrv.sim.registry import simulator
+from snowrv.spec.core import load_core
+from snowrv.spec.isa.loading import load_isa
+from snowrv.workloads.calls import Buffer, Call, Window
+from snowrv.workloads.catalogue import find_kernel
+
+POINTS = [
+    Point(find_kernel(algorithm, impl), load_core(core), 200, streams, warm)
+    for algorithm, impl, streams in [
+        ("uea2", "snow", 8),
+        ("uia2", "tables", 1),
+        ("snowv", "rvv", 1),
+    ]
+    for core in ("sdr", "inorder", "minor")
+    for warm in (True, False)
+]
+each_point = pytest.mark.parametrize("point", POINTS, ids=lambda it: f"{it.title} {it.warm}")
+
+
+@each_point
+def test_the_diagram_adds_up_to_the_runs_figure(point):
+    record, whole = measure(point), trace_of(point, None, 0, MAX_STEPS)
+    assert (whole.cycles_before, whole.cycles_after, len(whole.instructions)) == (
+        0,
+        0,
+        record.instructions,
+    )
+    assert sum(it.cycles for it in whole.instructions) == record.cycles
+    stalls = [stall for it in whole.instructions for stall in it.stalls]
+    assert {
+        cause: sum(it.cycles for it in stalls if it.cause == cause) for cause in record.stalls
+    } == record.stalls
+    part = trace_of(point, None, 50, 20)
+    assert part.instructions == whole.instructions[50:70]
+    assert part.cycles_before == sum(it.cycles for it in whole.instructions[:50])
+    assert part.cycles_after == sum(it.cycles for it in whole.instructions[70:])
+
+
+@each_point
+def test_the_profile_adds_up_too(point):
+    record, profile = measure(point), profile_of(point)
+    costs = {name: sum(line.cycles for line in it.lines) for name, it in profile.functions.items()}
+    assert costs == {name: it.cycles for name, it in record.functions.items()}
+
+
+def test_each_stall_names_what_it_waited_for():
+    program = assemble("""
+        li t0, 32; vsetvli zero, t0, e32, m4, ta, ma
+        vid.v v4; vmv.v.i v8, 5; vadd.vv v12, v4, v8
+        ld t1, 8(a0); div t2, t0, t0; mul t2, t0, t0; ret""")
+    call = Call(
+        "subject",
+        [Buffer("b", bytes(16))],
+        profiled=True,
+        traced=Window(program.symbols["subject"], 0, 99),
+    )
+    report = simulator().run(program, load_core("inorder"), [call, call], 1).report.calls[1]
+    steps = traced_instructions(program, report)
+    found = [
+        (it.issue, it.done, [(s.cause, s.cycles, s.index) for s in it.stalls]) for it in steps[2:8]
+    ]
+    assert found == [
+        (2, 7, []),  # four cycles in the unit, and two more from the last
+        (6, 11, [("unit", 3, 2)]),
+        (11, 16, [("operand", 4, 3)]),
+        (11, 14, []),
+        (12, 32, []),
+        (29, 32, [("operand", 16, 6)]),  # it must not overtake the division
+    ]
+    assert steps[4].lanes == [f"{5 + lane:08x}" for lane in range(32)]
+    assert len(steps[5].addresses) == 1
+
+
+@needs_browser
+def test_the_page_stays_usable_at_ten_thousand_instructions(tmp_path, page):
+    file = tmp_path / "my trace.html"
+    done = succeeds(
+        "trace",
+        "snowv",
+        "--impl",
+        "rvv",
+        "--bytes",
+        4096,
+        "--count",
+        10_000,
+        "--html",
+        file,
+        "--json",
+    )
+    steps = json.loads(done.stdout)["instructions"]
+    page.goto(file.as_uri())
+    assert "in these 10,000 instructions" in page.inner_text("#summary")
+    page.eval_on_selector("#rows", "rows => rows.scrollTop = rows.scrollHeight")
+    page.wait_for_selector("#rows .row >> text='9999'")
+    assert page.locator("*").count() < 1000  # only the rows in view exist
+
+    stalled = next(
+        it for it in steps[9000:] if it["lanes"] and any(s["text"] for s in it["stalls"])
+    )
+    page.fill("#go-to", str(stalled["index"]))
+    page.press("#go-to", "Enter")
+    assert stalled["text"] in page.inner_text(".chosen")
+    assert [it.split()[-1] for it in page.locator("#lanes span").all_inner_texts()] == stalled[
+        "lanes"
+    ]
+    awaited = next(it for it in stalled["stalls"] if it["text"])
+    page.locator("#detail button").first.click()
+    assert page.inner_text(".chosen span") == str(awaited["index"])
+    page.press("#rows", "ArrowDown")
+    assert page.inner_text(".chosen span") == str(awaited["index"] + 1)
+    page.click("#next-stall")
+    assert "Waited" in page.inner_text("#detail")
+
+
+@pytest.mark.parametrize("it", load_isa().instructions, ids=lambda it: it.mnemonic)
+def test_explain_steps_through_each_example(it):
+    words = " ".join(explanation(it).split())
+    assert it.spec.example.result.lower() in words.partition("run on Spike")[2]
+    assert f"{it.match & 0x7F:07b} |" in words
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("trace uea2 --impl snow --from snow3g_strat", "Did you mean 'snow3g_start'"),
+        ("trace uea2 --impl snow --from snow_uea2_batch", "never reaches snow_uea2_batch"),
+        ("trace uea2 --impl snow --skip 9999", "past the call's 794 instructions"),
+        ("trace uea2 --impl snow --core ooo", "only --sim gem5 can time"),
+        ("profile uea2 --impl snow --function main", "unknown function 'main'"),
+        ("explain vlfsr", "Choose from: snow.vlfsr.v, snow.vlfsr.vv\n"),
+    ],
+)
+def test_bad_input(arguments, message):
+    done = snowrv(*arguments.split())
+    assert (done.returncode, message in done.stderr) == (2, True), done.stderr
+
+
+def test_spikes_own_debugger_stops_at_our_instruction(tmp_path):
+    point = Point(find_kernel("uea2", "snow"), load_core("inorder"), 32, warm=False)
+    step = next(it for it in trace_of(point, None, 0, 999).instructions if "v3gz" in it.text)
+    register = step.text.split()[1].strip("v,")
+    commands = tmp_path / "commands"
+    commands.write_text(
+        f"until pc 0 {step.place.split()[0]}\nrun 1\nvreg 0 {register}\nreg 0 a0\nrs\n"
+    )
+    options = ["-d", f"--debug-cmd={commands}"]
+    *_, log = on_plain_spike(build_kernel(point.kernel), plan_calls(point), 256, tmp_path, *options)
+    assert step.text in " ".join(log.split())
+    assert step.lanes[1] + step.lanes[0] in log

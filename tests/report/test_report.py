@@ -1,0 +1,151 @@
+"""Tables in each format, figures, and the report's page in a browser."""
+
+import csv
+import re
+from itertools import combinations
+
+import pytest
+from common import needs_browser, succeeds
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
+
+from snowrv.report.chapter import chapter
+from snowrv.report.style import house_style, style_of
+from snowrv.study.plan import plan_study
+from snowrv.study.run import measure_studies
+from snowrv.support import paths
+
+AWKWARD = r"=1+1 <script>alert(1)</script> & 5% of a_b $x^{2 \input"
+STUDY = f"""\
+format = 1
+title = '{AWKWARD}'
+findings = '{AWKWARD}: {{gain}}'
+figures.gain = {{ value = "gain", where = {{ series = "_slow", bytes = 64 }} }}
+profiles = {{ bytes = 64 }}
+
+[axes]
+algorithm = "uea2"
+impl = "snow"
+bytes = [64, 256]
+
+[[series]]
+label = '{AWKWARD}'
+
+[[series]]
+label = "_slow"
+set."custom.per_step" = 3
+
+[[tables]]
+rows = "series"
+columns = "bytes"
+
+[[plots]]
+x = "bytes"
+"""
+
+
+@pytest.fixture
+def out(tmp_path):
+    (tmp_path / "s.toml").write_text(STUDY)
+    succeeds("study", tmp_path / "s.toml", "--out", tmp_path / "my results")
+    return tmp_path / "my results"
+
+
+def test_a_users_text_stays_text_in_csv_and_latex(out):
+    for name in ("table.csv", "results.csv"):
+        rows = list(csv.DictReader((out / name).read_text().splitlines()))
+        assert {row["series"] for row in rows} == {"'" + AWKWARD, "_slow"}
+    latex = (out / "table.tex").read_text()
+    caption = re.search(r"\\caption\{(.*)\}\n", latex)[1]
+    assert re.search(r"(?<!\\)[&%_$^]|(?<!math\{)[<>]|\\input", caption) is None
+    assert r"\& 5\% of a\_b \$x" in caption
+    rows = [
+        line for line in latex.splitlines() if line.endswith(r"\\") and "multicolumn" not in line
+    ]
+    assert [len(re.findall(r"(?<!\\)&", row)) for row in rows] == [2, 2, 2]
+
+
+def test_each_figure_comes_in_three_formats(out):
+    starts = {"png": b"\x89PNG", "pdf": b"%PDF", "svg": b"<?xml"}
+    assert all(
+        (out / f"plot.{suffix}").read_bytes().startswith(it) for suffix, it in starts.items()
+    )
+
+
+@needs_browser
+def test_a_users_text_stays_text_on_the_page(out, page):
+    page.goto((out / "report.html").as_uri())
+    assert page.title() == page.inner_text("h1") == AWKWARD
+    assert re.fullmatch(re.escape(AWKWARD) + r": 0\.\d+×", page.inner_text("#findings + ul"))
+    assert page.locator("script").count() == 0
+
+
+@needs_browser
+def test_the_whole_report_in_a_browser(tmp_path, page):
+    succeeds("reproduce", "--out", tmp_path / "all")
+    alone = (tmp_path / "all/report.html").rename(tmp_path / "report.html")
+    page.goto(alone.as_uri())
+    headings = page.locator("h2").all_inner_texts()
+    assert (headings[0], headings[-1]) == ("Findings", "Provenance")
+    assert "–" not in page.inner_text("#findings + ul")
+    assert "leave-one-out" in page.inner_text(".problems")
+    assert "The SDR paper's Table 5, beside ours" in page.locator("h3").all_inner_texts()
+    widths = page.evaluate("[...document.images].map(it => it.naturalWidth)")
+    assert (len(widths) >= 10, min(widths) > 0) == (True, True)
+    page.click("#findings + ul li:last-child a")
+    assert page.evaluate("scrollY") > 1000
+    page.set_viewport_size({"width": 400, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 400
+
+
+def labels_of(figure):
+    """Each text that is drawn, with its box."""
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    hidden = set()
+    for axis in (it for axes in figure.axes for it in (axes.xaxis, axes.yaxis)):
+        low, high = sorted(axis.get_view_interval())
+        ticks = [*axis.get_major_ticks(), *axis.get_minor_ticks()]
+        hidden |= {
+            it.label1
+            for it in axis.majorTicks
+            if it not in ticks or not low <= it.get_loc() <= high
+        }
+    texts = [
+        it
+        for it in figure.findobj(Text)
+        if it.get_visible() and it.get_text().strip() and it not in hidden
+    ]
+    return [
+        (it.get_text(), it.get_window_extent(canvas.get_renderer())) for it in dict.fromkeys(texts)
+    ]
+
+
+QUICK = [
+    plan for plan in map(plan_study, sorted(paths.STUDIES.glob("*.toml"))) if not plan.study.slow
+]
+
+
+@pytest.mark.parametrize("plan", QUICK, ids=lambda it: it.name)
+def test_our_studies_have_every_figure_and_no_overlapping_labels(plan):
+    shown = chapter(measure_studies([plan])[0])
+    assert (shown.problems, len(shown.plots)) == ([], len(plan.study.plots))
+    for table in shown.tables[len(plan.study.tables) :]:
+        assert table.data["ours"].gt(0).all(), table.title
+        assert table.notes, f"{table.title} needs a sentence on how the figures differ"
+    with house_style():
+        for plot in shown.plots:
+            figure = plot.draw()
+            labels = labels_of(figure)
+            assert [
+                (a, b) for (a, one), (b, other) in combinations(labels, 2) if one.overlaps(other)
+            ] == []
+            assert [
+                text for text, box in labels if box.x0 < -1 or box.x1 > figure.bbox.x1 + 1
+            ] == []
+
+
+def test_each_implementation_has_its_own_colour(own):
+    names = ["reference", "tables", "rvv", "zvk", "sdr", "snow", "stepwise", "xspeck", "x86"]
+    assert len({style_of(name)[0] for name in names}) == len(names)
+    assert style_of("snow-c") == style_of("snow")

@@ -1,0 +1,247 @@
+"""What can be tested without gem5: the translation of cores, statistics, and recorded results."""
+
+import shutil
+from collections import defaultdict
+from dataclasses import replace
+from itertools import permutations
+from statistics import fmean
+
+import pytest
+from common import DATA, snowrv
+
+from snowrv.build.generate.headers import extras_digest
+from snowrv.errors import BadInputError
+from snowrv.measure.point import Point
+from snowrv.measure.recorded import recorded_for, recorded_results, why_stale
+from snowrv.measure.timed_call import measure
+from snowrv.sim.gem5.statistics import events, read_statistics
+from snowrv.sim.gem5.translate import gem5_parameters, unexpressed
+from snowrv.spec.core import load_core
+from snowrv.spec.isa.loading import load_isa
+from snowrv.study.plan import plan_study
+from snowrv.support import paths
+from snowrv.support.progress import run_all
+from snowrv.workloads.catalogue import kernels_of
+
+
+def parameters(core, *overrides):
+    return gem5_parameters(load_core(core, overrides).settings, load_isa())
+
+
+def op_class(machine, name):
+    decoder = machine["decoder"]
+    return decoder["op_classes"][decoder["classes"].index(name)]
+
+
+def minor_unit(machine, name):
+    (unit,) = [it for it in machine["units"] if op_class(machine, name) in it["op_classes"]]
+    return unit
+
+
+def test_minor_gets_each_latency():
+    machine = parameters("minor", "custom.latency.snow.vfsm.vv=7")
+    stated = {"alu": 1, "clmul": 3, "divide": 20, "vector.alu": 2, "vector.gather": 3}
+    stated |= {"vector.ghash": 4, "snow.v3gz.vv": 10, "snow.vfsm.vv": 7, "snow.vshuffle.v": 2}
+    stated |= {"load": 3, "vector.load": 4}
+    for name, cycles in stated.items():
+        unit = minor_unit(machine, name)
+        assert unit["opLat"] + unit["extraAssumedLat"] == cycles, name
+    assert (machine["model"], machine["cpu"]["executeIssueLimit"]) == ("minor", 2)
+    assert (machine["l1d"]["size"], machine["l1d"]["assoc"]) == ("32KiB", 4)
+
+
+def test_one_vector_pipe_is_shared_by_all_of_its_latencies():
+    machine = parameters("minor")
+    decoder = machine["decoder"]
+    tokens = zip(decoder["awaited_tokens"], decoder["own_tokens"], strict=True)
+    by_class = dict(zip(decoder["classes"], tokens, strict=True))
+    awaited, own = by_class["vector.alu"]
+    assert awaited & own
+    assert awaited & by_class["snow.v3gz.vv"][1]
+    assert not awaited & by_class["multiply"][1]
+    assert by_class["alu"] == (0, 0)  # two units, and two issue slots
+    # Latencies 1, 2, 3, 4, 9, 10 and 20 each let the next instruction in after one cycle.
+    assert minor_unit(machine, "vector.alu")["srcRegsRelativeLats"] == [0, 1, 2, 3, 8, 9, 19, 0]
+
+
+def test_ooo_becomes_o3_with_two_vector_pipes():
+    machine = parameters("ooo")
+    (pipe,) = [it for it in machine["units"] if op_class(machine, "vector.alu") in it["latencies"]]
+    assert (machine["model"], machine["cpu"]["issueWidth"], pipe["count"]) == ("o3", 4, 2)
+    assert pipe["latencies"][op_class(machine, "snow.v3gfsm.vv")] == 9
+    assert set(machine["decoder"]["awaited_tokens"]) == {0}
+
+
+def leaves(settings, prefix=""):
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            yield from leaves(value, f"{prefix}{key}.")
+        elif isinstance(value, int | float) and key != "format":
+            yield prefix + key, value
+
+
+@pytest.mark.parametrize("core", ["minor", "ooo"])
+def test_no_setting_is_dropped(core):
+    """Each one changes gem5's parameters, or is reported."""
+    settings = load_core(core).settings
+    assert list(unexpressed(settings)) == []
+    for key, value in leaves(settings.model_dump()):
+        halved = key.startswith(("units.", "vector.vlen", "vector.dlen")) and value > 1
+        other = "false" if value is True else value // 2 if halved else 2 * value
+        other = 3 if key == "custom.minimum" else other
+        changed = load_core(core, [f"{key}={other}"]).settings
+        translated = gem5_parameters(changed, load_isa()) != parameters(core)
+        assert translated or list(unexpressed(changed)), key
+
+
+@pytest.mark.parametrize(
+    ("core", "overrides", "phrase"),
+    [
+        ("inorder", [], "predictor.miss_cycles = 4: gem5 takes at least 5"),
+        ("inorder", [], "[minor]: MinorCPU always has"),
+        ("sdr", [], "no [l1d]"),
+        ("minor", ["issue_width=3"], "units.integer = 2"),
+        ("minor", ["l1d.miss_cycles=0"], "l1d.miss_cycles = 0"),
+        ("minor", ["vector.vlen=1024", "vector.dlen=1024"], "one line at a time"),
+    ],
+)
+def test_what_gem5_cannot_express_is_reported(core, overrides, phrase):
+    assert any(phrase in it for it in unexpressed(load_core(core, overrides).settings))
+
+
+def test_a_datapath_too_narrow_for_the_micro_ops_is_refused():
+    with pytest.raises(BadInputError, match="at least 128"):
+        parameters("minor", "vector.vlen=1024", "vector.dlen=64")
+
+
+def test_reading_real_statistics():
+    statistics = read_statistics((DATA / "gem5-stats.txt").read_text())
+    # The file has a second dump, in which this is 2446.
+    assert statistics["system.cpu.numCycles"] == 2440
+    expected = {"branches": 46, "branch_misses": 7, "icache_misses": 0, "dcache_misses": 8}
+    assert events(statistics) == expected
+    assert not any(name.startswith("host") for name in statistics)
+    assert all(value == value != 0 for value in statistics.values())
+
+
+def point_of(record, **changes):
+    kernel = kernels_of(record.algorithm)[record.impl]
+    point = Point(kernel, core_of(record), record.bytes, record.streams, record.warm, sim="gem5")
+    return replace(point, **changes)
+
+
+def core_of(record):
+    vector = record.provenance.core_settings["vector"]
+    return load_core(record.core, [f"vector.{key}={vector[key]}" for key in ("vlen", "dlen")])
+
+
+def test_every_recorded_result_is_current():
+    records = recorded_results("gem5")
+    stale = {
+        f"{record.algorithm}/{record.impl}": why_stale(record, point_of(record))
+        for record in records
+    }
+    assert {name: why for name, why in stale.items() if why} == {}, "run `make record-gem5`"
+    for core in ("minor", "ooo"):
+        micro = {
+            record.impl for record in records if (record.algorithm, record.core) == ("micro", core)
+        }
+        assert micro == kernels_of("micro").keys()
+
+
+def compared(study):
+    """Each of the study's recorded results on minor, with Spike's of today."""
+    points = [entry.point for entry in plan_study(paths.STUDIES / f"{study}.toml").entries]
+    on_minor = [point for point in points if (point.sim, point.core.name) == ("gem5", "minor")]
+    on_spike = run_all("Measuring", measure, [replace(point, sim="spike") for point in on_minor])
+    return list(zip(map(recorded_for, on_minor), on_spike, strict=True))
+
+
+def percent_errors(pairs):
+    return [100 * abs(spike.cycles / gem5.cycles - 1) for gem5, spike in pairs]
+
+
+def test_the_model_agrees_with_recorded_gem5_as_the_docs_say():
+    both = compared("validation")
+    kernels = [pair for pair in both if pair[0].algorithm != "micro"]
+    assert (len(both) - len(kernels), len(kernels)) == (31, 128)
+    assert round(fmean(percent_errors(both)), 1) <= 0.5
+    assert round(max(percent_errors(both)), 1) <= 9.9
+    assert round(max(percent_errors(kernels)), 1) <= 3.4
+    assert all(gem5.instructions == spike.instructions for gem5, spike in both)
+
+    by_work = defaultdict(list)
+    for gem5, spike in kernels:
+        by_work[gem5.algorithm, gem5.bytes, gem5.streams].append((gem5.cycles, spike.cycles))
+    for work, runs in by_work.items():
+        # Kernels within 2% of each other are a tie.
+        assert all(a[1] < b[1] for a, b in permutations(runs, 2) if 1.02 * a[0] < b[0]), work
+
+
+def test_it_agrees_at_widths_that_it_was_not_fitted_to():
+    errors = percent_errors(compared("validation-widths"))
+    assert (len(errors), round(max(errors), 1) <= 3.9) == (48, True)
+
+
+def test_a_record_is_marked_once_what_made_it_has_changed():
+    record = next(record for record in recorded_results("gem5") if record.algorithm != "micro")
+
+    def why_with_other(part, field):
+        other = getattr(record, part).model_copy(update={field: "0"})
+        return why_stale(record.model_copy(update={part: other}), point_of(record))
+
+    assert why_with_other("gem5", "code_sha256") == "the kernel"
+    assert why_with_other("provenance", "core_sha256") == "the core"
+    assert why_with_other("gem5", "extras_sha256") == "the gem5 extras"
+
+
+@pytest.mark.parametrize(("ways", "stale"), [(4, False), (8, True)])
+def test_a_study_marks_a_recorded_figure_whose_core_differs(ways, stale, tmp_path):
+    axes = f'algorithm = "uea2", impl = "snow", sim = "gem5", core = "minor", set.l1d.ways = {ways}'
+    (tmp_path / "s.toml").write_text(
+        f'format = 1\ntitle = "t"\nrecorded = true\naxes = {{ {axes} }}'
+    )
+    done = snowrv("study", tmp_path / "s.toml", "--out", tmp_path, SNOWRV_GEM5="")
+    assert "recorded ones" in done.stdout
+    assert ("!" in done.stdout, "the core changed" in " ".join(done.stdout.split())) == (
+        stale,
+        stale,
+    )
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        (None, "gem5 is missing"),
+        ("echo hello", "does not run as gem5"),
+        ("echo identity 24.0.0.1 None", "without snowrv's extras"),
+        ("echo identity 24.0.0.1 0123", "stale extras"),
+    ],
+)
+def test_a_gem5_that_is_missing_plain_or_stale(script, message, tmp_path):
+    program = tmp_path / "gem5.opt"
+    if script:
+        program.write_text(f"#!/bin/sh\n{script}\n")
+        program.chmod(0o755)
+    done = snowrv("run", "uea2", "--impl=snow", "--sim=gem5", "--gem5", program)
+    assert (done.returncode, message in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--sim=gem5"], "name it with --gem5 or SNOWRV_GEM5"),
+        (["--core=ooo"], "only --sim gem5"),
+        (["--sim=gem5-atomic"], "no timing"),
+    ],
+)
+def test_a_simulator_that_cannot_serve(arguments, message):
+    done = snowrv("run", "uea2", "--impl=snow", *arguments, SNOWRV_GEM5="")
+    assert (done.returncode, message in done.stderr) == (2, True)
+
+
+def test_the_extras_digest_follows_the_instructions(tmp_path):
+    spec = shutil.copytree(paths.ISA_SPEC, tmp_path / "isa-spec")
+    with (spec / "semantics.hpp").open("a") as file:
+        file.write("\n")
+    assert extras_digest(load_isa(spec)) != extras_digest(load_isa())

@@ -1,0 +1,169 @@
+"""Each custom instruction alone, on the unmodified spike program with the plug-in."""
+
+import re
+import struct
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from random import Random
+
+import pytest
+from common import EVERY_EXTENSION, assemble, on_plain_spike
+from instruction_models import MODELS, to_bytes, to_words
+
+from snowrv.build.kernels import build_program
+from snowrv.spec.isa.loading import load_isa
+from snowrv.workloads.calls import Buffer, Call
+
+ILLEGAL_INSTRUCTION = 2
+OFF, CLEAN, DIRTY = 0, 2, 3
+LMUL_CODES = {0.5: 7, 1: 0, 2: 1, 4: 2, 8: 3}
+
+each_instruction = pytest.mark.parametrize(
+    "it", load_isa().instructions, ids=lambda it: it.mnemonic
+)
+
+
+@dataclass(frozen=True)
+class Trial:
+    registers: bytes
+    fields: dict = field(default_factory=dict)
+    vl: int = 8
+    vstart: int = 0
+    lmul: float = 2
+    sew: int = 32
+    agnostic: int = 0
+    status: int = CLEAN
+    flipped_bits: int = 0
+
+    def word(self, it):
+        return it.encode({"vd": 8, "vs2": 16, "vs1": 24} | self.fields) ^ self.flipped_bits
+
+    def call(self, it):
+        vtype = self.agnostic << 6 | (self.sew.bit_length() - 4) << 3 | LMUL_CODES[self.lmul]
+        control = struct.pack("<5Q", self.word(it), vtype, self.vl, self.vstart, self.status)
+        return Call("probe", [Buffer("v", self.registers, True), Buffer("control", control, True)])
+
+
+def probe(it, trials, vlen, scratch, extensions=EVERY_EXTENSION):
+    """For each trial: the registers afterwards, and (mcause, mtval, vl, vstart, VS)."""
+    program = build_program([Path(__file__).parents[1] / "helpers/programs/probe.S"], extensions)
+    calls = [trial.call(it) for trial in trials]
+    image, memory, _ = on_plain_spike(program, calls, vlen, scratch)
+    after = [[image.read(buffer, memory) for buffer in call.arguments] for call in calls]
+    return [(registers, struct.unpack("<5Q", control)) for registers, control in after]
+
+
+def expected_registers(it, trial, vlen):
+    before, size = to_words(trial.registers), it.spec.elements.group
+    after, mask = list(before), int.from_bytes(trial.registers[: vlen // 8], "little")
+    for start in range(trial.vstart, trial.vl, size):
+        if not trial.fields.get("vm", 1) and not mask >> start & 1:
+            continue
+        at = {bits.name: trial.fields[bits.name] * vlen // 32 + start for bits in it.registers}
+        sources = {bits.name: before[at[bits.name] :][:size] for bits in it.sources}
+        immediates = {bits.name: trial.fields[bits.name] for bits in it.immediates}
+        after[at["vd"] : at["vd"] + size] = MODELS[it.mnemonic](**sources, **immediates)
+    return to_bytes(after)
+
+
+def random_trial(it, vlen, lmul, random):
+    size = it.spec.elements.group
+    groups, step = int(vlen * lmul) // it.group_bits, max(1, int(lmul))
+    pool = random.sample(range(0, 32, step), random.choice([1, 2, 4]))  # a small pool overlaps
+    fields = {bits.name: random.choice(pool) for bits in it.registers}
+    fields |= {bits.name: random.randrange(len(bits.values)) for bits in it.immediates}
+    if it.spec.maskable and fields["vd"]:
+        fields["vm"] = random.getrandbits(1)
+    return Trial(
+        random.randbytes(4 * vlen),
+        fields,
+        vl=size * random.choice([groups, random.randint(0, groups)]),
+        vstart=size * random.choice([0, random.randrange(groups)]),
+        lmul=lmul,
+        agnostic=random.randrange(4),
+    )
+
+
+@each_instruction
+def test_the_manuals_example(it, tmp_path):
+    example, registers = it.spec.example, bytearray(4 * 256)
+    for name, number in (("vd", 8), ("vs2", 16), ("vs1", 24)):
+        data = to_bytes([int(word, 16) for word in (getattr(example, name) or "").split()])
+        registers[32 * number : 32 * number + len(data)] = data
+    result = [int(word, 16) for word in example.result.split()]
+    trial = Trial(bytes(registers), example.immediates, vl=len(result))
+    ((after, _),) = probe(it, [trial], 256, tmp_path)
+    assert to_words(after[32 * 8 :])[: len(result)] == result
+
+
+@pytest.mark.parametrize("vlen", [128, 256, 512, 1024])
+@each_instruction
+def test_random_operands_at_every_lmul_vl_and_vstart(it, vlen, tmp_path):
+    random = Random(f"{it.mnemonic} {vlen}")
+    lmuls = [lmul for lmul in LMUL_CODES if lmul * vlen >= it.group_bits]
+    trials = [random_trial(it, vlen, lmul, random) for lmul in lmuls for _ in range(24)]
+    for trial, (registers, control) in zip(trials, probe(it, trials, vlen, tmp_path), strict=True):
+        assert control == (0, 0, trial.vl, 0, DIRTY)
+        assert registers == expected_registers(it, trial, vlen)
+
+
+def reserved_cases(it, legal):
+    size = it.spec.elements.group
+    yield "VS off", replace(legal, status=OFF)
+    yield "vill", replace(legal, sew=128, vl=0)
+    yield "vstart past VLMAX", replace(legal, vstart=8)
+    for sew in (8, 16, 64):
+        yield f"SEW {sew}", replace(legal, sew=sew, lmul=8)
+    for bits in it.registers:
+        yield f"odd {bits.name}", replace(legal, fields={bits.name: 9})
+    for bits in it.immediates:
+        for value in range(len(bits.values), 1 << bits.width):
+            yield f"{bits.name} {value}", replace(legal, fields={bits.name: value})
+    if len(it.registers) == 2:
+        yield "a vs1 field", replace(legal, flipped_bits=2 << 15)
+    if it.spec.maskable:
+        yield "masked into v0", replace(legal, fields={"vd": 0, "vm": 0})
+    else:
+        yield "masked", replace(legal, flipped_bits=1 << 25)
+    if size > 1:
+        yield "part of a group in vl", replace(legal, vl=size // 2)
+        yield "part of a group in vstart", replace(legal, vstart=size // 2)
+        yield "too narrow for a group", replace(legal, lmul=it.group_bits / 256, vl=0)
+
+
+@each_instruction
+def test_all_that_is_reserved_traps_and_changes_nothing(it, tmp_path):
+    legal = Trial(Random(0).randbytes(4 * 128))
+    cases = dict(reserved_cases(it, legal))
+    (_, control), *results = probe(it, [legal, *cases.values()], 128, tmp_path)
+    assert control[0] == 0
+    for (name, trial), (registers, control) in zip(cases.items(), results, strict=True):
+        expected = (ILLEGAL_INSTRUCTION, trial.word(it), trial.vl, trial.vstart, trial.status)
+        assert (control, registers) == (expected, trial.registers), name
+
+
+@each_instruction
+def test_it_needs_its_own_extension(it, tmp_path):
+    others = [name for name in EVERY_EXTENSION if name != it.extension.name.lower()]
+    ((_, control),) = probe(it, [Trial(bytes(4 * 128))], 128, tmp_path, others)
+    assert control[0] == ILLEGAL_INSTRUCTION
+
+
+def test_disassembly_gives_back_the_source_text(tmp_path):
+    lines = ["snow.vclmul16.vv v2, v4, v6, v0.t"]
+    for it in load_isa().instructions:
+        operands = ["v2", "v30", "v16"][: len(it.registers)]
+        operands += [str(len(bits.values) - 1) for bits in it.immediates]
+        lines.append(f"{it.mnemonic} {', '.join(operands)}")
+    program = assemble("\n".join(["vsetivli zero, 8, e32, m2, ta, ma", *lines, "ret"]))
+    _, _, log = on_plain_spike(program, [Call("subject", [])], 128, tmp_path, "-l")
+    assert re.findall(r"\) (snow\..*)", log) == lines
+
+
+def test_the_commit_log_shows_every_register_of_a_group(tmp_path):
+    program = assemble("vsetivli zero, 8, e32, m2, ta, ma; snow.vsvfsm.vv v2, v4, v6, 0; ret")
+    _, _, log = on_plain_spike(program, [Call("subject", [])], 128, tmp_path, "--log-commits")
+    (line,) = [line for line in log.splitlines() if "(0x0243212b)" in line]
+    assert "e32 m2 l8" in line
+    # An AES round of zeros gives 0x63 in every byte, and so both halves do.
+    assert re.findall(r" (v\d+) +0x(\w+)", line) == [("v2", "63" * 16), ("v3", "63" * 16)]

@@ -1,0 +1,146 @@
+"""Core, vector and result files, as people save them and as they get them wrong."""
+
+import json
+import re
+
+import pytest
+from common import DATA
+
+from snowrv.build.cache import cached
+from snowrv.errors import BadInputError
+from snowrv.measure.record import load_results
+from snowrv.spec.core import load_core
+from snowrv.support import paths
+from snowrv.support.numbers import three_figures
+from snowrv.workloads.vectors import load_vectors
+
+UEA2 = DATA / "vectors/uea2.json"
+
+
+def from_windows(text):
+    return ("\ufeff" + text.replace("\n", "\r\n")).encode()
+
+
+def test_a_core_file_from_windows(tmp_path):
+    (tmp_path / "core.toml").write_bytes(from_windows((paths.CORES / "inorder.toml").read_text()))
+    assert load_core(str(tmp_path / "core.toml")).sha256 == load_core("inorder").sha256
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("vector.vlen=100", "vector.vlen: must be a power of two from 128 to 1024, not 100"),
+        ("vector.vlen=2048", "from 128 to 1024"),
+        ("vector.dlen=0", "vector.dlen: must be a power of two from 32"),
+        ("issue_width=0", "issue_width: must be from 1 to 16, not 0"),
+        ("issue_width=1.5", "must be a valid integer, not 1.5"),
+        ("issue_width=true", "must be a valid integer"),
+        ("clock_mhz=nan", "clock_mhz: must be from"),
+        ("l1d.ways=3", "power-of-two number of sets"),
+        ("vlen=256", "unknown key 'vlen'"),
+        ("latency.lod=2", "Did you mean 'load'"),
+        ("vector=2", "must be a table"),
+        ("vector.vlen.x=2", "'vlen' is a value"),
+        ("vector.vlen", "expected KEY=VALUE"),
+        ("vector.vlen=wide", "expected KEY=VALUE"),
+        ("custom.latency.snow.vfsm=3", "Did you mean 'snow.vfsm.vv'"),
+        ("format=2", "reads format 1, not 2"),
+    ],
+)
+def test_a_bad_core_setting(override, message):
+    with pytest.raises(BadInputError, match=re.escape(message)):
+        load_core("inorder", [override])
+
+
+def test_a_cache_added_to_a_core_needs_all_its_keys():
+    with pytest.raises(BadInputError, match=r"l1d\.ways: is missing"):
+        load_core("sdr", ["l1d.size_kib=8"])
+
+
+def test_vectors_from_windows_with_spaced_capital_hex_and_extra_keys(tmp_path):
+    document = json.loads(UEA2.read_text())
+    for case in document["cases"]:
+        case |= {it: bytes.fromhex(case[it]).hex(" ").upper() for it in ("key", "input", "output")}
+        case["comment"] = {"any": "thing"}
+    (tmp_path / "v.json").write_bytes(from_windows(json.dumps(document, indent=1)))
+    assert load_vectors(tmp_path / "v.json").cases == load_vectors(UEA2).cases
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"key": "00"}, "case 1-bytes: key: must have 16 bytes"),
+        ({"key": "zz" * 16}, "key: must be a string of hex digits"),
+        ({"input": 5}, "input: must be a string of hex digits"),
+        ({"input": "abc"}, "in pairs"),
+        ({"bits": 9}, "input must have at least 2 bytes for 9 bits"),
+        ({"output": "0000"}, "output must have 1 bytes"),
+        ({"bearer": 32}, "bearer: must be from 0 to 31"),
+        ({"count": "12"}, "count: must be a valid integer"),
+        ({"bits": 1 << 40}, "bits: must be from 0 to"),
+        ({"direction": None}, "direction: must be a valid integer"),
+    ],
+)
+def test_a_bad_case(change, message, tmp_path):
+    document = json.loads(UEA2.read_text())
+    document["cases"][0] |= change
+    (tmp_path / "v.json").write_text(json.dumps(document))
+    with pytest.raises(BadInputError, match=f"v.json: .*{message}"):
+        load_vectors(tmp_path / "v.json")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "not valid JSON"),
+        (b'{"algorithm": "uea2",\n "cases": [}', "line 2"),
+        (b"[]", "must be a table of keys"),
+        (b"[" * 100_000, "not valid JSON"),
+        (b'{"cases": [{}]}', "algorithm: is missing"),
+        (b'{"algorithm": "uea2", "cases": []}', "at least 1"),
+        (b'{"algorithm": "uea2", "cases": [{}]}', "case number 1: key: is missing"),
+        (b'{"algorithm": "zuc", "cases": [{}]}', "unknown algorithm 'zuc'"),
+        (b'{"algorithm": "uea2", "algorithm": "uia2"}', "'algorithm' twice"),
+        ("{}".encode("utf-16"), "save it as UTF-8"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_vector_file(content, message, tmp_path):
+    (tmp_path / "v.json").write_bytes(content)
+    with pytest.raises(BadInputError, match=message):
+        load_vectors(tmp_path / "v.json")
+
+
+def test_files_in_format_1_still_open_whole():
+    stored = json.loads((DATA / "format-1/results.json").read_text())["records"]
+    for record, fields in zip(load_results(DATA / "format-1/results.json"), stored, strict=True):
+        assert record.model_dump(exclude_unset=True) == fields
+    core = load_core(str(DATA / "format-1/core.toml")).settings
+    assert core.model_dump(exclude_none=True) == stored[0]["provenance"]["core_settings"]
+
+
+@pytest.mark.parametrize(
+    ("value", "text"), [(0.018, "0.0180"), (2.514, "2.51"), (9.996, "10.0"), (43165.2, "43,165")]
+)
+def test_three_figures(value, text):
+    assert three_figures(value) == text
+
+
+def test_the_cache_follows_content_and_keeps_no_failed_build(tmp_path, monkeypatch):
+    monkeypatch.setenv("SNOWRV_CACHE", str(tmp_path / "cache"))
+    source, builds = tmp_path / "source", []
+
+    def fail(folder):
+        (folder / "half").touch()
+        raise KeyboardInterrupt
+
+    source.write_text("one")
+    with pytest.raises(KeyboardInterrupt):
+        cached("kind", [source], fail)
+    first = cached("kind", [source], builds.append)
+    assert list(first.iterdir()) == []
+    source.write_text("two")
+    assert cached("kind", [source], builds.append) != first
+    source.write_text("one")
+    assert cached("kind", [source], builds.append) == first
+    assert len(builds) == 2

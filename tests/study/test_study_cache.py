@@ -1,0 +1,169 @@
+"""What a study measures again, and what survives a kill: here, and on Dask's workers."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+
+import pytest
+from common import edit, snowrv, snowrv_command, succeeds
+from distributed import LocalCluster
+
+from snowrv import api
+
+MIXED = """\
+format = 1
+title = "Two algorithms on two cores"
+[axes]
+algorithm = ["speck", "uea2"]
+impl = ["rvv", "xspeck"]
+core = ["inorder", "narrow"]
+bytes = 64
+"""
+
+
+def sweep(folder, count):
+    text = 'format = 1\ntitle = "t"\n[axes]\nalgorithm = "snowv"\nimpl = "snow"\n'
+    (folder / "sweep.toml").write_text(f"{text}bytes = {list(range(count))}\n[[tables]]\n")
+    return folder / "sweep.toml"
+
+
+def cached(done):
+    return int(re.search(r"([\d,]+) of [\d,]+ points are cached", done.stderr)[1].replace(",", ""))
+
+
+def finished(cache):
+    return len(list(cache.glob("points/*/*.json")))
+
+
+@contextmanager
+def started(command, **options):
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_for_points(cache, count, process):
+    while finished(cache) < count:
+        assert process.poll() is None
+        time.sleep(0.02)
+
+
+def test_a_second_run_measures_nothing_and_writes_the_same(own, no_points):
+    (own / "study.toml").write_text(MIXED)
+    first, second = (succeeds("study", "study.toml", "--out", it) for it in ("a", "b"))
+    assert (cached(first), cached(second), first.stdout) == (0, 6, second.stdout)
+    third = succeeds("study", "study.toml", "--out", "c", SNOWRV_CACHE=str(_emptied(no_points)))
+    assert cached(third) == 0
+    for file in (own / "a").iterdir():
+        assert (
+            file.read_bytes()
+            == (own / "b" / file.name).read_bytes()
+            == (own / "c" / file.name).read_bytes()
+        )
+
+
+def _emptied(cache):
+    for kind in ("points", "figures"):
+        (cache / kind).rename(cache / f"old {kind}")
+    return cache
+
+
+def test_an_edit_reruns_just_what_it_touches(own, no_points):
+    (own / "study.toml").write_text(MIXED + "[[tables]]\n")
+    succeeds("study", "study.toml")
+    instruction = own / "isa-spec/xspeck/vspeck.vv.yaml"
+    edits = [
+        (own / "kernels/speck.c", "// Speck64", "// The cipher Speck64", 0),
+        (own / "kernels/speck.c", "#pragma clang loop unroll(full)", "", 4),
+        (own / "kernels/speck.py", "MASK = 0xFFFFFFFF", "MASK = 2**32 - 1", 4),
+        (own / "cores/narrow.toml", "dlen = 128", "dlen = 64", 3),
+        (instruction, "Rotate, add", "Turn, add", 0),
+        (instruction, "[add]", "[add, add]", 2),
+        (instruction.with_name("semantics.hpp"), "rotr(vd, 8)", "rotl(vd, 24)", 2),
+    ]
+    for path, old, new, touched in edits:
+        edit(path, old, new)
+        assert 6 - cached(succeeds("study", "study.toml")) == touched, new
+
+
+def test_a_notebook_sees_an_edit(own):
+    before = api.run("speck", "xspeck")["cycles"].item()
+    edit(own / "isa-spec/xspeck/vspeck.vv.yaml", "[add]", "[add, add, add, add, add, add]")
+    assert api.run("speck", "xspeck")["cycles"].item() > before
+
+
+def test_a_killed_study_loses_no_finished_point(tmp_path, no_points):
+    arguments = ["study", sweep(tmp_path, 1000), "--out", tmp_path / "out"]
+    with started(snowrv_command(*arguments)) as process:
+        wait_for_points(no_points, 300, process)
+    kept = finished(no_points)
+    assert (kept < 1000, (tmp_path / "out/results.jsonl").exists()) == (True, False)
+    next(no_points.glob("points/*/*.json")).write_text(
+        '{"format": 1, "algo'
+    )  # as after a power cut
+    assert cached(succeeds(*arguments)) == kept - 1
+    assert list(api.load(tmp_path / "out/results.jsonl")["bytes"]) == list(range(1000))
+
+
+def test_two_studies_share_a_cache_at_once(tmp_path, no_points):
+    study = sweep(tmp_path, 100)
+    with started(snowrv_command("study", study, "--out", tmp_path / "a")) as other:
+        succeeds("study", study, "--out", tmp_path / "b")
+        assert other.wait() == 0
+    assert (tmp_path / "a/results.jsonl").read_text() == (tmp_path / "b/results.jsonl").read_text()
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler and two workers on loopback. They have their own cache, and no workspace."""
+    elsewhere = tmp_path / "another machine"
+    elsewhere.mkdir()
+    with (
+        LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as local,
+        ExitStack() as stack,
+    ):
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", local.scheduler_address]
+        command += [
+            "--host",
+            "127.0.0.1",
+            "--nthreads",
+            "1",
+            "--no-nanny",
+            "--no-dashboard",
+            "--dashboard-address",
+            "127.0.0.1:0",
+        ]
+        options = {"cwd": elsewhere, "env": os.environ | {"SNOWRV_CACHE": str(elsewhere)}}
+        workers = [stack.enter_context(started(command, **options)) for _ in range(2)]
+        local.wait_for_workers(2, timeout=120)
+        yield local.scheduler_address, workers, elsewhere
+
+
+def test_dask_gives_the_same_records_though_a_worker_dies(own, no_points, cluster):
+    address, workers, elsewhere = cluster
+    (own / "study.toml").write_text(MIXED.replace("64", str(list(range(40)))) + "[[tables]]\n")
+    with started(
+        snowrv_command("study", "study.toml", "--out", "there", "--scheduler", address)
+    ) as client:
+        wait_for_points(no_points, 40, client)
+        workers[0].kill()
+        assert finished(no_points) < 240
+        assert client.wait() == 0
+    assert {it.name for it in elsewhere.iterdir()} == {"runner", "plugin", "digests"}
+    (no_points / "points").rename(no_points / "old points")
+    assert cached(succeeds("study", "study.toml", "--out", "here")) == 0
+    assert (own / "there/results.jsonl").read_text() == (own / "here/results.jsonl").read_text()
+
+
+def test_a_scheduler_address_that_makes_no_sense(tmp_path):
+    done = snowrv(
+        "study", sweep(tmp_path, 2), "--out", tmp_path, "--scheduler", "nonsense://127.0.0.1:1"
+    )
+    assert (done.returncode, "--scheduler nonsense://" in done.stderr) == (2, True)

@@ -1,0 +1,150 @@
+"""The Verilog against the semantics, what it costs, and the latencies that rest on that."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from common import edit, snowrv, succeeds
+
+from snowrv.report.costs import latency_table
+from snowrv.report.plots import pareto_front
+from snowrv.spec.core import load_core
+from snowrv.spec.isa.loading import load_isa
+from snowrv.spec.papers import load_paper
+from snowrv.support import paths
+from snowrv.synth.area import added_units, field_latencies
+from snowrv.synth.equivalence import wrong_units
+from snowrv.synth.flow import DEFAULT_LIBERTY
+from snowrv.synth.results import recorded_synthesis
+from snowrv.synth.units import all_units
+
+
+def synthesised(*arguments):
+    return {
+        it["name"]: it for it in json.loads(succeeds("synth", "--json", *arguments).stdout)["units"]
+    }
+
+
+def test_every_instruction_has_a_unit_and_every_file_is_in_one():
+    units = all_units()
+    assert {it.mnemonic for it in load_isa().instructions} <= units.keys()
+    assert {path for unit in units.values() for path in unit.sources} >= set(paths.RTL.rglob("*.v"))
+
+
+def test_the_constants_are_those_of_the_standards_definitions():
+    printed = subprocess.check_output(
+        [sys.executable, paths.KERNELS / "constants/verilog.py"], text=True
+    )
+    assert (paths.RTL / "constants.vh").read_text() == printed
+
+
+def test_every_unit_equals_the_semantics_and_lints_cleanly():
+    assert wrong_units(list(all_units().values())) == {}
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "unit"),
+    [
+        ("constants.vh", "7b777c63", "7b777d63", "sbox_aes"),  # one bit of one entry
+        ("blocks/adder.v", "span < WIDTH", "span < WIDTH / 2", "add_xor"),  # only long carries
+        ("instructions/vsvxor_vv.v", "variant[1]", "variant[1] & half", "snow.vsvxor.vv"),
+    ],
+)
+def test_a_broken_unit_fails(file, old, new, unit, tmp_path):
+    broken = tmp_path / (paths.RTL / file).name
+    broken.write_bytes((paths.RTL / file).read_bytes())
+    edit(broken, old, new)
+    units = all_units([tmp_path])
+    assert list(wrong_units([units[unit], units["mul_alpha"]])) == [unit]
+
+
+def test_the_papers_units_give_the_recorded_figures():
+    names = list(load_paper("sdr10").units)
+    fresh, recorded = synthesised(*names), recorded_synthesis().by_name
+    for name in names:
+        for figure in ("area_um2", "delay_ns", "power_uw"):
+            # Other versions of the tools may differ a little.
+            assert fresh[name][figure] == pytest.approx(getattr(recorded[name], figure), rel=0.15)
+    # 256 AND gates and 225 XOR gates, at 24 to 32 and 56 square microns, and some buffers.
+    assert 18_700 < fresh["clmul16"]["area_um2"] < 23_000
+    assert fresh["mac"]["delay_ns"] < 2 * fresh["s1"]["delay_ns"]  # a competent yardstick
+
+
+def test_the_recorded_figures_are_current():
+    assert recorded_synthesis().stale() == [], "run `make record-synthesis`"
+    assert recorded_synthesis().by_name.keys() == all_units().keys()
+
+
+def test_figures_that_can_be_worked_out_from_the_library():
+    units = recorded_synthesis().by_name
+    xors = units["snow.vlanexor.vv"]  # 64 XOR gates of 56 square microns; a NAND gate has 24
+    assert (xors.cells, xors.area_um2, xors.nand2) == (64, 64 * 56, 149)
+    assert units["snow.vshuffle.v"].area_um2 == units["snow.vshuffle.v"].delay_ns == 0
+    # Its 32 outputs alone switch 37 fF at 1.8 V, 25 million times a second.
+    assert 1 < xors.power_uw / (32 * 0.5 * 37e-15 * 1.8**2 * 25e6 * 1e6) < 10
+
+
+def test_no_latency_on_inorder_is_kinder_than_synthesis():
+    data = latency_table(recorded_synthesis()).data
+    assert set(data["instruction"]) == {it.mnemonic for it in load_isa().instructions}
+    assert list(data[data["latency"] - 1 < data["synthesised_steps"]]["instruction"]) == []
+
+
+def test_field_logic_raises_the_latencies():
+    slower = field_latencies(load_core("inorder").settings)
+    assert slower["vector.latency.aes"] == 3  # just under two steps
+    assert slower["custom.latency.snow.v3gfsm.vv"] > 9
+    assert "custom.latency.snow.vlaner.vv" not in slower
+
+
+@pytest.mark.parametrize(
+    ("mnemonics", "dlen", "wanted"),
+    [
+        (["vadd.vv", "xor"], 256, {}),
+        (["vaesem.vs", "vaesef.vs"], 256, {"aes_round": 2}),
+        (["vclmul.vv", "clmul"], 256, {"clmul64": 5}),
+        (["snow.vclmul16.vv"], 128, {"snow.vclmul16.vv": 4}),
+        (["snow.v3gz.vv"], 128, {"snow.v3gz.vv": 1}),
+        (["snow.v3gz.vv", "snow.v3gfsm.vv"], 256, {"v3g_shared": 1}),
+    ],
+)
+def test_a_design_has_the_units_that_its_kernel_needs(mnemonics, dlen, wanted):
+    core = load_core("inorder", [f"vector.dlen={dlen}"]).settings
+    units = added_units(mnemonics, core, recorded_synthesis().by_name, field=False)
+    assert {unit.name: copies for unit, copies in units} == wanted
+
+
+def test_the_pareto_front():
+    assert pareto_front([(3, 5), (0, 1), (2, 1), (3, 4), (1, 2), (4, 5)]) == [
+        (0, 1),
+        (1, 2),
+        (3, 5),
+    ]
+
+
+def test_a_users_library_in_other_units(tmp_path):
+    text = re.sub(
+        r"area : (\d+)", lambda it: f"area : {int(it[1]) / 4}", DEFAULT_LIBERTY.read_text()
+    )
+    library = tmp_path / "my cells.lib"
+    library.write_text(
+        text.replace("INVX", "NOT_").replace('time_unit : "1ns"', 'time_unit : "1ps"')
+    )
+    mine = synthesised("snow.vlanexor.vv", "--liberty", library)["snow.vlanexor.vv"]
+    assert (mine["area_um2"], mine["nand2"]) == (64 * 14, 149)
+    assert mine["delay_ns"] < 0.001
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--liberty", "absent.lib"], "absent.lib: no such file"),
+        (["--liberty", paths.ROOT / "README.md"], "cannot use it as a Liberty library"),
+        (["sbox_ase"], "Did you mean 'sbox_aes'"),
+    ],
+)
+def test_bad_input(arguments, message):
+    done = snowrv("synth", *arguments)
+    assert (done.returncode, message in done.stderr) == (2, True), done.stderr

@@ -1,0 +1,72 @@
+"""The host reference, against answers from elsewhere."""
+
+import json
+from random import Random
+
+import ipsec_mb
+import pytest
+import snow3g
+from common import DATA, PUBLISHED, needs_ipsec_mb, needs_published
+from hypothesis import given
+from hypothesis import strategies as st
+from snowrv.workloads.reference.snowv import snowv
+
+from snowrv.workloads.catalogue import find_workload
+from snowrv.workloads.vectors import load_vectors
+
+
+def assert_reproduces(cases):
+    assert cases
+    for case in cases:
+        assert case.changed() == case
+
+
+@needs_published
+@pytest.mark.parametrize("algorithm", ["uea2", "uia2", "snowv", "snowv-gcm", "snowvi", "nea4"])
+def test_published_vectors(algorithm):
+    assert_reproduces([case for _, case in load_vectors(PUBLISHED / f"{algorithm}.json").cases])
+
+
+@needs_published
+def test_published_raw_keystream():
+    for _, case in load_vectors(PUBLISHED / "snow3g.json").cases:
+        stream = snow3g.keystream(case.key_3gpp, case.iv_3gpp, case.offset + len(case.output))
+        assert stream[case.offset :] == case.output
+
+
+@pytest.mark.parametrize("algorithm", ipsec_mb.ALGORITHMS)
+def test_kept_vectors(algorithm):
+    assert_reproduces([case for _, case in load_vectors(DATA / f"vectors/{algorithm}.json").cases])
+
+
+@needs_ipsec_mb
+@pytest.mark.parametrize("algorithm", ipsec_mb.ALGORITHMS)
+def test_random_cases_from_ipsec_mb(algorithm):
+    cases = ipsec_mb.vector_file(algorithm, "reference", [*range(1, 200), 5000])["cases"]
+    assert_reproduces([find_workload(algorithm).case(case) for case in cases])
+
+
+@needs_ipsec_mb
+@pytest.mark.parametrize("algorithm", ipsec_mb.ALGORITHMS)
+def test_the_kept_vectors_are_what_ipsec_mb_gives(algorithm):
+    kept = json.loads((DATA / f"vectors/{algorithm}.json").read_text())
+    sizes = [len(case["input"]) // 2 for case in kept["cases"]]
+    assert kept == ipsec_mb.vector_file(algorithm, "kept", sizes)
+
+
+def test_ghash_on_the_gcm_specifications_second_case():
+    key = bytes.fromhex("66e94bd4ef8a2c3b884cfa59ca342b2e")
+    data = bytes.fromhex("0388dace60b6a392f328c2b971b2fe78") + (128).to_bytes(16)
+    assert snowv.ghash(key, data).hex() == "f38cbb1ad69223dcc3457ae5b6b0f885"
+
+
+def test_an_empty_message_has_the_fifth_keystream_word_as_its_mac():
+    # With no blocks and a length of zero, the hash is zero.
+    key = bytes(range(16))
+    assert snow3g.uia2(key, 0, 0, 0, b"", 0) == snow3g.keystream(key, bytes(16), 20)[16:]
+
+
+@given(st.sampled_from(["uea2", "snowv", "snowv-gcm"]), st.integers(0, 99), st.integers(0, 300))
+def test_encrypting_twice_gives_the_message(algorithm, seed, size):
+    stream = find_workload(algorithm).sample(Random(seed), size)
+    assert stream.changed(input=stream["output"]).output == stream["input"]
