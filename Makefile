@@ -14,7 +14,7 @@ ifeq ($(shell . /etc/os-release && echo $$ID),debian)
 TEST_PACKAGES += chromium
 endif
 
-.PHONY: all setup packages llvm test-setup lint test benchmark plots record-gem5 record-synthesis
+.PHONY: all setup packages llvm test-setup lint test benchmark plots check-figures record-gem5 record-synthesis
 .NOTPARALLEL:
 
 all: setup
@@ -52,22 +52,21 @@ lint: test-setup
 	$(SNOWRV) generate --check
 	$(BIN)/python scripts/lint_native.py
 
-test: lint
+test: lint check-figures
 	@$(BIN)/pytest --numprocesses auto
 
 benchmark: setup .venv/installed-dev
 	@$(BIN)/python benchmarks/speed.py
 
 plots: llvm
-	SNOWRV_GEM5= $(SNOWRV) reproduce --all --out build/plots
-	$(BIN)/python scripts/keep_plots.py build/plots
+	$(BIN)/python scripts/figures.py --write
+
+check-figures: llvm
+	$(BIN)/python scripts/figures.py
 
 record-synthesis: setup
 	$(BIN)/python scripts/record_synthesis.py
 
 # Needs SNOWRV_GEM5.
 record-gem5: setup
-	$(SNOWRV) study experiments/studies/validation.toml --out build/validation
-	$(BIN)/python scripts/record_gem5.py build/validation/results.jsonl
-	cp build/validation/table.md plots/validation.md
-	cp build/validation/scatter.png plots/validation.png
+	$(BIN)/python scripts/record_gem5.py

@@ -55,7 +55,7 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
         extras = ["-std=c++17", "-DTRACING_ON=1", *(f"-isystem{it}" for it in folders)]
         flags |= {path: [*extras, f"-I{paths.ROOT}"] for path in paths.GEM5_MODEL.glob("*.cpp")}
     if IPSEC_MB_HEADER.exists():
-        flags |= {path: [] for path in TESTS.rglob("*.c")}
+        flags |= {path: [] for path in TESTS.glob("helpers/*.c")}
     return flags
 
 

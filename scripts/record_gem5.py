@@ -1,9 +1,26 @@
-"""Replaces the committed gem5 results with those in a study's results.json."""
+"""Measures every shipped study's gem5 points, and replaces the committed results with them."""
 
-import sys
-from pathlib import Path
+from dataclasses import replace
 
-from snowrv.measure.record import load_results
 from snowrv.measure.recorded import write_recorded
+from snowrv.spec.core import load_core
+from snowrv.study.plan import plan_study
+from snowrv.study.run import measure_studies, raise_failures
+from snowrv.support import paths
 
-write_recorded(load_results(Path(sys.argv[1])))
+SIM = "gem5"
+
+plans = [
+    replace(plan, sim=SIM, entries=[entry for entry in plan.entries if entry.point.sim == SIM])
+    for plan in map(plan_study, sorted(paths.STUDIES.glob("*.toml")))
+]
+every = measure_studies(plans)
+raise_failures(every)
+records = (record for results in every for record in results.measured())
+# The first for a core's name stands in for a study's variant of it, so the plain core comes first.
+write_recorded(
+    SIM,
+    sorted(
+        records, key=lambda record: record.provenance.core_sha256 != load_core(record.core).sha256
+    ),
+)

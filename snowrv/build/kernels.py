@@ -61,15 +61,13 @@ def build_program(
             run([*command, *_IGNORED_FLAGS_FAIL, "-###", _HARNESS[1]], cwd=first)
         write_files(made, generated)
         search = [first, first / "include", made, *later]
+        includes = [f"-I{path}" for path in search]
         units = [*_HARNESS, *sources, *(made / name for name in generated_sources or ())]
         objects = [made / f"{index}.o" for index in range(len(units))]
         for unit, target in zip(units, objects, strict=True):
-            run(
-                [*command, *(f"-I{path}" for path in search), "-MD", "-c", unit, "-o", target],
-                cwd=first,
-            )
+            run([*command, *includes, "-MD", "-c", unit, "-o", target], cwd=first)
         linker = [f"--ld-path={compiler.linker.path}"] if compiler.linker else []
-        output = ["-Xlinker", f"--dependency-file={made}/link.d", "-o", folder / "program.elf"]
+        output = ["-Xlinker", f"--dependency-file={made}/link.d", "-o", f"{folder}/program.elf"]
         run([*command, *linker, *_LINK_FLAGS, *objects, *output], cwd=first)
         listed = [*units, *(path for rule in made.glob("*.d") for path in _listed_in(rule))]
         shutil.rmtree(made)

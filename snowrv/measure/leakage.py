@@ -107,7 +107,7 @@ def _test(kernel: Kernel, program: Program, core: Core, compiler: str) -> Timing
     for tried, work, is_search in _stages(program, core, reached):
         if is_search and not unreached(program, reached):
             break
-        footprints = set()
+        footprints: set[tuple[int, ...]] = set()
         for secrets in _SECRETS:
             calls = list(_calls(kernel.workload, work, _Secrets(*secrets)))
             report = run_checked(kernel, tried, calls, compiler).report

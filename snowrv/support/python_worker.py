@@ -41,7 +41,12 @@ def serve(file: Path) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what the file prints must not mix with the replies
     standard, read, reported = sysconfig.get_path("stdlib"), set[Any](), set[Any]()
-    sys.addaudithook(lambda event, values: event in _READING_EVENTS and read.add(str(values[0])))
+
+    def watch(event: str, values: tuple[Any, ...]) -> None:
+        if event in _READING_EVENTS:
+            read.add(str(values[0]))
+
+    sys.addaudithook(watch)
     names = cache(lambda: runpy.run_path(str(file)))
     while requests.peek(1):
         name, arguments = pickle.load(requests)

@@ -209,21 +209,15 @@ def test_a_mistake_is_reported_with_its_file_and_line(
     assert "Traceback" not in done.stderr
 
 
-def test_no_generator_and_no_glue_names_an_instruction():
-    folders = [
-        paths.PACKAGE,
-        paths.SPIKE_EXT,
-        paths.GEM5_MODEL,
-        paths.LLVM_PATCH / "source",
-        paths.RTL / "bench",
-    ]
-    stems = "|".join(it.function.rpartition("_")[0] for it in built_in_isa().instructions)
-    files = [it for folder in folders for it in folder.rglob("*") if it.is_file()]
-    glue = [
-        it
-        for it in files
-        if not {"test", "__pycache__"} & {*it.parts[len(paths.ROOT.parts) :]}
-        and it.name != "expected.hpp"
-    ]
-    assert len(glue) > 100
-    assert [it.name for it in glue if re.search(stems, it.read_text("utf-8"), re.IGNORECASE)] == []
+@pytest.mark.parametrize("prefix", ["acme", "snow"])
+def test_a_vendor_has_its_own_names_and_the_released_ones(own, prefix):
+    edit(own / INSTRUCTION, "snow.vspeck", "acme.vspeck")
+    edit(own / SEMANTICS, "namespace snow", f"namespace {prefix}")
+    edit(own / "kernels/speck.c", "riscv_snow", f"riscv_{prefix}")
+    assert json.loads(succeeds(*RUN.split(), "--json").stdout)["mnemonics"]["acme.vspeck.vv"] == 27
+
+
+def test_an_extension_that_needs_a_longer_vlen_than_the_cores(own):
+    edit(own / "kernels/kernels.toml", '"xspeck"]', '"xspeck", "zvl512b"]')
+    assert "needs zvl512b, but the core's vector.vlen is 256" in snowrv(*RUN.split()).stderr
+    succeeds(*RUN.split(), "--set=vector.vlen=512")

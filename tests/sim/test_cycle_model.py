@@ -1,7 +1,7 @@
 """Small programs whose cycle counts can be worked out on paper."""
 
 import pytest
-from common import assemble
+from common import EVERY_EXTENSION, assemble
 
 from snowrv.sim.registry import simulator
 from snowrv.spec.core import load_core
@@ -11,11 +11,13 @@ E32 = "vsetvli t6, zero, e32, m1, ta, ma"  # one beat on either core
 E32_M4 = "vsetvli t6, zero, e32, m4, ta, ma"  # four beats
 
 
-def run(body, core="inorder", overrides=(), counts=(1, 1)):
+def run(body, core="inorder", overrides=(), counts=(1, 1), extensions=EVERY_EXTENSION):
     """Calls `body; ret` with 64 KiB at a0 and each count in a1. Returns the reports."""
     memory = Buffer("memory", bytes(1 << 16), writable=True)
     calls = [Call("subject", [memory, count], profiled=True) for count in counts]
-    outcome = simulator().run(assemble(f"{body}\nret"), load_core(core, overrides), calls, 200)
+    outcome = simulator().run(
+        assemble(f"{body}\nret", extensions), load_core(core, overrides), calls, 200
+    )
     assert outcome.fault is None
     for report in outcome.report.calls:
         totals = report.totals
@@ -25,10 +27,12 @@ def run(body, core="inorder", overrides=(), counts=(1, 1)):
     return outcome.report.calls
 
 
-def cycles_each(body, setup="", core="inorder", overrides=()):
+def cycles_each(body, setup="", core="inorder", overrides=(), extensions=EVERY_EXTENSION):
     """The steady cost of `body`: what 24 more copies of it add to a warm call, over 24."""
     short, long = (
-        run(f"{setup}\n.rept {copies}\n{body}\n.endr", core, overrides)[1].totals.cycles
+        run(f"{setup}\n.rept {copies}\n{body}\n.endr", core, overrides, extensions=extensions)[
+            1
+        ].totals.cycles
         for copies in (24, 48)
     )
     return (long - short) / 24
@@ -154,7 +158,7 @@ def test_the_sdr_core_takes_a_cycle_for_each_instruction():
 
 def test_a_counted_loop_cold_and_warm():
     cold, warm = run(".balign 64; 1: addi a1, a1, -1; bnez a1, 1b", counts=[50, 50])
-    # The counter starts weakly not-taken, so the first turn misses as well as the last.
+    # The counter starts weakly not-taken, so the first iteration misses as well as the last.
     assert (cold.totals.events["branch_misses"], warm.totals.events["branch_misses"]) == (2, 1)
     assert (cold.totals.stalls["icache"], warm.totals.stalls["icache"]) == (20, 0)
     # Each branch shares a cycle with the next decrement; then 4 for the miss, and the return.
@@ -220,52 +224,6 @@ def test_stalls_are_named_by_cause():
         "operand": 4,
         "drain": 3,
     }
-
-
-SCALAR = {
-    "t0, t1, t2": "add addw sub subw and or xor sll sllw srl srlw sra sraw slt sltu add.uw sh1add "
-    "sh2add sh3add sh1add.uw sh2add.uw sh3add.uw andn orn xnor max maxu min minu rol rolw ror rorw "
-    "mul mulw mulh mulhu mulhsu div divu divw divuw rem remu remw remuw clmul clmulh clmulr",
-    "a2, a2, a3": "add addw sub subw and or xor",
-    "t0, t1, 3": "addi addiw andi ori xori slli slliw srli srliw srai sraiw slti sltiu slli.uw "
-    "rori roriw",
-    "a2, a2, 3": "addi addiw andi slli srli srai",
-    "t0, t1": "mv not neg negw seqz snez sltz sgtz sext.w sext.b sext.h zext.h zext.w clz clzw ctz "
-    "ctzw cpop cpopw rev8 orc.b",
-    "t0, 8(a0)": "lb lbu lh lhu lw lwu ld sb sh sw sd",
-    "t0, t1, . + 4": "beq bne blt bge bltu bgeu",
-    "t0, . + 4": "beqz bnez bltz bgez blez bgtz",
-    "t0, 5": "li lui auipc",
-}
-VECTOR = {
-    ".vv v8, v16, v24": "vadd vsub vand vor vxor vsll vsrl vsra vmin vminu vmax vmaxu vsadd vsaddu "
-    "vssub vssubu vaadd vaaddu vasub vasubu vssrl vssra vandn vrol vror vwadd vwaddu vwsub vwsubu "
-    "vwsll vmseq vmsne vmslt vmsltu vmsle vmsleu vmadc vmsbc vmul vmulh vmulhu vmulhsu vsmul vmacc "
-    "vnmsac vmadd vnmsub vwmul vwmulu vwmulsu vwmacc vwmaccu vwmaccsu vrgather vrgatherei16 vghsh",
-    ".vx v8, v16, t0": "vrsub vmsgt vmsgtu vslideup vslidedown vslide1up vslide1down vrgather",
-    ".wi v8, v16, 1": "vnsrl vnsra vnclip vnclipu",
-    ".vs v8, v16, v24": "vredsum vredand vredor vredxor vredmin vredminu vredmax vredmaxu "
-    "vwredsum vwredsumu",
-    ".mm v8, v16, v24": "vmand vmnand vmandn vmor vmnor vmorn vmxor vmxnor",
-    ".vvm v8, v16, v24, v0": "vadc vsbc vmerge vmadc",
-    ".m v8, v16": "vmsbf vmsif vmsof viota",
-    ".m t0, v16": "vcpop vfirst",
-    ".v v8, v16": "vbrev vbrev8 vrev8 vclz vctz vcpop vmv1r vmv2r vmv4r vmv.v",
-    ".vv v8, v16": "vaesem vaesef vaesdm vaesdf vgmul",
-    ".vs v8, v16": "vaesem vaesz",
-    ".vi v8, v16, 2": "vaeskf1 vaeskf2 vror",
-    ".vf4 v8, v16": "vzext vsext",
-    ".v v8, (a0)": "vle16 vse64 vlm vsm vle8ff vlseg3e8 vsseg2e32",
-    " v8, v16, v24": "vcompress.vm vwadd.wv",
-}
-
-
-def test_every_integer_instruction_has_a_class():
-    lines = [f"{name} {operands}" for operands, names in SCALAR.items() for name in names.split()]
-    lines += [E32, "vid.v v8", "vmv.s.x v8, t0", "csrr t0, vlenb", "csrr t0, vl", "nop"]
-    lines += [f"{name}{rest}" for rest, names in VECTOR.items() for name in names.split()]
-    (report,) = run("\n".join(lines), counts=[1])
-    assert report.totals.instructions == len(lines) + 1
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,10 @@ import re
 import pytest
 from common import DATA
 
-from snowrv.build.cache import cached
 from snowrv.errors import BadInputError
 from snowrv.measure.record import load_results
 from snowrv.spec.core import load_core
 from snowrv.support import paths
-from snowrv.support.numbers import three_figures
 from snowrv.workloads.vectors import load_vectors
 
 UEA2 = DATA / "vectors/uea2.json"
@@ -117,30 +115,3 @@ def test_files_in_format_1_still_open_whole():
         assert record.model_dump(exclude_unset=True) == fields
     core = load_core(str(DATA / "format-1/core.toml")).settings
     assert core.model_dump(exclude_none=True) == stored[0]["provenance"]["core_settings"]
-
-
-@pytest.mark.parametrize(
-    ("value", "text"), [(0.018, "0.0180"), (2.514, "2.51"), (9.996, "10.0"), (43165.2, "43,165")]
-)
-def test_three_figures(value, text):
-    assert three_figures(value) == text
-
-
-def test_the_cache_follows_content_and_keeps_no_failed_build(tmp_path, monkeypatch):
-    monkeypatch.setenv("SNOWRV_CACHE", str(tmp_path / "cache"))
-    source, builds = tmp_path / "source", []
-
-    def fail(folder):
-        (folder / "half").touch()
-        raise KeyboardInterrupt
-
-    source.write_text("one")
-    with pytest.raises(KeyboardInterrupt):
-        cached("kind", [source], fail)
-    first = cached("kind", [source], builds.append)
-    assert list(first.iterdir()) == []
-    source.write_text("two")
-    assert cached("kind", [source], builds.append) != first
-    source.write_text("one")
-    assert cached("kind", [source], builds.append) == first
-    assert len(builds) == 2

@@ -15,6 +15,7 @@ from snowrv.spec.core import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.support import paths
 from snowrv.support.files import write_files
+from snowrv.support.yaml import yaml_reader
 
 ASSEMBLERS = {
     "gnu": ["riscv64-unknown-elf-as", "-march=rv64gcv"],
@@ -159,3 +160,54 @@ def test_latencies_follow_the_stated_rule():
         "snow.v3ginit.vv": 9,
         "snow.v3gz.vv": 10,
     }
+
+
+def described(spec, old, new, name="xsnowsdr/vlfsr.v"):
+    edit(spec / f"{name}.yaml", old, new)
+    return load_isa(spec).instruction(name.partition("/")[2])
+
+
+@pytest.mark.parametrize(
+    ("text", "funct6"),
+    [
+        ("000010", 2),
+        ("'000010'", 2),
+        ("101010", 42),
+        ("010000", 16),
+        ("0x2a", 42),
+        ("10", 10),
+        ("07", 7),
+    ],
+)
+def test_six_binary_digits_are_funct6s_bits(spec, text, funct6):
+    assert described(spec, "0b000010", text).match >> 26 == funct6
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("0b000010", "0010", r"yaml:4: encoding.funct6: 0010 could be binary, octal or decimal"),
+        ("sew: 32", "sew: 040", r"yaml:5: elements.sew: 040 could be binary, octal or decimal"),
+        (
+            "\nresult:",
+            "\nlongest_path: [add, add]\nresult:",
+            r'yaml:\d+: .*duplicate key "longest_path"',
+        ),
+        ("sew: 32", "sew: 8, sew: 32", r'yaml:5: .*duplicate key "sew"'),
+    ],
+)
+def test_what_yaml_leaves_in_doubt_is_refused(spec, old, new, message):
+    with pytest.raises(BadInputError, match=message):
+        described(spec, old, new)
+
+
+@pytest.mark.parametrize("funct3", ["0b011", "0b100", "0b101", "110", "0b111"])
+def test_a_vs1_needs_a_funct3_that_has_one(spec, funct3):
+    assert described(spec, "funct3: 0b010", f"funct3: {funct3}").match >> 12 & 7 == int(funct3, 2)
+    with pytest.raises(BadInputError, match=r"vlfsr.vv.yaml.*\.vx and \.vi"):
+        described(spec, "funct3: 0b010", f"funct3: {funct3}", "xsnowsdr/vlfsr.vv")
+
+
+def test_what_yaml_1_1_read_still_means_the_same(spec):
+    assert described(spec, "maskable: true", "maskable: yes", "xsnowsdr/vclmul16.vv").spec.maskable
+    assert yaml_reader().load("[1e000000, 00000089, 01]") == ["1e000000", "00000089", 1]

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -12,6 +13,8 @@ from common import edit, snowrv, snowrv_command, succeeds
 from distributed import LocalCluster
 
 from snowrv import api
+from snowrv.errors import WrongResultError
+from snowrv.support import paths
 
 MIXED = """\
 format = 1
@@ -167,3 +170,80 @@ def test_a_scheduler_address_that_makes_no_sense(tmp_path):
         "study", sweep(tmp_path, 2), "--out", tmp_path, "--scheduler", "nonsense://127.0.0.1:1"
     )
     assert (done.returncode, "--scheduler nonsense://" in done.stderr) == (2, True)
+
+
+ONE_POINT = 'format = 1\ntitle = "t"\n[axes]\nalgorithm = "speck"\nimpl = "xspeck"\n[[tables]]\n'
+
+
+def passes_and_then_fails(own, path, old, new):
+    (own / "study.toml").write_text(ONE_POINT)
+    assert [cached(succeeds("study", "study.toml")) for _ in range(3)][-1] == 1
+    edit(path, old, new)
+    done = snowrv("study", "study.toml")
+    assert (done.returncode, "differs from byte" in done.stderr) == (1, True), done.stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "top", "rounds"),
+    [
+        ("kernels/helper.py", "import helper", "helper.ROUNDS"),
+        ("kernels/package/helper.py", "from package.helper import ROUNDS", "ROUNDS"),
+        ("lib/helper.py", "import sys; sys.path.append('lib'); import helper", "helper.ROUNDS"),
+        # Only for a size that no trial before the study has.
+        ("kernels/helper.py", "", "__import__('helper').ROUNDS if len(message) > 999 else 26"),
+        ("rounds.txt", "", "int(open('rounds.txt').read()[-2:])"),
+    ],
+)
+def test_an_edit_to_anything_that_the_reference_reads(own, no_points, file, top, rounds):
+    (own / file).parent.mkdir(exist_ok=True)
+    (own / file).write_text("ROUNDS = 26")
+    edit(own / "kernels/speck.py", "import struct", f"import struct\n{top}")
+    edit(own / "kernels/speck.py", "range(26)", f"range({rounds})")
+    passes_and_then_fails(own, own / file, "26", "25")
+
+
+def test_a_notebook_sees_an_edit_to_a_module_of_the_reference(own):
+    (own / "kernels/helper.py").write_text("ROUNDS = 26")
+    edit(own / "kernels/speck.py", "range(26)", "range(__import__('helper').ROUNDS)")
+    assert api.run("speck", "rvv")["verified"].item()
+    edit(own / "kernels/helper.py", "26", "25")
+    with pytest.raises(WrongResultError):
+        api.run("speck", "rvv")
+
+
+def test_an_edit_to_a_function_that_the_semantics_names_without_calling(own, no_points):
+    folder = own / "isa-spec/xspeck"
+    other = (folder / "vspeck.vv.yaml").read_text().replace("vspeck", "vother")
+    (folder / "vother.vv.yaml").write_text(other.replace("0b111111", "0b111110"))
+    edit(folder / "extension.yaml", "[vspeck.vv]", "[vspeck.vv, vother.vv]")
+    edit(folder / "semantics.hpp", "vspeck_vv", "vother_vv")
+    through_a_pointer = (
+        "constexpr auto kRound = vother_vv;\n"
+        "constexpr Word vspeck_vv(Word vd, Word vs2, Word vs1) { return kRound(vd, vs2, vs1); }\n"
+    )
+    edit(folder / "semantics.hpp", "}  // namespace", f"{through_a_pointer}}}  // namespace")
+    passes_and_then_fails(own, folder / "semantics.hpp", "rotr(vd, 8)", "rotr(vd, 9)")
+
+
+@pytest.mark.parametrize("name", ["shift.hpp", "parts/shift.def", "../shift.hpp"])
+def test_an_edit_to_a_file_that_the_semantics_includes(own, no_points, name):
+    folder = own / "isa-spec/xspeck"
+    (folder / "parts").mkdir()
+    (folder / name).write_text("#pragma once\nconstexpr int kShift = 8;\n")
+    edit(
+        folder / "semantics.hpp",
+        "#include <bit>\n",
+        "#include <bit>\n" + f'#include "{name}"\n' * 2,
+    )
+    edit(folder / "semantics.hpp", "rotr(vd, 8)", "rotr(vd, kShift)")
+    passes_and_then_fails(own, folder / name, "8", "9")
+
+
+def test_an_edit_to_the_code_that_interprets_a_core(tmp_path, no_points):
+    package = shutil.copytree(paths.PACKAGE, tmp_path / "copy/snowrv")
+    for folder in ("isa-spec", "spike-ext", "gem5-model", "llvm-patch", "kernels", "experiments"):
+        package.with_name(folder).symlink_to(paths.ROOT / folder)
+    arguments, options = ("study", sweep(tmp_path, 1), "--out", tmp_path), {"cwd": package.parent}
+    assert [cached(succeeds(*arguments, **options)) for _ in range(2)] == [0, 1]
+    edit(package / "spec/core.py", "min(self.dlen, self.vlen)", "min(self.dlen, self.vlen) // 2")
+    assert cached(succeeds(*arguments, **options)) == 0

@@ -45,9 +45,10 @@ def instruction_classes(core: CoreSettings, isa: Isa) -> list[InstructionClass]:
             f"gem5 has classes for {len(_SPARE_OP_CLASSES)} pairs of a unit and a latency, "
             f"and this core has {len(kinds)}"
         )
+    borrowed = dict(zip(kinds, _SPARE_OP_CLASSES, strict=False))
     return [
-        InstructionClass(name, *timing, stock.get(name) or [_SPARE_OP_CLASSES[kinds.index(timing)]])
-        for name, timing in timings.items()
+        InstructionClass(name, unit, latency, stock.get(name) or [borrowed[unit, latency]])
+        for name, (unit, latency) in timings.items()
     ]
 
 

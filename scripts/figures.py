@@ -1,0 +1,96 @@
+"""Fails if a published figure is not what the code gives. With --write, it rewrites plots/."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from io import BytesIO
+
+from PIL import Image
+from prose_figures import stale_prose
+
+from snowrv.measure.recorded import why_stale
+from snowrv.report.chapter import chapter
+from snowrv.report.costs import costs_chapter
+from snowrv.report.outline import outline
+from snowrv.study.frame import Results
+from snowrv.study.plan import plan_study
+from snowrv.study.run import measure_studies, raise_failures
+from snowrv.support import paths
+from snowrv.synth.results import recorded_synthesis
+from snowrv.synth.units import all_units
+
+PLOTS = paths.ROOT / "plots"
+
+
+def measured_studies() -> dict[str, Results]:
+    """gem5's points are the recorded ones."""
+    plans = [
+        replace(plan, study=plan.study.model_copy(update={"recorded": True}))
+        for plan in map(plan_study, sorted(paths.STUDIES.glob("*.toml")))
+    ]
+    every = measure_studies(plans)
+    raise_failures(every)
+    return {results.plan.name: results for results in every}
+
+
+def stale_recordings(studies: dict[str, Results]) -> Iterator[str]:
+    for name, results in studies.items():
+        for index, entry in enumerate(results.plan.entries):
+            if results.plan.is_recorded(entry):
+                record = results.record(index)
+                if why := why_stale(record, entry.point) if record else "the study":
+                    yield f"{name}: {why} changed since gem5 ran it; run `make record-gem5`"
+    synthesis = recorded_synthesis()
+    for unit in {*synthesis.stale(), *(all_units().keys() - synthesis.by_name.keys())}:
+        yield f"the unit {unit} changed since it was synthesised; run `make record-synthesis`"
+
+
+def plot_files(studies: dict[str, Results]) -> dict[str, bytes]:
+    """The headline's tables and plots go by their own names, and the others by their study's."""
+    files: dict[str, bytes] = {}
+    for shown in [*map(chapter, studies.values()), costs_chapter(recorded_synthesis(), True)]:
+        tables = {f"{table.name}.md": table.as_markdown().encode() for table in shown.tables}
+        pictures = {plot.name: plot.files()[f"{plot.name}.png"] for plot in shown.plots}
+        if shown.name == outline().first[0]:
+            files |= tables | {f"{name}.png": content for name, content in pictures.items()}
+            continue
+        profiles = {f"{table.name}.md": table.as_markdown().encode() for table in shown.profiles}
+        files[f"{shown.name}.md"] = b"\n".join(
+            text for _, text in sorted((tables | profiles).items())
+        )
+        for name, content in pictures.items():
+            if name != "scatter" or shown.name == "validation":
+                files[f"{shown.name}.png"] = content
+    return files
+
+
+def _shows(name: str, content: bytes) -> object:
+    """A picture's pixels vary with matplotlib, so it goes by the digest of its data."""
+    return (
+        Image.open(BytesIO(content)).info.get("Description") if name.endswith(".png") else content
+    )
+
+
+def stale_plots(wanted: dict[str, bytes]) -> Iterator[str]:
+    found = {path.name: _shows(path.name, path.read_bytes()) for path in PLOTS.iterdir()}
+    for name in sorted({*wanted, *found}):
+        if name not in wanted or found.get(name) != _shows(name, wanted[name]):
+            yield f"plots/{name} is stale; run `make plots`"
+
+
+def main() -> int:
+    studies = measured_studies()
+    if not (problems := [*dict.fromkeys(stale_recordings(studies))]):
+        files = plot_files(studies)
+        if "--write" in sys.argv:
+            for old in PLOTS.iterdir():
+                old.unlink()
+            for name, content in files.items():
+                (PLOTS / name).write_bytes(content)
+        problems = [*stale_plots(files), *stale_prose(studies)]
+    print(*problems or ["Every published figure is current"], sep="\n")
+    return 1 if problems else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,295 @@
+"""Every figure in the README and the docs, in its own words, with the value that the code gives.
+
+A phrase here must be on its page, and each figure on a page must be in a phrase. The labs' tests
+check the labs.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from random import Random
+from statistics import fmean
+from typing import Any
+
+from snowrv import api
+from snowrv.measure.timed_call import run_checked
+from snowrv.spec.core import load_core
+from snowrv.study.frame import Results
+from snowrv.support import paths
+from snowrv.support.numbers import three_figures
+from snowrv.synth.results import recorded_synthesis
+from snowrv.workloads.calls import Placement
+from snowrv.workloads.catalogue import find_kernel, titles
+
+_FIGURE = re.compile(
+    r"\d[\d,.]* ?(×(?! ?\d)|%|kGE|[GM]bit/s|ns\b|gates|times|steps|cycles a byte|AES rounds)"
+    r"|\| \d+\.\d+ (?=\|)|\b(two|three|four|five|ten)( times|fold)"
+)
+_UNCHECKED = re.compile(
+    r"```.*?```|## The tools' speed.*", re.DOTALL
+)  # `make benchmark` times those
+_WORDS = dict(enumerate(["zero", "one", "two", "three", "four", "five"]))
+_MAIN = ("uea2", "uia2", "snowv", "snowv-gcm")
+
+
+def _two(value: float) -> str:
+    """Two significant figures."""
+    return f"{value:.0f}" if value >= 9.95 else f"{value:.1f}"
+
+
+def _word(value: float) -> str:
+    return _WORDS.get(round(value), f"{value:.0f}")
+
+
+@dataclass(frozen=True)
+class _Figures:
+    studies: Mapping[str, Results]
+
+    def every(self, study: str, quantity: str, **where: Any) -> list[float]:
+        rows = self.studies[study].shown
+        for axis, value in where.items():
+            rows = rows[rows[axis] == value]
+        return list(rows[quantity].dropna())
+
+    def one(self, study: str, quantity: str, algorithm: str, impl: str, **where: Any) -> float:
+        (value,) = self.every(study, quantity, algorithm=algorithm, impl=impl, **where)
+        return value
+
+    def headline(self, quantity: str, algorithm: str, impl: str = "snow", **where: Any) -> float:
+        work = {"core": "inorder", "bytes": 1500, "streams": 1} | where
+        return self.one("headline", quantity, algorithm, impl, **work)
+
+    def errors(self, study: str, **where: Any) -> list[float]:
+        """The model's, in per cent of gem5's cycles."""
+        return self.every(study, "change", series="Spike minor", **where)
+
+    def area(
+        self, algorithm: str, impl: str, streams: int = 1, field: bool = False
+    ) -> tuple[float, float]:
+        """The speed-up, and the kGE that it costs."""
+        where = {"streams": streams, "series": "field S-boxes" if field else "table S-boxes"}
+        speedup, kge = (
+            self.one("area", name, algorithm, impl, **where) for name in ("speedup", "area_kge")
+        )
+        return speedup, kge
+
+
+def _cost(algorithm: str, impl: str, **options: Any) -> float:
+    return float(api.run(algorithm, impl, **options)["cycles_per_byte"].item())
+
+
+def _batch_against_single_calls(sizes: list[int]) -> float:
+    kernel = find_kernel("uea2", "snow")
+    core = load_core("inorder", ["l1d.miss_cycles=0", "l1i.miss_cycles=0"])
+    cases = [kernel.workload.sample(Random(size), size) for size in sizes]
+    calls = [kernel.workload.batch_call([case.arguments(Placement()) for case in cases])]
+    calls += [call for case in cases for call in case.calls(Placement())]
+    batch, *alone = run_checked(kernel, core, calls).report.calls
+    return batch.totals.cycles / sum(report.totals.cycles for report in alone) - 1
+
+
+def _readme(figures: _Figures) -> Iterator[str]:
+    for algorithm in _MAIN:
+        rate, speedup, over_zvk = (
+            figures.headline(name, algorithm)
+            for name in ("gbit_per_s", "speedup", "speedup_over_zvk")
+        )
+        on_gem5 = (
+            f"{figures.headline('gbit_per_s', algorithm, core=core):.0f}, "
+            f"{_two(figures.headline('speedup', algorithm, core=core))}×"
+            for core in ("minor", "ooo")
+        )
+        yield f"| {titles()[algorithm]} | {rate:.0f} | {_two(speedup)}× | {_two(over_zvk)}× | {' | '.join(on_gem5)} |"
+    uea2, uia2 = (_two(figures.headline("speedup", name, "sdr", core="sdr")) for name in _MAIN[:2])
+    yield f"give {uea2}× on UEA2 and {uia2}× on UIA2, where it reports 2.5× and 1.3×"
+    aes = recorded_synthesis().by_name["aes_round"].nand2 / 1000
+    designs = [("uea2", "sdr"), ("uea2", "snow"), ("snowv", "snow")]
+    paper, ours, snowv = (_two(figures.area(*design)[1] / aes) for design in designs)
+    yield f"cost {paper} AES rounds, ours {ours}, and our SNOW-V ones {snowv}."
+
+
+def _findings(figures: _Figures) -> Iterator[str]:
+    def cycles(algorithm: str, impl: str, size: int) -> float:
+        return figures.headline("cycles", algorithm, impl, bytes=size)
+
+    def on_minor(size: int) -> list[float]:
+        return figures.every(
+            "headline", "gbit_per_s", impl="snow", core="minor", bytes=size, streams=1
+        )
+
+    reaches = min(on_minor(1500)) >= 20 > max(on_minor(64))
+    yield f"One small core {'reaches' if reaches else 'misses'} 5G's 20 Gbit/s"
+    yield f"is nearly {_word(cycles('uia2', 'sdr', 16384) / cycles('uia2', 'zvk', 16384))} times as fast at 16 KB"
+    yield f"SNOW-V about {_word(cycles('snowv', 'tables', 1500) / cycles('snowv', 'rvv', 1500))} times as fast as scalar"
+    aes = _cost("aes256-ctr", "zvk", bytes=16384) * 16384
+    yield f"AES beats SNOW-V {_word(cycles('snowv', 'zvk', 16384) / aes)}fold"
+    yield f"make SNOW-V {_word(aes / cycles('snowv', 'snow', 16384))} times as fast as AES"
+    warm = {name: _two(figures.headline("speedup", name)) for name in _MAIN}
+    cold = {
+        name: _two(figures.one("caches", "speedup", name, "snow", warm=False)) for name in _MAIN
+    }
+    yield f"from {warm['uea2']}× to {cold['uea2']}×, and SNOW-V's from {warm['snowv']}× to {cold['snowv']}×"
+    ours, papers = (
+        _two(figures.headline("speedup", "uea2", impl, core="ooo")) for impl in ("snow", "sdr")
+    )
+    yield f"falls from {warm['uea2']}× to {ours}× on gem5's O3CPU. The paper's sliding window keeps only {papers}×"
+
+
+def _bounds(figures: _Figures) -> Iterator[str]:
+    """Each has a goal and a bound, which are not measurements."""
+    rows = [
+        ("snow", "uea2", 1500, 1, "0.65", "0.306"),
+        ("snow", "uea2", 1500, 16, "0.45", "0.173"),
+        ("snow", "uea2", 64, 1, "4.5", "0.86"),
+        ("snow", "uia2", 1500, 1, "0.6", "0.187"),
+        ("snow", "snowv", 16384, 1, "0.55", "0.190"),
+        ("snow", "snowv-gcm", 16384, 1, "0.62", "0.222"),
+        ("snow", "nea4", 16384, 1, "0.55", "0.190"),
+        ("zvk", "snowv", 16384, 1, "2.2", "1.52"),
+        ("zvk", "uia2", 16384, 1, "0.4", "0.214"),
+    ]
+    for impl, algorithm, size, streams, goal, bound in rows:
+        work = {"bytes": size, "streams": streams}
+        model, gem5 = (
+            three_figures(
+                figures.one("validation", "cycles_per_byte", algorithm, impl, series=series, **work)
+            )
+            for series in ("Spike inorder", "gem5 Minor")
+        )
+        amount = "16 KB" if size == 16384 else f"{streams} × " * (streams > 1) + f"{size:,} B"
+        yield f"| `{impl}` {titles()[algorithm]}, {amount} | {goal} | {model} | {gem5} | {bound} |"
+    yield "cost less than 1.3 times as much"  # a test's bound
+    some, many = (_cost("uea2", "snow", streams=streams) for streams in (19, 32))
+    yield f"19 streams take {some:.2f} cycles a byte, and 32 take {many:.2f}"
+    imix = _batch_against_single_calls(([40] * 7 + [576] * 4 + [1500]) * 8)
+    unlike = _batch_against_single_calls(Random(0).sample(range(1, 1500), 32))
+    yield f"take {-imix:.0%} fewer cycles, and 32 packets of random lengths {unlike:.0%} more"
+
+
+def _results(figures: _Figures) -> Iterator[str]:
+    def on_sdr(quantity: str, algorithm: str, impl: str) -> float:
+        return figures.headline(quantity, algorithm, impl, core="sdr")
+
+    yield from _findings(figures)
+    yield from _bounds(figures)
+    yield "By counting operations, running streams side by side would save about 30%"  # an estimate
+    faster = fmean(
+        [
+            on_sdr("mbit_per_s", "uea2", "tables") / 14.4,
+            on_sdr("mbit_per_s", "uia2", "tables") / 19.1,
+        ]
+    )
+    yield f"Our scalar software is about {_word(faster)} times as fast"
+    uea2, uia2 = (
+        _two(on_sdr("cycles", name, "tables") / on_sdr("cycles", name, "sdr")) for name in _MAIN[:2]
+    )
+    yield f"`sdr` gains {uea2}× on UEA2 and {uia2}× on UIA2"
+    stepwise = figures.one("sdr-paper", "mbit_per_s", "uea2", "stepwise", series="all tables")
+    yield f"{stepwise:.0f} Mbit/s on UEA2 against 14"
+    yield "gains of 4.2× and 1.5×, and its abstract 18 Mbit/s for UIA2"  # the paper's
+    yield "which gives 2.5×, 1.3× and 19.1 Mbit/s"
+
+
+def _gem5(figures: _Figures) -> Iterator[str]:
+    every, micro = figures.errors("validation"), figures.errors("validation", algorithm="micro")
+    kernels = every[len(micro) :]
+    yield f"runs {len(micro)} microbenchmarks and {len(kernels)} kernel calls"
+    yield (
+        f"**{fmean(map(abs, every)):.1f}% from gem5 on average**, {max(map(abs, kernels)):.1f}% at "
+        f"worst on a kernel, and {max(map(abs, micro)):.1f}% at worst on a microbenchmark"
+    )
+    yield f"the worst error is {max(map(abs, figures.errors('validation-widths'))):.1f}%"
+    cold = figures.errors("validation-cold")
+    yield f"by {fmean(cold):.0f}% on average and {max(cold):.0f}% at worst"
+    costs = {
+        "micro-ops": "micro-ops hold up issue",
+        "access": "an access ends its cycle",
+        "commit": "commit in order",
+        "miss": "a mispredicted branch takes 5 cycles",
+        "vl": "`vl` is predicted",
+        "taken": "taken branches",
+    }
+    for series, words in costs.items():
+        changes = [abs(change) for change in figures.every("minor-costs", "change", series=series)]
+        yield f"| {words} | {fmean(changes):.1f}% | {_two(max(changes))}% |"
+
+
+def _hardware(figures: _Figures) -> Iterator[str]:
+    units = recorded_synthesis().by_name
+    yield f"one AES round is {units['aes_round'].nand2 / 1000:.0f}."
+    (paper, its_area), (aes, aes_area) = figures.area("uea2", "sdr"), figures.area("uea2", "zvk")
+    yield "**Under 20 kGE**"  # a budget
+    yield f"{its_area:.0f} kGE give {_two(paper)}× on UEA2, where the {aes_area:.0f} kGE of ratified AES give {aes:.2f}×"
+    (table, large), (field, small) = (
+        figures.area("snowv", "snow", field=each) for each in (False, True)
+    )
+    yield f"It gives {_two(table)}× for {large:.0f} kGE, or {_two(field)}× for {small:.0f} with"
+    yield "**With 50 to 70 kGE for SNOW 3G**"
+    yield "field S-boxes give {:.0f}× for {:.0f} kGE".format(
+        *figures.area("uea2", "snow", 16, field=True)
+    )
+    yield "eight-clock ones give {:.0f}× for {:.0f},".format(*figures.area("uea2", "snow"))
+    yield f"still {figures.area('uea2', 'snow-serial', 16)[0]:.0f}× on a batch"
+    speedup, area = figures.area("uia2", "sdr")
+    yield f"brings UIA2 to {_two(speedup)}× for {area - its_area:.0f} kGE more"
+    ghash = figures.area("snowv-gcm", "zvk")[1] - figures.area("snowv", "zvk")[1]
+    yield f"multipliers are {figures.area('uia2', 'zvk')[1]:.0f} kGE, and GHASH is {ghash:.0f},"
+    yield f"AES round's {units['aes_round'].delay_ns:.2f} ns"
+    steps = [units[f"snow.{name}.vv"].steps for name in ("v3gfsm", "v3ginit", "v3gz")]
+    yield f"at {min(steps):.1f} to {max(steps):.1f} steps"
+    fsm, lfsr = (units[f"snow.{name}.vv"].steps for name in ("vfsm", "v3glfsr"))
+    yield f"takes {fsm:.2f} of its one step, and `snow.v3glfsr.vv` {lfsr:.2f}."
+    for name in ("aes", "sq"):
+        forms = (units[f"sbox_{name}{form}"] for form in ("", "-field"))
+        yield f"| {name.upper()} | " + " | ".join(
+            f"{unit.nand2:,} gates, {unit.delay_ns:.2f} ns" for unit in forms
+        )
+    yield f"add up to 24 kGE to its {units['v3g_shared'].nand2 / 1000:.0f};"  # the first by counting bits
+
+
+def _llvm(figures: _Figures) -> Iterator[str]:
+    worst = max(figures.every("intrinsics", "change", series="intrinsics", bytes=16384))
+    yield f"come within {max(10, worst):.0f}% of the assembly at 16 KB"
+    inline = figures.every("intrinsics", "change", series="inline", core="inorder")
+    yield f"Inline assembly is {min(inline):.0f}% to {max(inline):.0f}% slower"
+    assembly, in_c = (
+        _cost("uea2", impl, streams=16, compiler="snow-clang") for impl in ("snow", "snow-c")
+    )
+    yield f"It loses on the UEA2 batch**, by {in_c / assembly - 1:.0%}"
+
+
+def _kernels(_: _Figures) -> Iterator[str]:
+    wide = _cost("snowv", "snow", streams=16, set={"vector.vlen": 1024})
+    yield f"batch is {_word(wide / _cost('snowv', 'snow', streams=16))} times as slow"
+    yield f"within {_cost('aes256-ctr', 'zvk', bytes=16384) / (18 / 32) - 1:.0%} of its bound"
+
+
+_PAGES = {
+    "README.md": _readme,
+    "docs/results.md": _results,
+    "docs/gem5.md": _gem5,
+    "docs/hardware.md": _hardware,
+    "docs/llvm.md": _llvm,
+    "docs/kernels.md": _kernels,
+}
+
+
+def stale_on_page(text: str, phrases: list[str]) -> Iterator[str]:
+    rest = " ".join(_UNCHECKED.sub("", text).split())
+    if missing := [phrase for phrase in phrases if phrase not in rest]:
+        yield from (f'it should say "{phrase}"' for phrase in missing)
+        return
+    for phrase in phrases:
+        rest = rest.replace(phrase, "…")
+    for found in _FIGURE.finditer(rest):
+        words = rest[max(0, found.start() - 30) : found.end() + 20]
+        yield f'no phrase in scripts/prose_figures.py has the figure in "{words}"'
+
+
+def stale_prose(studies: Mapping[str, Results]) -> Iterator[str]:
+    for page in [paths.ROOT / "README.md", *sorted((paths.ROOT / "docs").glob("*.md"))]:
+        name = page.relative_to(paths.ROOT).as_posix()
+        phrases = list(_PAGES[name](_Figures(studies))) if name in _PAGES else []
+        yield from (
+            f"{name}: {problem}" for problem in stale_on_page(page.read_text("utf-8"), phrases)
+        )

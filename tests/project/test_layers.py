@@ -1,0 +1,54 @@
+"""What import-linter cannot see: which names each part of the machinery may know."""
+
+import re
+
+import pytest
+
+from snowrv.spec.isa.loading import built_in_isa
+from snowrv.support import paths
+
+
+def test_no_generator_and_no_glue_names_an_instruction():
+    folders = [
+        paths.PACKAGE,
+        paths.SPIKE_EXT,
+        paths.GEM5_MODEL,
+        paths.LLVM_PATCH / "source",
+        paths.RTL / "bench",
+    ]
+    stems = "|".join(it.function.rpartition("_")[0] for it in built_in_isa().instructions)
+    files = [it for folder in folders for it in folder.rglob("*") if it.is_file()]
+    glue = [
+        it
+        for it in files
+        if not {"test", "__pycache__"} & {*it.parts[len(paths.ROOT.parts) :]}
+        and it.name != "expected.hpp"
+    ]
+    assert len(glue) > 100
+    assert [it.name for it in glue if re.search(stems, it.read_text("utf-8"), re.IGNORECASE)] == []
+
+
+def lines_with(pattern, *places):
+    files = [file for place in places for file in [place, *place.rglob("*")] if file.is_file()]
+    sources = [file for file in files if file.suffix != ".pyc"]
+    assert sources
+    lines = (line.strip() for file in sources for line in file.read_text("utf-8").splitlines())
+    return [line for line in lines if re.search(pattern, line, re.IGNORECASE)]
+
+
+@pytest.mark.parametrize("layer", ["measure", "study", "report", "api.py"])
+def test_nothing_above_the_protocol_names_a_simulator(layer):
+    assert lines_with("spike|gem5", paths.PACKAGE / layer) == []
+
+
+def test_the_machinery_names_no_cipher_and_no_implementation():
+    names = r"snow(?!rv)|u[ei]a2|nea4|aes256|\"(rvv|zvk|sdr|stepwise|micro)\""
+    found = lines_with(names, paths.PACKAGE, paths.SPIKE_EXT, paths.KERNELS / "harness")
+    assert [line for line in found if "laboratory for the SNOW ciphers" not in line] == []
+
+
+def test_the_tests_mirror_the_layers():
+    def folders(parent):
+        return {path.name for path in parent.iterdir() if path.is_dir() and path.name[0] != "_"}
+
+    assert folders(paths.PACKAGE) == folders(paths.ROOT / "tests") - {"data", "helpers", "project"}
