@@ -88,7 +88,9 @@ StaticInstPtr SnowDecoder::make_micro_ops(rvv::Cracked cracked, const Timing& ow
   using Role = rvv::MicroOp::Role;
   std::vector<StaticInstPtr> parts;
   for (rvv::MicroOp& micro_op : cracked.micro_ops) {
-    const Timing& timing = micro_op.role == Role::kWork ? own : timings_[micro_op.role == Role::kBeat ? kBeat : kAssembly];
+    const Timing& timing = micro_op.role == Role::kWork
+                               ? own
+                               : timings_[micro_op.role == Role::kBeat ? kBeat : kAssembly];
     parts.emplace_back(new VectorMicroOp(emi, cracked.text, timing, std::move(micro_op), vlen));
   }
   if (parts.size() == 1) return parts.front();

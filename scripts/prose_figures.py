@@ -99,7 +99,8 @@ def _readme(figures: _Figures) -> Iterator[str]:
             f"{_two(figures.headline('speedup', algorithm, core=core))}×"
             for core in ("minor", "ooo")
         )
-        yield f"| {titles()[algorithm]} | {rate:.0f} | {_two(speedup)}× | {_two(over_zvk)}× | {' | '.join(on_gem5)} |"
+        cells = [titles()[algorithm], f"{rate:.0f}", f"{_two(speedup)}×", f"{_two(over_zvk)}×"]
+        yield f"| {' | '.join([*cells, *on_gem5])} |"
     uea2, uia2 = (_two(figures.headline("speedup", name, "sdr", core="sdr")) for name in _MAIN[:2])
     yield f"give {uea2}× on UEA2 and {uia2}× on UIA2, where it reports 2.5× and 1.3×"
     aes = recorded_synthesis().by_name["aes_round"].nand2 / 1000
@@ -119,8 +120,10 @@ def _findings(figures: _Figures) -> Iterator[str]:
 
     reaches = min(on_minor(1500)) >= 20 > max(on_minor(64))
     yield f"One small core {'reaches' if reaches else 'misses'} 5G's 20 Gbit/s"
-    yield f"is nearly {_word(cycles('uia2', 'sdr', 16384) / cycles('uia2', 'zvk', 16384))} times as fast at 16 KB"
-    yield f"SNOW-V about {_word(cycles('snowv', 'tables', 1500) / cycles('snowv', 'rvv', 1500))} times as fast as scalar"
+    ratified = cycles("uia2", "sdr", 16384) / cycles("uia2", "zvk", 16384)
+    yield f"is nearly {_word(ratified)} times as fast at 16 KB"
+    vector = cycles("snowv", "tables", 1500) / cycles("snowv", "rvv", 1500)
+    yield f"SNOW-V about {_word(vector)} times as fast as scalar"
     aes = _cost("aes256-ctr", "zvk", bytes=16384) * 16384
     yield f"AES beats SNOW-V {_word(cycles('snowv', 'zvk', 16384) / aes)}fold"
     yield f"make SNOW-V {_word(aes / cycles('snowv', 'snow', 16384))} times as fast as AES"
@@ -128,11 +131,13 @@ def _findings(figures: _Figures) -> Iterator[str]:
     cold = {
         name: _two(figures.one("caches", "speedup", name, "snow", warm=False)) for name in _MAIN
     }
-    yield f"from {warm['uea2']}× to {cold['uea2']}×, and SNOW-V's from {warm['snowv']}× to {cold['snowv']}×"
+    yield f"from {warm['uea2']}× to {cold['uea2']}×,"
+    yield f"SNOW-V's from {warm['snowv']}× to {cold['snowv']}×"
     ours, papers = (
         _two(figures.headline("speedup", "uea2", impl, core="ooo")) for impl in ("snow", "sdr")
     )
-    yield f"falls from {warm['uea2']}× to {ours}× on gem5's O3CPU. The paper's sliding window keeps only {papers}×"
+    yield f"falls from {warm['uea2']}× to {ours}× on gem5's O3CPU"
+    yield f"The paper's sliding window keeps only {papers}×"
 
 
 def _bounds(figures: _Figures) -> Iterator[str]:
@@ -219,7 +224,8 @@ def _hardware(figures: _Figures) -> Iterator[str]:
     yield f"one AES round is {units['aes_round'].nand2 / 1000:.0f}."
     (paper, its_area), (aes, aes_area) = figures.area("uea2", "sdr"), figures.area("uea2", "zvk")
     yield "**Under 20 kGE**"  # a budget
-    yield f"{its_area:.0f} kGE give {_two(paper)}× on UEA2, where the {aes_area:.0f} kGE of ratified AES give {aes:.2f}×"
+    yield f"{its_area:.0f} kGE give {_two(paper)}× on UEA2"
+    yield f"where the {aes_area:.0f} kGE of ratified AES give {aes:.2f}×"
     (table, large), (field, small) = (
         figures.area("snowv", "snow", field=each) for each in (False, True)
     )
@@ -244,7 +250,8 @@ def _hardware(figures: _Figures) -> Iterator[str]:
         yield f"| {name.upper()} | " + " | ".join(
             f"{unit.nand2:,} gates, {unit.delay_ns:.2f} ns" for unit in forms
         )
-    yield f"add up to 24 kGE to its {units['v3g_shared'].nand2 / 1000:.0f};"  # the first by counting bits
+    chain = units["v3g_shared"].nand2 / 1000
+    yield f"add up to 24 kGE to its {chain:.0f};"  # the first by counting bits
 
 
 def _llvm(figures: _Figures) -> Iterator[str]:

@@ -109,7 +109,7 @@ def study(
         run_study(plan, Path(out), scheduler)[0] if out else measure_studies([plan], scheduler)[0]
     )
     frame = results.own_frame
-    frame.attrs["failures"] = failures = [it.message for it in results.failures]
+    frame.attrs["failures"] = failures = [failure.message for failure in results.failures]
     if failures:
         warnings.warn(f"{len(failures)} points failed; the first is {failures[0]}", stacklevel=2)
     return frame

@@ -94,9 +94,7 @@ std::optional<Cracked> move_registers(const Context& it) {
   std::vector<MicroOp> work;
   for (unsigned i = 0; i < count; ++i) {
     const unsigned from = it.vs2() + i, to = it.vd() + i;
-    work.push_back({.sources = {from},
-                    .results = {to},
-                    .compute = [=](State& state) {
+    work.push_back({.sources = {from}, .results = {to}, .compute = [=](State& state) {
                       std::memcpy(state.result(to), state.source(from), state.register_bytes);
                     }});
   }
@@ -112,13 +110,11 @@ Cracked with_usual_time(const Context& it, std::string text, MicroOp micro_op) {
 }
 
 Cracked to_scalar(const Context& it) {
-  return with_usual_time(it, assembly("vmv.x.s", {scalar_name(it.vd()), vector_name(it.vs2())}),
-                         {.sources = {it.vs2()},
-                          .scalar_result = it.vd(),
-                          .compute = [=](State& state) {
-                            state.scalar_result =
-                                sign_extend(state.get(it.vs2(), it.sew(), 0), it.sew());
-                          }});
+  return with_usual_time(
+      it, assembly("vmv.x.s", {scalar_name(it.vd()), vector_name(it.vs2())}),
+      {.sources = {it.vs2()}, .scalar_result = it.vd(), .compute = [=](State& state) {
+         state.scalar_result = sign_extend(state.get(it.vs2(), it.sew(), 0), it.sew());
+       }});
 }
 
 Cracked from_scalar(const Context& it) {

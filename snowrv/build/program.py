@@ -45,7 +45,9 @@ class Program:
         """All that its code holds, and any that two neighbours' halves happen to spell."""
         words = set(map(self.word_at, self.text[::2]))
         instructions = self.isa.instructions
-        return [it for it in instructions if it.match in map(it.mask.__and__, words)]
+        return [
+            custom for custom in instructions if custom.match in map(custom.mask.__and__, words)
+        ]
 
     def word_at(self, address: int) -> int:
         offset = address - self.text.start
@@ -78,7 +80,7 @@ def read_program(
     functions = [
         Function(name, symbol["st_value"], symbol["st_size"])
         for name, symbol in zip(names, named, strict=True)
-    ]
+    ][::-1]
     start = file["e_entry"]
     return Program(
         elf=elf,
@@ -91,5 +93,5 @@ def read_program(
         segments=segments,
         text=range(start, start + len(segments[start])),
         symbols={symbol.name: symbol["st_value"] for symbol in symbols},
-        functions=tuple(sorted(functions[::-1], key=lambda function: function.address)),
+        functions=tuple(sorted(functions, key=lambda function: function.address)),
     )

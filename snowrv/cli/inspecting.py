@@ -45,25 +45,27 @@ def list_implementations(
     """List the implementations, each with the result of a constant-time test."""
     kernels, cores = all_kernels(), {name: load_core(name) for name in named_cores()}
     simulator().prepare(built_in_isa())
-    verdicts = run_all("Testing timing", lambda it: timing_verdict(it, cores["inorder"]), kernels)
+    verdicts = run_all(
+        "Testing timing", lambda kernel: timing_verdict(kernel, cores["inorder"]), kernels
+    )
     rows = [
-        {"algorithm": it.algorithm, "impl": it.impl, **dict(verdict)}
-        | it.implementation.model_dump(include={"role", "extensions"})
-        for it, verdict in zip(kernels, verdicts, strict=True)
+        {"algorithm": kernel.algorithm, "impl": kernel.impl, **dict(verdict)}
+        | kernel.implementation.model_dump(include={"role", "extensions"})
+        for kernel, verdict in zip(kernels, verdicts, strict=True)
     ]
     if as_json:
         listing = {
             "implementations": rows,
             "cores": [
-                {"name": n, "description": it.settings.description} for n, it in cores.items()
+                {"name": n, "description": core.settings.description} for n, core in cores.items()
             ],
             "instructions": [
                 {
-                    "mnemonic": it.mnemonic,
-                    "extension": it.extension.name,
-                    "synopsis": it.spec.synopsis,
+                    "mnemonic": instruction.mnemonic,
+                    "extension": instruction.extension.name,
+                    "synopsis": instruction.spec.synopsis,
                 }
-                for it in load_isa().instructions
+                for instruction in load_isa().instructions
             ],
         }
         print(json.dumps(listing, indent=1))
@@ -75,7 +77,9 @@ def list_implementations(
     Console(markup=False, highlight=False).print(table)
     if any(verdict.unreached for verdict in verdicts):
         print("* Some of its code went unreached, and so untested. --json says where.")
-    print("", *(f"core {name}: {it.settings.description}" for name, it in cores.items()), sep="\n")
+    print(
+        "", *(f"core {name}: {core.settings.description}" for name, core in cores.items()), sep="\n"
+    )
 
 
 def trace(

@@ -127,13 +127,13 @@ def study(
 
     plan, out = plan_study(file, sim), out or Path("results", file.stem)
     if dry_run:
-        baselines = sum(it.row is None for it in plan.entries)
+        baselines = sum(entry.row is None for entry in plan.entries)
         print(f"{len(plan.entries):,} points, {baselines:,} of them added as baselines")
         return
     from snowrv.report.write import run_study  # pandas takes a second to load
     from snowrv.study.run import raise_failures  # pandas takes a second to load
 
     results, shown = run_study(plan, out, scheduler)
-    print(*shown.findings, *(it.as_text() for it in shown.tables), *shown.notes, sep="\n\n")
+    print(*shown.findings, *(table.as_text() for table in shown.tables), *shown.notes, sep="\n\n")
     note(f"\nOpen {out / 'report.html'}. Its tables, plots and records are beside it.")
     raise_failures([results])

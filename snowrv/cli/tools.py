@@ -79,7 +79,7 @@ def synth(
     from snowrv.report.costs import latency_table, units_table  # pandas takes a second to load
 
     tables = [units_table(done), latency_table(done)]
-    print(*(it.as_text() for it in tables if len(it.data)), sep="\n\n\n")
+    print(*(table.as_text() for table in tables if len(table.data)), sep="\n\n\n")
 
 
 def llvm(

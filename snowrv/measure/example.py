@@ -17,20 +17,26 @@ from snowrv.workloads.calls import Buffer, Call, Window
 _REGISTERS = {"vd": 8, "vs2": 16, "vs1": 24}  # good for any LMUL
 
 
-def example_operands(it: Instruction) -> dict[str, int]:
-    return _REGISTERS | it.spec.example.immediates
+def example_operands(instruction: Instruction) -> dict[str, int]:
+    return _REGISTERS | instruction.spec.example.immediates
 
 
-def run_example(it: Instruction, core: Core) -> list[TracedInstruction]:
+def run_example(instruction: Instruction, core: Core) -> list[TracedInstruction]:
     """Each step up to the instruction itself. Raises if it does not give the stated result."""
-    example, sew, vlen = it.spec.example, it.spec.elements.sew, core.settings.vector.vlen
+    example, sew, vlen = (
+        instruction.spec.example,
+        instruction.spec.elements.sew,
+        core.settings.vector.vlen,
+    )
     wanted = [f"{int(word, 16):0{sew // 4}x}" for word in example.result.split()]
     lmul = next((n for n in (1, 2, 4, 8) if n * vlen >= sew * len(wanted)), None)
     if not lmul:
-        raise BadInputError(f"{place(it.path, 'example')}: it has over {8 * vlen} bits; shorten it")
+        raise BadInputError(
+            f"{place(instruction.path, 'example')}: it has over {8 * vlen} bits; shorten it"
+        )
     values = {
-        "it": it,
-        "operands": example_operands(it),
+        "instruction": instruction,
+        "operands": example_operands(instruction),
         "lanes": len(wanted),
         "sew": sew,
         "lmul": lmul,
@@ -44,17 +50,19 @@ def run_example(it: Instruction, core: Core) -> list[TracedInstruction]:
         return b"".join(int(word, 16).to_bytes(sew // 8, "little") for word in words.split())
 
     source = cached("examples", [text], write_source) / "example.S"
-    program = build_program([source], ["v", it.extension.name.lower()])
-    buffers = [Buffer(bits.name, packed(getattr(example, bits.name))) for bits in it.sources]
+    program = build_program([source], ["v", instruction.extension.name.lower()])
+    buffers = [
+        Buffer(bits.name, packed(getattr(example, bits.name))) for bits in instruction.sources
+    ]
     buffers.append(Buffer("result", bytes(len(buffers[0])), writable=True))
     call = Call(
         "example", buffers, profiled=True, traced=Window(program.symbols["example"], 0, MAX_STEPS)
     )
-    outcome = checked(simulator().run(program, core, [call], 1), it.mnemonic)
+    outcome = checked(simulator().run(program, core, [call], 1), instruction.mnemonic)
     steps = traced_instructions(program, outcome.report.calls[0])[1:-2]
     if steps[-1].lanes != wanted:
         raise WrongResultError(
-            f"{place(it.path, 'example', 'result')}: the example says {' '.join(wanted)}, "
-            f"but {it.function} gives {' '.join(steps[-1].lanes)}"
+            f"{place(instruction.path, 'example', 'result')}: the example says {' '.join(wanted)}, "
+            f"but {instruction.function} gives {' '.join(steps[-1].lanes)}"
         )
     return steps

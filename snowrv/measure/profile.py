@@ -35,22 +35,26 @@ class Profile(BaseModel, frozen=True):
     def _by_function(self) -> Iterator[str]:
         width = max(8, *map(len, self.functions))
         yield f"{'function':<{width}} {'cycles':>12}  share {'instructions':>13}"
-        for name, it in self.functions.items():
-            share = it.cycles / self.cycles
-            yield f"{name:<{width}} {it.cycles:>12,} {share:6.1%} {it.instructions:>13,}"
+        for name, function in self.functions.items():
+            share = function.cycles / self.cycles
+            costs = f"{function.cycles:>12,} {share:6.1%} {function.instructions:>13,}"
+            yield f"{name:<{width}} {costs}"
 
     def _annotated(self, name: str) -> Iterator[str]:
         lines = choose("function", name, self.functions).lines
-        width, most = max(len(it.text) for it in lines), max(1, *(it.cycles for it in lines))
+        width, most = (
+            max(len(line.text) for line in lines),
+            max(1, *(line.cycles for line in lines)),
+        )
         yield from (
             "",
             f"{name}:",
             f"offset {'instruction':<{width}} {'runs':>9} {'cycles':>10}  each",
         )
-        for it in lines:
-            costs = f"{it.count:>9,} {it.cycles:>10,} {it.cycles / it.count:5.1f}"
-            bar = "#" * round(_BAR_WIDTH * it.cycles / most)
-            yield f"{it.offset:>#6x} {it.text:<{width}} {costs} {bar}".rstrip()
+        for line in lines:
+            costs = f"{line.count:>9,} {line.cycles:>10,} {line.cycles / line.count:5.1f}"
+            bar = "#" * round(_BAR_WIDTH * line.cycles / most)
+            yield f"{line.offset:>#6x} {line.text:<{width}} {costs} {bar}".rstrip()
 
     def as_text(self, annotate: Sequence[str]) -> str:
         names = annotate or list(self.functions)[:1]
@@ -66,7 +70,7 @@ class Profile(BaseModel, frozen=True):
 def profile_of(point: Point) -> Profile:
     outcome = run_checked(point.kernel, point.core, plan_calls(point), point.compiler, point.sim)
     timed, lines = outcome.report.calls[-1], dict[str, list[Line]]()
-    for site in sorted(timed.profile, key=lambda it: it.pc):
+    for site in sorted(timed.profile, key=lambda site: site.pc):
         function = outcome.program.function_at(site.pc)
         name, start = (function.name, function.address) if function else ("(no symbol)", 0)
         text = " ".join(site.text.split())
@@ -74,7 +78,9 @@ def profile_of(point: Point) -> Profile:
         lines.setdefault(name, []).append(line)
     functions = {
         name: FunctionProfile(
-            cycles=sum(it.cycles for it in ran), instructions=sum(it.count for it in ran), lines=ran
+            cycles=sum(line.cycles for line in ran),
+            instructions=sum(line.count for line in ran),
+            lines=ran,
         )
         for name, ran in lines.items()
     }

@@ -49,7 +49,7 @@ class Trace(BaseModel, frozen=True):
 
     @property
     def summary(self) -> str:
-        shown = sum(it.cycles for it in self.instructions)
+        shown = sum(step.cycles for step in self.instructions)
         return (
             f"{self.cycles_before:,} cycles before + {shown:,} in these {len(self.instructions):,} "
             f"instructions + {self.cycles_after:,} after = {self.cycles:,} cycles"
@@ -86,7 +86,7 @@ def traced_instructions(program: Program, report: CallReport) -> list[TracedInst
 
 def trace_of(point: Point, function: str | None, skip: int, count: int, seed: int = 0) -> Trace:
     program, (*earlier, timed) = build_kernel(point.kernel, point.compiler), plan_calls(point, seed)
-    starts = {it.name: it.address for it in program.functions}
+    starts = {symbol.name: symbol.address for symbol in program.functions}
     window = Window(choose("function", function or timed.function, starts), skip, count)
     calls = [*earlier, replace(timed, traced=window)]
     report = run_checked(point.kernel, point.core, calls, point.compiler).report.calls[-1]
@@ -102,6 +102,6 @@ def trace_of(point: Point, function: str | None, skip: int, count: int, seed: in
         title=point.title,
         cycles=report.totals.cycles,
         cycles_before=before,
-        cycles_after=report.totals.cycles - before - sum(it.cycles for it in instructions),
+        cycles_after=report.totals.cycles - before - sum(step.cycles for step in instructions),
         instructions=instructions,
     )

@@ -57,8 +57,10 @@ def _provenance(results: Results) -> tuple[dict[str, list[str]], list[str]]:
             facts.setdefault(subject, {})[text] = None
         gaps |= dict.fromkeys(f"Core {record.core}: {gap}." for gap in record.unexpressed)
     listed = {
-        subject: [*it] if len(it) <= _MAX_DIGESTS else [f"{len(it):,}, each named in its records"]
-        for subject, it in facts.items()
+        subject: [*texts]
+        if len(texts) <= _MAX_DIGESTS
+        else [f"{len(texts):,}, each named in its records"]
+        for subject, texts in facts.items()
     }
     return {"points": [f"{len(results.frame):,}, each with its output checked"]} | listed, [*gaps]
 
@@ -73,7 +75,9 @@ def _default_plot(results: Results) -> PlotView:
     """Curves along the numeric axis with the most values, or else bars."""
     rows = with_published(results.shown, ())
     varying = {axis: distinct(rows, axis) for axis in leftover_axes(rows, [], results.plan.axes)}
-    numeric = [axis for axis, it in varying.items() if all(type(n) in (int, float) for n in it)]
+    numeric = [
+        axis for axis, values in varying.items() if all(type(n) in (int, float) for n in values)
+    ]
     if numeric:
         x = max(numeric, key=lambda axis: len(varying[axis]))
         return PlotView(x=x, panels=["algorithm"], log=True)
@@ -89,8 +93,8 @@ def _tables(results: Results, figures: Figures) -> Iterator[Table]:
             yield pivot(_default_table(results), results.shown, axes, "table", study.title)
     for index, view in enumerate(study.tables):
         yield pivot(view, results.shown, axes, view.name or _numbered("table", index), study.title)
-    for index, it in enumerate(study.comparisons):
-        yield figures.comparison(it, it.name or _numbered("comparison", index))
+    for index, comparison in enumerate(study.comparisons):
+        yield figures.comparison(comparison, comparison.name or _numbered("comparison", index))
 
 
 def _plots(results: Results) -> Iterator[Plot | str]:
@@ -124,11 +128,11 @@ def chapter(results: Results) -> Chapter:
         name=results.plan.name,
         title=study.title,
         notes=[*study.notes, *gaps] * (len(tables) > 1)
-        + [it for it in drawn if isinstance(it, str)],
+        + [item for item in drawn if isinstance(item, str)],
         findings=figures.findings(),
         tables=tables,
-        plots=_named_apart([it for it in drawn if isinstance(it, Plot)]),
+        plots=_named_apart([item for item in drawn if isinstance(item, Plot)]),
         profiles=profiles,
-        problems=[it.message for it in results.failures],
+        problems=[failure.message for failure in results.failures],
         provenance=provenance,
     )

@@ -22,7 +22,9 @@ Where = dict[str, list[Any]]
 def _cycles_in(record: Record, patterns: Sequence[str]) -> int:
     costs = record.functions.items()
     return sum(
-        it.cycles for name, it in costs if any(fnmatchcase(unnumbered(name), p) for p in patterns)
+        cost.cycles
+        for name, cost in costs
+        if any(fnmatchcase(unnumbered(name), p) for p in patterns)
     )
 
 
@@ -53,9 +55,9 @@ class Figures:
 
     def findings(self) -> list[str]:
         study = self._results.plan.study
-        found = {name: self.find(it, {}) for name, it in study.figures.items()}
+        found = {name: self.find(lookup, {}) for name, lookup in study.figures.items()}
         texts = {name: quantity.text(value) for name, (value, quantity) in found.items()}
-        return [FIGURE.sub(lambda match: texts[match[1]], it) for it in study.findings]
+        return [FIGURE.sub(lambda match: texts[match[1]], finding) for finding in study.findings]
 
     def comparison(self, view: Comparison, name: str) -> Table:
         rows, data = [], []
@@ -68,7 +70,7 @@ class Figures:
             data.append(
                 {"what": claim.what, "theirs": claim.theirs, "ours": ours, "why": claim.why}
             )
-        notes = [*view.notes, *(f"{it.what}: {it.why}" for it in view.claims if it.why)]
+        notes = [*view.notes, *(f"{claim.what}: {claim.why}" for claim in view.claims if claim.why)]
         columns = {"": ["theirs", "ours"]}
         return Table(name, view.title, ("", ""), columns, {"": rows}, notes, pd.DataFrame(data))
 
@@ -85,8 +87,12 @@ class Figures:
         for row in chosen:
             if record := self._results.record(row["entry"]):
                 point = label({axis: row[axis] for axis in axes})
-                parts = {f"in {function}": it.cycles for function, it in record.functions.items()}
-                parts |= {f"stalled: {cause}": it for cause, it in record.stalls.items() if it}
+                parts = {
+                    f"in {function}": cost.cycles for function, cost in record.functions.items()
+                }
+                parts |= {
+                    f"stalled: {cause}": count for cause, count in record.stalls.items() if count
+                }
                 for part, cycles in parts.items():
                     share = SHARE.text(100 * cycles / record.cycles)
                     sections.setdefault(point, []).append([part, f"{cycles:,}", share])

@@ -27,13 +27,13 @@ def _costs(unit: UnitCost) -> list[str]:
 
 
 def units_table(run: Synthesis) -> Table:
-    rows = [[it.name, *_costs(it), f"{it.power_uw:,.0f}"] for it in run.units]
+    rows = [[unit.name, *_costs(unit), f"{unit.power_uw:,.0f}"] for unit in run.units]
     columns = {"area": ["µm²", "NAND2"], "delay": ["ns", "steps"], "power": ["µW"]}
     notes = [
         _conditions(run),
         f"A step is the delay of {STEP}. An instruction's unit is one element group.",
     ]
-    data = pd.DataFrame(it.model_dump(exclude={"serves"}) for it in run.units)
+    data = pd.DataFrame(unit.model_dump(exclude={"serves"}) for unit in run.units)
     return Table("units", "What each unit costs", ("", "unit"), columns, {"": rows}, notes, data)
 
 
@@ -44,12 +44,12 @@ def _published_table(run: Synthesis) -> Table:
     data = []
     for figure, heading in _FIGURES.items():
         for name in theirs:
-            pair = [getattr(it[name], figure) for it in (theirs, ours)]
+            pair = [getattr(side[name], figure) for side in (theirs, ours)]
             shares = [
-                getattr(it[name], figure) / getattr(it[words.yardstick], figure)
-                for it in (theirs, ours)
+                getattr(side[name], figure) / getattr(side[words.yardstick], figure)
+                for side in (theirs, ours)
             ]
-            cells = [f"{pair[0]:,g}", three_figures(pair[1]), *(f"{it:.3f}" for it in shares)]
+            cells = [f"{pair[0]:,g}", three_figures(pair[1]), *(f"{share:.3f}" for share in shares)]
             sections.setdefault(heading, []).append([ours[name].title, *cells])
             data.append([name, figure, *pair, *shares])
     notes = [words.caveat, _conditions(run), *words.notes]
@@ -70,7 +70,7 @@ def latency_table(run: Synthesis) -> Table:
     """Each instruction in each unit with table S-boxes that can run it."""
     rule, by_mnemonic = (
         load_core("inorder").settings.custom,
-        {it.mnemonic: it for it in load_isa().instructions},
+        {instruction.mnemonic: instruction for instruction in load_isa().instructions},
     )
     data = pd.DataFrame(
         {
@@ -101,13 +101,15 @@ def latency_table(run: Synthesis) -> Table:
 
 def _sbox_table(run: Synthesis) -> Table:
     pairs = [
-        (it, run.by_name[it.name + FIELD]) for it in run.units if it.name + FIELD in run.by_name
+        (unit, run.by_name[unit.name + FIELD])
+        for unit in run.units
+        if unit.name + FIELD in run.by_name
     ]
     rows = [[a.name, *_costs(a)[1:], *_costs(b)[1:]] for a, b in pairs]
     columns = {kind: ["NAND2", "ns", "steps"] for kind in ("tables", "field logic")}
     notes = outline().synthesis.sbox_notes
     fields = {"name", "nand2", "delay_ns", "steps"}
-    data = pd.DataFrame(it.model_dump(include=fields) for pair in pairs for it in pair)
+    data = pd.DataFrame(unit.model_dump(include=fields) for pair in pairs for unit in pair)
     title = "S-boxes as tables and as field logic"
     return Table("sboxes", title, ("", "unit"), columns, {"": rows}, notes, data)
 

@@ -23,12 +23,12 @@ def _reason(stall: Stall) -> str:
     return f"{stall.cycles} {CAUSES[stall.cause]}{producer}"
 
 
-def _bar(it: TracedInstruction, origin: int) -> str:
+def _bar(step: TracedInstruction, origin: int) -> str:
     waited = min(
-        sum(stall.cycles for stall in it.stalls if stall.cause != "drain"), it.issue - origin
+        sum(stall.cycles for stall in step.stalls if stall.cause != "drain"), step.issue - origin
     )
-    marks = " " * (it.issue - origin - waited) + "." * waited + "I" + "=" * (it.holds - 1)
-    marks = marks.ljust(it.done - origin, "-")
+    marks = " " * (step.issue - origin - waited) + "." * waited + "I" + "=" * (step.holds - 1)
+    marks = marks.ljust(step.done - origin, "-")
     return marks[: _CYCLES_ACROSS - 1] + ">" if len(marks) > _CYCLES_ACROSS else marks
 
 
@@ -40,23 +40,23 @@ def lane_lines(lanes: list[str]) -> Iterator[str]:
 
 def _lines(trace: Trace, with_lanes: bool, with_addresses: bool) -> Iterator[str]:
     number = len(str(trace.instructions[-1].index)) + 1
-    time = max(5, *(len(str(it.done)) for it in trace.instructions))
-    text = max(11, *(len(it.text) for it in trace.instructions))
+    time = max(5, *(len(str(step.done)) for step in trace.instructions))
+    text = max(11, *(len(step.text) for step in trace.instructions))
     row = (
         f"{{:>{number}}} {{:<{text}}} {{:>{time}}} {{:>{time}}} {{:<{_CYCLES_ACROSS}}} {{}}".format
     )
     origin = None
-    for it in trace.instructions:
-        if origin is None or it.issue - origin > _CYCLES_ACROSS * 3 // 4:
-            origin = max(0, it.issue - min(it.cycles, 8))
+    for step in trace.instructions:
+        if origin is None or step.issue - origin > _CYCLES_ACROSS * 3 // 4:
+            origin = max(0, step.issue - min(step.cycles, 8))
             ruler = "".join(f"{at:<8}" for at in range(origin, origin + _CYCLES_ACROSS, 8))
             yield ""
             yield row("#", "instruction", "issue", "done", ruler, "waited")
-        waited = "; ".join(map(_reason, it.stalls))
-        yield row(it.index, it.text, it.issue, it.done, _bar(it, origin), waited).rstrip()
-        yield from (" " * (number + 3) + line for line in lane_lines(it.lanes * with_lanes))
-        if with_addresses and it.addresses:
-            yield " " * (number + 3) + "at " + " ".join(it.addresses)
+        waited = "; ".join(map(_reason, step.stalls))
+        yield row(step.index, step.text, step.issue, step.done, _bar(step, origin), waited).rstrip()
+        yield from (" " * (number + 3) + line for line in lane_lines(step.lanes * with_lanes))
+        if with_addresses and step.addresses:
+            yield " " * (number + 3) + "at " + " ".join(step.addresses)
 
 
 def diagram_text(trace: Trace, with_lanes: bool, with_addresses: bool) -> str:

@@ -13,10 +13,10 @@ from snowrv.spec.isa.model import Instruction
 from snowrv.spec.isa.semantics import operation_source
 
 
-def _encoding(it: Instruction) -> Iterator[str]:
+def _encoding(instruction: Instruction) -> Iterator[str]:
     rows: list[list[str]] = [[], [], []]
     low = 0
-    for cell in encoding_cells(it):
+    for cell in encoding_cells(instruction):
         high = low + int(str(cell["bits"])) - 1
         texts = [
             f"{high}:{low}" if high > low else str(low),
@@ -29,18 +29,20 @@ def _encoding(it: Instruction) -> Iterator[str]:
     yield "    " + "   ".join(rows[0]).rstrip()
     yield "  | " + " | ".join(rows[1]) + " |"
     yield "    " + "   ".join(rows[2]).rstrip()
-    yield f"  {it.text(example_operands(it))} is {it.encode(example_operands(it)):#010x}"
+    operands = example_operands(instruction)
+    yield f"  {instruction.text(operands)} is {instruction.encode(operands):#010x}"
 
 
-def _operand_lines(it: Instruction) -> Iterator[str]:
-    described = [(str(name), holds) for name, holds in it.spec.sources.items()]
-    for bits in it.immediates:
+def _operand_lines(instruction: Instruction) -> Iterator[str]:
+    described = [(str(name), holds) for name, holds in instruction.spec.sources.items()]
+    for bits in instruction.immediates:
         described.append(
             (bits.name, "; ".join(f"{n}: {name}" for n, name in enumerate(bits.values)))
         )
     width = max(6, *(len(name) for name, _ in described))
     yield from (
-        f"  {name:<{width}}  {holds}" for name, holds in [*described, ("result", it.spec.result)]
+        f"  {name:<{width}}  {holds}"
+        for name, holds in [*described, ("result", instruction.spec.result)]
     )
 
 
@@ -48,24 +50,27 @@ def _wrapped(text: str) -> str:
     return "\n\n".join(textwrap.fill(part, 80) for part in text.strip().split("\n\n"))
 
 
-def explanation(it: Instruction) -> str:
-    core, elements = load_core("inorder"), it.spec.elements
+def explanation(instruction: Instruction) -> str:
+    core, elements = load_core("inorder"), instruction.spec.elements
     groups = f", in groups of {elements.group}" * (elements.group > 1)
-    path = ", ".join(it.spec.longest_path) or "XORs and wiring only"
-    latency = core.settings.custom.latency_of(it)
+    path = ", ".join(instruction.spec.longest_path) or "XORs and wiring only"
+    latency = core.settings.custom.latency_of(instruction)
     stepped = [
         line
-        for step in run_example(it, core)
+        for step in run_example(instruction, core)
         for line in (f"  {step.text}", *(f"      {lanes}" for lanes in lane_lines(step.lanes)))
     ]
     parts = [
-        [f"{it.mnemonic}: {it.spec.synopsis} ({it.extension.name})"],
-        [_wrapped(it.spec.description)],
-        ["Encoding", *_encoding(it)],
-        [f"Operands: {elements.sew}-bit elements{groups}", *_operand_lines(it)],
+        [f"{instruction.mnemonic}: {instruction.spec.synopsis} ({instruction.extension.name})"],
+        [_wrapped(instruction.spec.description)],
+        ["Encoding", *_encoding(instruction)],
+        [f"Operands: {elements.sew}-bit elements{groups}", *_operand_lines(instruction)],
         [f"Latency: {latency} cycles on {core.name}. Its longest path: {path}."],
-        ["Operation", textwrap.indent(operation_source(load_isa(), it), "  ")],
+        ["Operation", textwrap.indent(operation_source(load_isa(), instruction), "  ")],
         [f"Example, run on {simulator().title}, with each result from lane 0 up", *stepped],
-        [_wrapped(it.spec.example.working), "The result is the one that the description states."],
+        [
+            _wrapped(instruction.spec.example.working),
+            "The result is the one that the description states.",
+        ],
     ]
     return "\n\n".join("\n".join(lines) for lines in parts)

@@ -34,7 +34,7 @@ class _Column:
 def _columns(group: ColumnGroup, rows: list[Row], order: Sequence[object]) -> Iterator[_Column]:
     axis = group.columns
     for value in distinct(rows, axis, order) if axis else [None]:
-        chosen = [it for it in rows if not axis or key_of(it, [axis]) == (value,)]
+        chosen = [row for row in rows if not axis or key_of(row, [axis]) == (value,)]
         name = "" if not axis else "not stated" if value is None else value_text(axis, value)
         for quantity in group.values:
             shown = quantities()[quantity]
@@ -72,14 +72,17 @@ def pivot(
     used = [row for row in everything if id(row) in in_a_column]
     sections: dict[str, list[list[str]]] = {}
     for key in grouped(used, down, view.where):
-        cells = [_cell(rows.get(key), it.quantity) for it, rows in zip(columns, found, strict=True)]
+        cells = [
+            _cell(rows.get(key), column.quantity)
+            for column, rows in zip(columns, found, strict=True)
+        ]
         values = list(zip(down, key, strict=True))
         section, row = dict(values[:sectioned]), dict(values[sectioned:])
         sections.setdefault(label(section), []).append([label(row) or "not stated", *cells])
-    across = [it.columns for it in view.every_group if it.columns]
-    conditions = [*view.where, *(axis for it in view.groups for axis in it.where)]
+    across = [group.columns for group in view.every_group if group.columns]
+    conditions = [*view.where, *(axis for group in view.groups for axis in group.where)]
     fields = dict.fromkeys(
-        [*down, *across, *(it.quantity for it in columns), *conditions, "published"]
+        [*down, *across, *(column.quantity for column in columns), *conditions, "published"]
     )
     kinds = (axis_title(down[0]), ", ".join(map(axis_title, down[sectioned:])))
     return Table(

@@ -46,7 +46,7 @@ class _Look:
 def pareto_front(points: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
     """Those that no other point beats with as little x and as much y."""
     front: list[tuple[float, float]] = []
-    for x, y in sorted(points, key=lambda it: (it[0], -it[1])):
+    for x, y in sorted(points, key=lambda point: (point[0], -point[1])):
         if not front or y > front[-1][1]:
             front.append((x, y))
     return front
@@ -56,17 +56,17 @@ class _Drawing:
     def __init__(self, view: PlotView, rows: list[Row], axes: Sequence[str]) -> None:
         self.view, self.legend, self.most_ticks = view, dict[str, Any](), 6
         placed = [*view.panels, *[view.x] * (view.kind != "pareto")]
-        ours = [it for it in rows if not it["published"]]
+        ours = [row for row in rows if not row["published"]]
         self.curve_axes = list(leftover_axes(ours, placed, axes))
         if "impl" not in placed and len(distinct(rows, "impl")) > 1 and view.x != "series":
             self.curve_axes = list(dict.fromkeys(["impl", *self.curve_axes]))
         self.panels = grouped(ours, view.panels, view.where)
         for row in (
-            it for it in rows if it["published"]
+            row for row in rows if row["published"]
         ):  # in each panel that it does not contradict
             for key, members in self.panels.items():
                 stated = zip(key_of(row, view.panels), key, strict=True)
-                members += [row] * all(theirs in (None, it) for theirs, it in stated)
+                members += [row] * all(theirs in (None, ours) for theirs, ours in stated)
         self.rows = [row for members in self.panels.values() for row in members]
         self.looks: dict[tuple[Any, ...], _Look] = {}
         ranks: Counter[tuple[str, str]] = Counter()
@@ -89,7 +89,7 @@ class _Drawing:
         return [(self.looks[key], members) for key, members in curves.items()]
 
     def _pen(self, look: _Look) -> dict[str, Any]:
-        others = [it for it in _MARKERS if it != look.marker]
+        others = [marker for marker in _MARKERS if marker != look.marker]
         marker = others[(look.rank // 2 - 1) % len(others)] if look.rank > 1 else look.marker
         hollow = look.rank % 2 or look.published
         return {"color": look.colour, "marker": marker, "mfc": "white" if hollow else look.colour}
@@ -97,24 +97,30 @@ class _Drawing:
     def _lines(self, axes: "Axes", rows: list[Row]) -> None:
         x, y = self.view.x, self.view.y
         values = distinct(self.rows, x, self.view.where.get(x, ()))
-        numeric = all(isinstance(it, int | float) and not isinstance(it, bool) for it in values)
-        place = {it: it if numeric else index for index, it in enumerate(values)}
+        numeric = all(
+            isinstance(value, int | float) and not isinstance(value, bool) for value in values
+        )
+        place = {value: value if numeric else index for index, value in enumerate(values)}
         for look, members in self._curves(rows):
-            xs, ys = zip(*sorted((place[it[x]], it[y]) for it in members), strict=True)
+            xs, ys = zip(*sorted((place[row[x]], row[y]) for row in members), strict=True)
             dashes = ":" if look.published else _DASHES[look.rank % len(_DASHES)]
             (self.legend[look.name],) = axes.plot(
                 xs, ys, ls=dashes, ms=4, lw=1.3, **self._pen(look)
             )
         if not numeric:
-            axes.set_xticks(list(place.values()), [value_text(x, it) for it in values], rotation=90)
+            axes.set_xticks(
+                list(place.values()), [value_text(x, value) for value in values], rotation=90
+            )
             return
         if min(values) > 0 and max(values) >= 8 * min(values):
             axes.set_xscale("log", base=2)
             low, high = math.ceil(math.log2(min(values))), math.floor(math.log2(max(values)))
             axes.set_xticks(
                 [
-                    2**it
-                    for it in range(low, high + 1, max(1, -((low - high) // (self.most_ticks - 1))))
+                    2**power
+                    for power in range(
+                        low, high + 1, max(1, -((low - high) // (self.most_ticks - 1)))
+                    )
                 ]
             )
         elif len(values) <= 6:
@@ -123,7 +129,7 @@ class _Drawing:
 
     def _pareto(self, axes: "Axes", rows: list[Row]) -> None:
         x, y = self.view.x, self.view.y
-        xs, ys = zip(*pareto_front([(it[x], it[y]) for it in rows]), strict=True)
+        xs, ys = zip(*pareto_front([(row[x], row[y]) for row in rows]), strict=True)
         ring: dict[str, Any] = {
             "marker": "o",
             "ms": 13,
@@ -133,7 +139,7 @@ class _Drawing:
         }
         (self.legend["Pareto front"],) = axes.plot(xs, ys, drawstyle="steps-post", **ring)
         for look, members in self._curves(rows):
-            points = [it[x] for it in members], [it[y] for it in members]
+            points = [row[x] for row in members], [row[y] for row in members]
             (self.legend[look.name],) = axes.plot(*points, ls="", ms=6, **self._pen(look))
         axes.margins(0.07)
         plain_numbers(axes.xaxis)
@@ -153,7 +159,9 @@ class _Drawing:
                     self.legend[look.name if self.curve_axes else family_of(row["impl"])] = bar
                     place += 1
             place += 0.7 * bool(self.curve_axes)
-        axes.set_yticks(list(centres.values()), [textwrap.shorten(it, 44) for it in centres])
+        axes.set_yticks(
+            list(centres.values()), [textwrap.shorten(centre, 44) for centre in centres]
+        )
         axes.set_ylim(place - 0.3, -0.8)
         axes.margins(x=0.2)
 
@@ -213,16 +221,18 @@ def plot(
     """The plot, or why there is none."""
     every = with_published(shown, view.published)
     rows = select(
-        [it | {"core": it["like"]} if it["published"] else it for it in every], view.where
+        [row | {"core": row["like"]} if row["published"] else row for row in every], view.where
     )
-    rows = [it for it in rows if not is_absent(it.get(view.x)) and not is_absent(it.get(view.y))]
-    rows = [it for it in rows if it[view.y] > 0 or not view.log]
-    if all(it["published"] for it in rows):
+    rows = [
+        row for row in rows if not is_absent(row.get(view.x)) and not is_absent(row.get(view.y))
+    ]
+    rows = [row for row in rows if row[view.y] > 0 or not view.log]
+    if all(row["published"] for row in rows):
         return f"The plot {name} is left out: no point has both {view.x} and {view.y}."
     drawing, title = _Drawing(view, rows, axes), view.title or title
     if drawing.too_crowded:
         limits = f"{MAX_PANELS} panels, {MAX_CURVES} curves or {MAX_BARS} bars to a panel"
         return f"The plot {name} is left out: it has more than {limits}. Narrow it with `where`."
-    drawn = [key_of(it, [*axes, view.x, view.y]) for it in rows]
+    drawn = [key_of(row, [*axes, view.x, view.y]) for row in rows]
     notes = [*view.notes, *origin_notes(rows, view.published)]
     return Plot(name, title, notes, repr([view, drawn, titles()]), lambda: drawing.figure(title))

@@ -33,11 +33,13 @@ class Reproduction:
 def _studies() -> dict[str, Path]:
     """By the name of each one's folder in the report."""
     shipped = [
-        *(paths.STUDIES / f"{it}.toml" for it in outline().first),
+        *(paths.STUDIES / f"{name}.toml" for name in outline().first),
         *sorted(paths.STUDIES.glob("*.toml")),
     ]
-    own = [it for folder in workspace.folders("studies") for it in sorted(folder.glob("*.toml"))]
-    return {it.stem: it for it in shipped} | {f"workspace/{it.stem}": it for it in own}
+    own = [
+        path for folder in workspace.folders("studies") for path in sorted(folder.glob("*.toml"))
+    ]
+    return {path.stem: path for path in shipped} | {f"workspace/{path.stem}": path for path in own}
 
 
 def _why_not(plan: Plan, everything: bool) -> str | None:
@@ -83,7 +85,9 @@ def reproduce(out: Path, sim: str = DEFAULT_SIMULATOR, everything: bool = False)
     folders = [out if name == first else out / name for name in plans]
     costs = _costs(everything, left_out)
     with working("Drawing the figures"):
-        chapters = [write_study(it, folder) for it, folder in zip(results, folders, strict=True)]
+        chapters = [
+            write_study(measured, folder) for measured, folder in zip(results, folders, strict=True)
+        ]
     write_chapter(costs, out / costs.name)
     chapters.insert(min(len(outline().first), len(chapters)), costs)
     write_page(outline().title, chapters, left_out, out)

@@ -28,7 +28,11 @@ def _by_row(results: Results) -> Rows:
 
 
 def _pairs(rows: Rows, baseline: str, label: str) -> list[tuple[Row, Row]]:
-    return [(it[baseline], it[label]) for it in rows.values() if {baseline, label} <= it.keys()]
+    return [
+        (points[baseline], points[label])
+        for points in rows.values()
+        if {baseline, label} <= points.keys()
+    ]
 
 
 def _change(baseline: Row, other: Row) -> float:
@@ -67,10 +71,12 @@ def _notes(rows: Rows, labels: list[str]) -> Iterator[str]:
 
 def series_table(results: Results) -> Table:
     plan, rows = results.plan, _by_row(results)
-    baseline, *others = labels = [it.label for it in plan.study.series]
+    baseline, *others = labels = [series.label for series in plan.study.series]
     named = dict.fromkeys(axis for row in plan.rows for axis in row if axis != "algorithm")
     shown = [
-        it for it in named if it == "bytes" or len({str(row.get(it)) for row in plan.rows}) > 1
+        axis
+        for axis in named
+        if axis == "bytes" or len({str(row.get(axis)) for row in plan.rows}) > 1
     ]
     sections: dict[str, list[list[str]]] = {}
     for index, points in rows.items():
@@ -99,7 +105,7 @@ def _scatter(groups: dict[str, list[tuple[int, int]]], labels: list[str], title:
         (legend[name],) = both.plot(x, y, marker, c=colour, ms=4)
         difference.plot(x, [100 * (b / a - 1) for a, b in points], marker, c=colour, ms=4)
     both.set(xscale="log", yscale="log", ylabel=f"cycles: {labels[1]}")
-    ends = [it([x for points in groups.values() for x, _ in points]) for it in (min, max)]
+    ends = [extreme([x for points in groups.values() for x, _ in points]) for extreme in (min, max)]
     both.plot([ends[0] / 3, 3 * ends[1]], [ends[0] / 3, 3 * ends[1]], c="#999999", lw=0.8, zorder=0)
     plain_numbers(both.xaxis)
     plain_numbers(both.yaxis)
@@ -113,7 +119,10 @@ def _scatter(groups: dict[str, list[tuple[int, int]]], labels: list[str], title:
 
 
 def series_scatter(results: Results) -> list[Plot]:
-    labels, title = [it.label for it in results.plan.study.series[:2]], results.plan.study.title
+    labels, title = (
+        [series.label for series in results.plan.study.series[:2]],
+        results.plan.study.title,
+    )
     groups: dict[str, list[tuple[int, int]]] = {}
     for base, other in _pairs(_by_row(results), labels[0], labels[1]) if labels[1:] else ():
         is_micro = find_workload(base["algorithm"]).repeats

@@ -53,7 +53,7 @@ def add_legend(figure: "Figure", entries: dict[str, Any]) -> None:
     if entries:
         across = max(1, int(width / (0.75 + 0.075 * max(map(len, entries)))))
         figure.set_size_inches(width, height + 0.22 * -(-len(entries) // across))
-        names = [f" {it}" for it in entries]  # matplotlib would drop one that starts with _
+        names = [f" {name}" for name in entries]  # matplotlib would drop one that starts with _
         figure.legend(
             entries.values(), names, loc="outside lower center", ncols=across, frameon=False
         )
@@ -96,4 +96,6 @@ class Plot:
             code_digest("report", "study"),
         ]
         folder = cached("figures", key, build)
-        return {f"{self.name}.{it}": (folder / f"plot.{it}").read_bytes() for it in FORMATS}
+        return {
+            f"{self.name}.{suffix}": (folder / f"plot.{suffix}").read_bytes() for suffix in FORMATS
+        }

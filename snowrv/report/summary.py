@@ -34,7 +34,9 @@ def summarise(record: Record) -> str:
         ", ".join(rates),
         *(f"not as stated: {gap}" for gap in record.unexpressed),
         *_shares("Cycles by cause", {"issuing": record.issue_cycles} | stalls),
-        *_shares("Cycles by function", {name: it.cycles for name, it in record.functions.items()}),
+        *_shares(
+            "Cycles by function", {name: cost.cycles for name, cost in record.functions.items()}
+        ),
         *_shares("Instructions by class", record.mix),
     ]
     return "\n".join(lines)

@@ -26,7 +26,9 @@ def _as_one_document(lines: Iterable[str]) -> Iterator[str]:
 def write_records(results: Results, out: Path) -> None:
     """Recorded results are shown, but are not among this run's."""
     make_folder(out)
-    write_whole(out / "results.jsonl", (it.model_dump_json() + "\n" for it in results.measured()))
+    write_whole(
+        out / "results.jsonl", (record.model_dump_json() + "\n" for record in results.measured())
+    )
     with (out / "results.jsonl").open(encoding="utf-8") as lines:
         write_whole(out / "results.json", _as_one_document(lines))
     write_whole(out / "results.csv", as_csv(results.own_frame))

@@ -101,9 +101,11 @@ class Outcome:
 
     def _near(self, address: int) -> str:
         buffers = [
-            it for it in self.calls[len(self.report.calls)].memory() if isinstance(it, Buffer)
+            memory
+            for memory in self.calls[len(self.report.calls)].memory()
+            if isinstance(memory, Buffer)
         ]
-        for buffer in sorted(buffers, key=lambda it: self.image.addresses[it] > address):
+        for buffer in sorted(buffers, key=lambda buffer: self.image.addresses[buffer] > address):
             offset = address - self.image.addresses[buffer]
             if -8 <= offset < len(buffer) + 8:
                 return f"{address:#x} (offset {offset} of {buffer.label}, {len(buffer)} bytes long)"

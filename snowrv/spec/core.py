@@ -181,7 +181,7 @@ def named_cores() -> dict[str, Path]:
     """The shipped ones, and the workspace's."""
     cores = shipped_cores()
     for path in (
-        it for folder in workspace.folders("cores") for it in sorted(folder.glob("*.toml"))
+        file for folder in workspace.folders("cores") for file in sorted(folder.glob("*.toml"))
     ):
         if cores.setdefault(path.stem, path) != path:
             raise BadInputError(f"{path}: a shipped core has this name; rename the file")

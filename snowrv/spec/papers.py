@@ -25,9 +25,9 @@ class Rates(Section):
         sizes: list[Any] = self.bytes or [None]
         for unit in ("mbit_per_s", "gbit_per_s", "seconds"):
             for algorithm, row in getattr(self, unit).items():
-                for size, it in zip(sizes, row, strict=True):
-                    scaled = 1000 * it if unit == "gbit_per_s" else it
-                    yield algorithm, size, 8e-6 * size / it if unit == "seconds" else scaled
+                for size, figure in zip(sizes, row, strict=True):
+                    scaled = 1000 * figure if unit == "gbit_per_s" else figure
+                    yield algorithm, size, 8e-6 * size / figure if unit == "seconds" else scaled
 
 
 class PublishedUnit(Section):
@@ -44,9 +44,9 @@ class Paper(Section):
     units: dict[str, PublishedUnit] = Field(default_factory=dict)
 
     def rows(self) -> Iterator[dict[str, Any]]:
-        software = [it for it in self.rates if it.impl == "tables"]
+        software = [rates for rates in self.rates if rates.impl == "tables"]
         baseline = {
-            (name, size): rate for it in software for name, size, rate in it.in_mbit_per_s()
+            (name, size): rate for rates in software for name, size, rate in rates.in_mbit_per_s()
         }
         for rates in self.rates:
             for algorithm, size, rate in rates.in_mbit_per_s():

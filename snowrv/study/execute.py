@@ -54,7 +54,7 @@ def _work(point: Point) -> tuple[str, int, int]:
 
 def require_tools(points: Sequence[Point], simulators: bool = True) -> None:
     """Raises a ToolError for the first that is missing."""
-    for point in {(it.sim, it.compiler, _isa(it)): it for it in points}.values():
+    for point in {(point.sim, point.compiler, _isa(point)): point for point in points}.values():
         _ = find_compiler(point.compiler).find(_isa(point)).path
         if simulators:
             this_machine(point.sim, _isa(point))
@@ -69,8 +69,8 @@ def _build(choice: tuple[Kernel, str]) -> Program | Failure:
 
 def _execute(points: Sequence[Point], backend: _Backend) -> list[str | Failure]:
     machine = cache(backend.machine)
-    machines = [machine(it.sim, _isa(it)) for it in points]
-    choices = list(dict.fromkeys((it.kernel, it.compiler) for it in points))
+    machines = [machine(point.sim, _isa(point)) for point in points]
+    choices = list(dict.fromkeys((point.kernel, point.compiler) for point in points))
     programs = dict(zip(choices, run_all("Building kernels", _build, choices), strict=True))
     keys: list[str | Failure] = []
     workloads = cache(workload_digest)

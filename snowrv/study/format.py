@@ -182,12 +182,15 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
-        if len({it.label for it in self.series}) < len(self.series):
+        if len({series.label for series in self.series}) < len(self.series):
             raise ValueError("each series needs a label of its own")
         if len({name.lower() for name in self.mixes}) < len(self.mixes):
             raise ValueError("each mix needs a name of its own, whatever its case")
-        tables = [*(it.name for it in self.tables), *(it.name for it in self.comparisons)]
-        for given in (tables, [it.name for it in self.plots]):
+        tables = [
+            *(table.name for table in self.tables),
+            *(comparison.name for comparison in self.comparisons),
+        ]
+        for given in (tables, [plot.name for plot in self.plots]):
             names = ["results", *(name.lower() for name in given if name)]
             if len(set(names)) < len(names):
                 raise ValueError("each table and plot needs a name of its own, and not 'results'")
@@ -204,15 +207,20 @@ class Study(Section):
 
     @property
     def has_baseline(self) -> bool:
-        return bool(self.baseline or self.series or any(it.baseline for it in self.axes))
+        return bool(self.baseline or self.series or any(axes.baseline for axes in self.axes))
 
     @property
     def lookups(self) -> list[Lookup]:
-        return [*self.figures.values(), *(it for each in self.comparisons for it in each.claims)]
+        return [
+            *self.figures.values(),
+            *(claim for each in self.comparisons for claim in each.claims),
+        ]
 
     @property
     def quantities(self) -> set[str]:
         """Those that it shows."""
-        tabled = (name for it in self.tables for group in it.every_group for name in group.values)
-        plotted = (name for it in self.plots for name in (it.x, it.y))
-        return {*tabled, *plotted, *(it.value for it in self.lookups)} & quantities().keys()
+        tabled = (
+            name for table in self.tables for group in table.every_group for name in group.values
+        )
+        plotted = (name for plot in self.plots for name in (plot.x, plot.y))
+        return {*tabled, *plotted, *(lookup.value for lookup in self.lookups)} & quantities().keys()

@@ -33,7 +33,7 @@ def record_row(record: Record) -> dict[str, Any]:
     row: dict[str, Any] = {}
     for name, value in record.model_dump(exclude=_OPEN_ENDED).items():
         nested = isinstance(value, dict)
-        row |= {f"{name}_{key}": it for key, it in value.items()} if nested else {name: value}
+        row |= {f"{name}_{key}": part for key, part in value.items()} if nested else {name: value}
     row |= record.provenance.model_dump(include={"elf_sha256", "core_sha256"})
     row["packet_mix"] = record.packet_mix.name if record.packet_mix else ""
     return row | {
@@ -45,7 +45,9 @@ def record_row(record: Record) -> dict[str, Any]:
 def _area(entry: Entry, record: Record, costs_of: CostsOf) -> dict[str, float]:
     """Nothing if a custom instruction that it ran has no Verilog."""
     custom = frozenset(
-        it.mnemonic for it in load_isa().instructions if it.mnemonic in record.mnemonics
+        instruction.mnemonic
+        for instruction in load_isa().instructions
+        if instruction.mnemonic in record.mnemonics
     )
     field, costs = entry.values.get("sboxes") == "field", costs_of(custom)
     units = added_units(record.mnemonics, entry.point.core.settings, costs, field)
@@ -77,13 +79,13 @@ class Results:
     @cached_property
     def failures(self) -> list[Failure]:
         failed = [
-            (it, key)
-            for it, key in zip(self.plan.entries, self.keys, strict=True)
+            (entry, key)
+            for entry, key in zip(self.plan.entries, self.keys, strict=True)
             if isinstance(key, Failure)
         ]
         return [
-            Failure(f"{label(self.plan.names_of(it))}: {key.message}", key.exit_status)
-            for it, key in failed
+            Failure(f"{label(self.plan.names_of(entry))}: {key.message}", key.exit_status)
+            for entry, key in failed
         ]
 
     def _rows(self) -> Iterator[dict[str, Any]]:
@@ -105,7 +107,7 @@ class Results:
     def frame(self) -> pd.DataFrame:
         """Indexed by entry. Its columns are the records' fields, and each quantity."""
         rows = self._rows()
-        chunks = [pd.DataFrame(it) for it in iter(lambda: list(islice(rows, _CHUNK)), [])]
+        chunks = [pd.DataFrame(chunk) for chunk in iter(lambda: list(islice(rows, _CHUNK)), [])]
         if not chunks:
             return pd.DataFrame()
         frame = pd.concat(chunks).set_index("entry")
@@ -116,7 +118,10 @@ class Results:
             competes = frame["impl"].isin(impls)
             fastest = frame["cycles"].where(competes).groupby(work).transform("min")
             # Without every baseline there is no figure, since the missing one may be the fastest.
-            wanted = {it: len(kernels_of(it).keys() & impls) for it in frame["algorithm"].unique()}
+            wanted = {
+                algorithm: len(kernels_of(algorithm).keys() & impls)
+                for algorithm in frame["algorithm"].unique()
+            }
             present = frame["impl"].where(competes).groupby(work).transform("nunique")
             complete = present == frame["algorithm"].map(wanted)
             frame.insert(after_rates, name, fastest.where(complete) / frame["cycles"])
@@ -125,7 +130,8 @@ class Results:
         cycles = frame["cycles"].to_dict()
         entries = (self.plan.entries[index] for index in frame.index)
         baseline = [
-            min((cycles.get(i, np.nan) for i in it.baselines), default=np.nan) for it in entries
+            min((cycles.get(i, np.nan) for i in entry.baselines), default=np.nan)
+            for entry in entries
         ]
         frame["cost"] = frame["cycles"] / baseline
         frame["gain"], frame["change"] = 1 / frame["cost"], 100 * (frame["cost"] - 1)
@@ -144,7 +150,7 @@ class Results:
 
         A point without a record has no figures.
         """
-        entries = {n: it for n, it in enumerate(self.plan.entries) if it.row is not None}
+        entries = {n: entry for n, entry in enumerate(self.plan.entries) if entry.row is not None}
         names = pd.DataFrame(
             map(self.plan.names_of, entries.values()), index=list(entries), dtype=object
         )

@@ -74,7 +74,7 @@ class Plan:
 
     @property
     def to_measure(self) -> list[Point]:
-        return [it.point for it in self.entries if not self.is_recorded(it)]
+        return [entry.point for entry in self.entries if not self.is_recorded(entry)]
 
 
 def _lists(axes: Axes, algorithm: str) -> dict[str, list[Any]]:
@@ -86,7 +86,9 @@ def _lists(axes: Axes, algorithm: str) -> dict[str, list[Any]]:
     lists |= {"series": [axes.label]} if axes.label else {}
     unused = ("bytes", "streams") if find_workload(algorithm).repeats else ()
     ordered = {"algorithm": lists["algorithm"], "impl": lists["impl"]} | lists
-    return {axis: list(dict.fromkeys(it)) for axis, it in ordered.items() if axis not in unused}
+    return {
+        axis: list(dict.fromkeys(values)) for axis, values in ordered.items() if axis not in unused
+    }
 
 
 def _identity(point: Point) -> tuple[Any, ...]:
@@ -109,8 +111,8 @@ class _Planner:
 
     def __post_init__(self) -> None:
         own = {
-            name.lower(): PacketMix(name=name, sizes=(*it,))
-            for name, it in self.study.mixes.items()
+            name.lower(): PacketMix(name=name, sizes=(*sizes,))
+            for name, sizes in self.study.mixes.items()
         }
         self.mixes = {IMIX.name: IMIX} | own
         self.core = cache(self._core)
@@ -129,8 +131,8 @@ class _Planner:
         impl = "-".join(filter(None, [values["impl"], values.get("variant")]))
         kernels = kernels_of(values["algorithm"])
         choose("implementation", impl, {**implementations(), **kernels})
-        settings = ((key, it) for key, it in values.items() if key not in AXES)
-        overrides = tuple(f"{key}={json.dumps(it)}" for key, it in settings)
+        settings = ((key, value) for key, value in values.items() if key not in AXES)
+        overrides = tuple(f"{key}={json.dumps(value)}" for key, value in settings)
         core = self.core(values["core"], overrides, values.get("sboxes"))
         work: Values = {
             key: values[key] for key in ("bytes", "streams", "warm", "in_place") if key in values
@@ -159,11 +161,11 @@ class _Planner:
         for series in self.study.series:
             if series.label == label:
                 return _in_series(row, series)
-        axes = next(it for it in self.study.axes if it.label == label)
+        axes = next(axes for axes in self.study.axes if axes.label == label)
         lists = _lists(axes, row["algorithm"])
         fixed = {axis: values[0] for axis, values in lists.items() if len(values) == 1}
         return (
-            {axis: it for axis, it in row.items() if axis in lists}
+            {axis: value for axis, value in row.items() if axis in lists}
             | fixed
             | {"defines": axes.defines}
         )
@@ -183,8 +185,10 @@ class _Planner:
         }
         for index, entry in enumerate(self.entries[:]):
             assert entry.row is not None
-            found = (self.add(it, None) for it in self._baselines(entry, *rows[entry.row]))
-            baselines = tuple(it for it in found if it is not None)
+            found = (
+                self.add(baseline, None) for baseline in self._baselines(entry, *rows[entry.row])
+            )
+            baselines = tuple(added for added in found if added is not None)
             self.entries[index] = replace(entry, baselines=baselines)
             for impl in sorted(wanted):
                 plain = {"impl": impl, "variant": None, "compiler": DEFAULT_COMPILER, "defines": ()}
@@ -200,9 +204,13 @@ def _plan(study: Study, path: Path, sim: str) -> Plan:
     where: tuple[str | int, ...] = ("axes",)
     try:
         lists = [
-            (n, it, _lists(it, name)) for n, it in enumerate(study.axes) for name in it.algorithm
+            (n, axes, _lists(axes, name))
+            for n, axes in enumerate(study.axes)
+            for name in axes.algorithm
         ]
-        count = sum(math.prod(map(len, it.values())) for *_, it in lists) * len(study.series or [0])
+        count = sum(math.prod(map(len, values.values())) for *_, values in lists) * len(
+            study.series or [0]
+        )
         if count > MAX_POINTS:
             raise BadInputError(f"{count:,} is past the limit of {MAX_POINTS:,} points; split it")
         for number, axes, values in lists:
@@ -221,7 +229,7 @@ def _plan(study: Study, path: Path, sim: str) -> Plan:
             raise BadInputError("none of its algorithms has any of its implementations")
     except BadInputError as error:
         raise BadInputError(f"{place(path, *where)}: {error}") from error
-    named: Mapping[str, None] = {key: None for it in planner.entries for key in it.values}
+    named: Mapping[str, None] = {key: None for entry in planner.entries for key in entry.values}
     return Plan(
         path.stem,
         study,
@@ -248,5 +256,7 @@ def plan_study(path: Path, sim: str = DEFAULT_SIMULATOR) -> Plan:
     check_views(study, path)
     plan = _plan(study, path, sim)
     _refuse_shared_names(plan, path)
-    check_selections(study, (plan.names_of(it) for it in plan.entries if it.row is not None), path)
+    check_selections(
+        study, (plan.names_of(entry) for entry in plan.entries if entry.row is not None), path
+    )
     return plan

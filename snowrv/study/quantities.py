@@ -88,7 +88,9 @@ def value_text(axis: str, value: Any) -> str:
 
 def label(values: Mapping[str, Any]) -> str:
     """Several axes' values as one phrase."""
-    words = {axis: value_text(axis, it) for axis, it in values.items() if not is_absent(it)}
+    words = {
+        axis: value_text(axis, value) for axis, value in values.items() if not is_absent(value)
+    }
     if "streams" in words:
         count = words.pop("streams")
         if "bytes" not in words:
@@ -108,5 +110,7 @@ def label(values: Mapping[str, Any]) -> str:
         "defines",
     }
     patterns = dict.fromkeys(bare, "{1}") | {"core": "{1} core"}
-    phrases = (patterns.get(axis, "{0}={1}").format(axis, it) for axis, it in words.items() if it)
+    phrases = (
+        patterns.get(axis, "{0}={1}").format(axis, word) for axis, word in words.items() if word
+    )
     return ", ".join(phrases)

@@ -15,7 +15,7 @@ def measure_studies(plans: Sequence[Plan], scheduler: str | None = None) -> list
     """They are measured as one, so that each kernel is built once."""
     keys = iter(execute([point for plan in plans for point in plan.to_measure], scheduler))
     return [
-        Results(plan, [None if plan.is_recorded(it) else next(keys) for it in plan.entries])
+        Results(plan, [None if plan.is_recorded(entry) else next(keys) for entry in plan.entries])
         for plan in plans
     ]
 
@@ -26,8 +26,8 @@ def raise_failures(every: Sequence[Results]) -> None:
     for failure in failures[:_FAILURES_SHOWN]:
         note(f"failed: {failure.message}")
     if failures:
-        wrong = any(it.exit_status == WrongResultError.exit_status for it in failures)
-        total = sum(len(it.keys) for it in every)
+        wrong = any(failure.exit_status == WrongResultError.exit_status for failure in failures)
+        total = sum(len(results.keys) for results in every)
         raise (WrongResultError if wrong else SnowrvError)(
             f"{len(failures):,} of {total:,} points failed"
         )

@@ -34,21 +34,24 @@ def key_of(row: Row, axes: Sequence[str]) -> tuple[Any, ...]:
 def distinct(rows: Sequence[Row], axis: str, order: Sequence[Any] = ()) -> list[Any]:
     """In the order given, or else numbers by size and names as they come."""
     found = dict.fromkeys(key_of(row, [axis])[0] for row in rows)
-    numbers = sorted(it for it in found if isinstance(it, int | float) and not isinstance(it, bool))
-    return list(dict.fromkeys([*(it for it in order if it in found), *numbers, *found]))
+    numbers = sorted(
+        value for value in found if isinstance(value, int | float) and not isinstance(value, bool)
+    )
+    return list(dict.fromkeys([*(value for value in order if value in found), *numbers, *found]))
 
 
 def grouped(
     rows: Sequence[Row], axes: Sequence[str], where: Mapping[str, Sequence[Any]]
 ) -> dict[tuple[Any, ...], list[Row]]:
     ranks = [
-        {it: n for n, it in enumerate(distinct(rows, axis, where.get(axis, ())))} for axis in axes
+        {value: n for n, value in enumerate(distinct(rows, axis, where.get(axis, ())))}
+        for axis in axes
     ]
     groups: dict[tuple[Any, ...], list[Row]] = {}
     for row in rows:
         groups.setdefault(key_of(row, axes), []).append(row)
     ordered = sorted(
-        groups, key=lambda key: [rank[it] for rank, it in zip(ranks, key, strict=True)]
+        groups, key=lambda key: [rank[value] for rank, value in zip(ranks, key, strict=True)]
     )
     return {key: groups[key] for key in ordered}
 
@@ -57,8 +60,8 @@ def leftover_axes(rows: Sequence[Row], used: Sequence[str], axes: Sequence[str])
     """Those that `used` needs besides, so that no two rows have the same place."""
     taken = list(used)
     for axis in axes:
-        if len({key_of(it, [*taken, axis]) for it in rows}) > len(
-            {key_of(it, taken) for it in rows}
+        if len({key_of(row, [*taken, axis]) for row in rows}) > len(
+            {key_of(row, taken) for row in rows}
         ):
             taken.append(axis)
             yield axis
@@ -72,7 +75,7 @@ def stale_cause(row: Row, quantity: str) -> str:
 def origin_notes(rows: Sequence[Row], papers: Sequence[str]) -> list[str]:
     """Where the figures come from that this run did not measure."""
     notes = [load_paper(name).note for name in papers]
-    if recorded := [it for it in rows if it.get("recorded") is True]:
+    if recorded := [row for row in rows if row.get("recorded") is True]:
         sims = " and ".join(dict.fromkeys(row["sim"] for row in recorded))
         notes.append(f"{sims}'s figures are recorded ones; --sim {sims} measures them.")
         if causes := sorted(

@@ -26,15 +26,17 @@ Use = tuple[Keys, str, Any, Collection[Any]]  # where, what kind of name, the na
 
 def _uses(study: Study) -> Iterator[Use]:
     parts: list[Axes | Series] = [*study.axes, *study.series]
-    axes = [*SHOWN_AXES, *dict.fromkeys(key for it in parts for key in it.set)]
+    axes = [*SHOWN_AXES, *dict.fromkeys(key for part in parts for key in part.set)]
     views: list[TableView | PlotView] = [*study.tables, *study.plots]
-    published = [row for it in views for name in it.published for row in load_paper(name).rows()]
+    published = [
+        row for view in views for name in view.published for row in load_paper(name).rows()
+    ]
     choices: dict[str, list[Any]] = {
-        "series": [it.label for it in parts if it.label],
-        "algorithm": [*titles(), *(it["algorithm"] for it in published)],
-        "impl": [*implementations(), *(it["impl"] for it in published)],
+        "series": [part.label for part in parts if part.label],
+        "algorithm": [*titles(), *(row["algorithm"] for row in published)],
+        "impl": [*implementations(), *(row["impl"] for row in published)],
     }
-    choices["impl"] += [name for it in study.axes for name in it.impl or ()]
+    choices["impl"] += [name for own in study.axes for name in own.impl or ()]
 
     def where(
         keys: Keys, conditions: dict[str, list[Any]] | None, free: bool = False
@@ -44,7 +46,7 @@ def _uses(study: Study) -> Iterator[Use]:
                 yield keys, "axis", axis, axes
             known = choices.get(axis)
             yield from (
-                (keys, axis, it, dict.fromkeys(known)) for it in values if known is not None
+                (keys, axis, value, dict.fromkeys(known)) for value in values if known is not None
             )
 
     yield from where(("baseline",), study.baseline, free=True)
@@ -52,9 +54,9 @@ def _uses(study: Study) -> Iterator[Use]:
         yield from where(("axes", index, "baseline"), own.baseline, free=True)
     for index, table in enumerate(study.tables):
         keys: Keys = ("tables", index)
-        named = [*table.rows, *(it.columns for it in table.every_group if it.columns)]
+        named = [*table.rows, *(group.columns for group in table.every_group if group.columns)]
         yield from ((keys, "axis", name, axes) for name in named)
-        for conditions in (table.where, *(it.where for it in table.groups)):
+        for conditions in (table.where, *(group.where for group in table.groups)):
             yield from where(keys, conditions)
     for index, plot in enumerate(study.plots):
         keys = ("plots", index)
@@ -64,15 +66,19 @@ def _uses(study: Study) -> Iterator[Use]:
     for index, conditions in enumerate(study.profiles):
         yield from where(("profiles", index), conditions)
     for index, comparison in enumerate(study.comparisons):
-        every = (each for it in comparison.claims for each in (it.where, it.over))
+        every = (each for claim in comparison.claims for each in (claim.where, claim.over))
         yield from (
-            use for it in (comparison.where, *every) for use in where(("comparisons", index), it)
+            use
+            for conditions in (comparison.where, *every)
+            for use in where(("comparisons", index), conditions)
         )
     for name, lookup in study.figures.items():
         yield from (
-            use for it in (lookup.where, lookup.over) for use in where(("figures", name), it)
+            use
+            for conditions in (lookup.where, lookup.over)
+            for use in where(("figures", name), conditions)
         )
-    for name in (name for it in study.findings for name in FIGURE.findall(it)):
+    for name in (name for finding in study.findings for name in FIGURE.findall(finding)):
         yield ("findings",), "figure", name, study.figures
 
 
@@ -91,21 +97,25 @@ def check_views(study: Study, path: Path) -> None:
 def check_selections(study: Study, points: Iterable[Row], path: Path) -> None:
     """A figure must select exactly one point, and a table or a plot at least one."""
     lookups: list[tuple[Keys, dict[str, list[Any]], Lookup]] = [
-        (("figures", name), {}, it) for name, it in study.figures.items()
+        (("figures", name), {}, lookup) for name, lookup in study.figures.items()
     ]
     for index, comparison in enumerate(study.comparisons):
-        lookups += [(("comparisons", index), comparison.where, it) for it in comparison.claims]
+        lookups += [
+            (("comparisons", index), comparison.where, claim) for claim in comparison.claims
+        ]
     kinds: dict[str, Sequence[TableView | PlotView]] = {
         "tables": study.tables,
         "plots": study.plots,
     }
     wheres = [
-        ((kind, n, "where"), it.where) for kind, each in kinds.items() for n, it in enumerate(each)
+        ((kind, n, "where"), view.where)
+        for kind, each in kinds.items()
+        for n, view in enumerate(each)
     ]
     views: list[tuple[Keys, dict[str, list[Any]]]] = [
         (keys, conditions) for keys, conditions in wheres if conditions
     ]
-    rows = [it | {"published": False} for it in points] if lookups or views else []
+    rows = [point | {"published": False} for point in points] if lookups or views else []
     for keys, conditions in views:
         if not select(rows, conditions):
             raise BadInputError(f"{place(path, *keys)}: the study has no point with {conditions}")

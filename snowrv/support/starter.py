@@ -9,7 +9,7 @@ from snowrv.support.files import make_folder, write_whole
 
 def start_workspace(folder: Path) -> None:
     if folder.exists() and (
-        not folder.is_dir() or any(it.name != ".git" for it in folder.iterdir())
+        not folder.is_dir() or any(entry.name != ".git" for entry in folder.iterdir())
     ):
         raise BadInputError(f"{folder} is not an empty folder; name a new one")
     for source in paths.STARTER.rglob("*"):

@@ -12,8 +12,8 @@ def unit_costs(mnemonics: Collection[str] = ()) -> dict[str, UnitCost]:
     costs = recorded_synthesis().by_name
     own = [
         name
-        for name, it in all_units().items()
-        if name not in costs and {*it.serves} & {*mnemonics}
+        for name, unit in all_units().items()
+        if name not in costs and {*unit.serves} & {*mnemonics}
     ]
     return run_synthesis(find_units(own)).by_name | costs if own else costs
 
@@ -33,11 +33,11 @@ def added_units(
         across = core.units.vector * max(1, core.vector.datapath // unit.bits)
         return across * (True in vector) + (False in vector)
 
-    chosen = [it for it in _with_sboxes(costs, field) if copies(it)]
-    for shared in [it for it in chosen if len(it.serves) > 1]:
-        if alone := [it for it in chosen if {*it.serves} < {*shared.serves}]:
-            saves = shared.area_um2 < sum(it.area_um2 for it in alone)
-            chosen = [it for it in chosen if it not in (alone if saves else [shared])]
+    chosen = [unit for unit in _with_sboxes(costs, field) if copies(unit)]
+    for shared in [unit for unit in chosen if len(unit.serves) > 1]:
+        if alone := [unit for unit in chosen if {*unit.serves} < {*shared.serves}]:
+            saves = shared.area_um2 < sum(part.area_um2 for part in alone)
+            chosen = [unit for unit in chosen if unit not in (alone if saves else [shared])]
     return [(unit, copies(unit)) for unit in chosen]
 
 
@@ -47,7 +47,7 @@ def field_latencies(core: CoreSettings) -> dict[str, int]:
     for unit in recorded_synthesis().units:
         if unit.name.endswith(FIELD):
             cycles = core.custom.by_rule(unit.steps)
-            custom = [f"custom.latency.{it}" for it in unit.serves]
+            custom = [f"custom.latency.{mnemonic}" for mnemonic in unit.serves]
             for key in ["vector.latency.aes"] if unit.name == STEP + FIELD else custom:
                 settings[key] = max(cycles, settings.get(key, 0))
     return settings

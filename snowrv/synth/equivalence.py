@@ -33,7 +33,9 @@ class _Subject:
 
 def bench_sources(units: Sequence[Unit]) -> dict[str, str]:
     isa = load_isa()
-    subjects = [_Subject(unit, it) for unit in units for it in unit.instructions or [None]]
+    subjects = [
+        _Subject(unit, instruction) for unit in units for instruction in unit.instructions or [None]
+    ]
     values = {"subjects": subjects, "isa": isa, "registers": ["vd", "vs2", "vs1"]}
     names = ("bench.sv", "subjects.hpp")
     made = {name: render_file(TEMPLATES / f"{name}.j2", **values) for name in names}

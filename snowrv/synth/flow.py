@@ -95,7 +95,7 @@ def read_library(path: Path | None) -> Library:
         return Library(path, sha256, **_remembered([sha256, digest(_SCRIPTS)], path, _probe))
     except (ToolError, IndexError) as error:
         raise BadInputError(
-            f"{path}: {' and '.join(Path(it).name for it in tools)} cannot use it as a Liberty "
+            f"{path}: {' and '.join(Path(tool).name for tool in tools)} cannot use it as a Liberty "
             f"library, which needs an inverter, a buffer and a NAND gate. {error}"
         ) from error
 

@@ -46,12 +46,12 @@ class Synthesis(BaseModel, frozen=True):
 
     @property
     def by_name(self) -> dict[str, UnitCost]:
-        return {it.name: it for it in self.units}
+        return {unit.name: unit for unit in self.units}
 
     def stale(self) -> list[str]:
         """The units whose Verilog or flow has changed since."""
         now = {name: flow.unit_digest(unit) for name, unit in all_units().items()}
-        return [it.name for it in self.units if now.get(it.name) != it.sha256]
+        return [unit.name for unit in self.units if now.get(unit.name) != unit.sha256]
 
 
 def run_synthesis(units: Sequence[Unit], liberty: Path | None = None) -> Synthesis:
@@ -64,17 +64,19 @@ def run_synthesis(units: Sequence[Unit], liberty: Path | None = None) -> Synthes
         raise WrongResultError("; ".join(f"unit {name}, {case}" for name, case in wrong.items()))
     figures = run_all("Synthesising", lambda unit: flow.synthesise(unit, library), units)
     step = next(
-        it["delay_ns"] for unit, it in zip(units, figures, strict=True) if unit.name == STEP
+        measured["delay_ns"]
+        for unit, measured in zip(units, figures, strict=True)
+        if unit.name == STEP
     )
     costs = [
         UnitCost.model_validate(
-            it
+            measured
             | {"name": unit.name, "title": unit.title, "bits": unit.inputs[0]}
             | {"serves": unit.serves, "sha256": flow.unit_digest(unit)}
-            | {"nand2": round(it["area_um2"] / library.nand2_um2)}
-            | {"steps": round(it["delay_ns"] / step, 3)}
+            | {"nand2": round(measured["area_um2"] / library.nand2_um2)}
+            | {"steps": round(measured["delay_ns"] / step, 3)}
         )
-        for unit, it in zip(units, figures, strict=True)
+        for unit, measured in zip(units, figures, strict=True)
     ]
     return Synthesis(
         library=library.path.stem,

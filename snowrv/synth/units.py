@@ -58,7 +58,7 @@ def _sources(module: str, files: Mapping[str, Path]) -> tuple[Path, ...]:
     for path in found:
         code = re.sub("//.*", "", read(path, "text"))
         named = (files[word] for word in dict.fromkeys(re.findall(r"\w+", code)) if word in files)
-        found += [it for it in named if it not in found]
+        found += [path for path in named if path not in found]
     return tuple(found)
 
 
@@ -66,10 +66,10 @@ def _plain_units(folders: Sequence[Path]) -> Iterator[Unit]:
     manifest = load(_Manifest, paths.RTL / "units.toml", "TOML")
     nearby = (path for folder in folders for path in sorted(folder.rglob("*")))
     files = {path.stem: path for path in nearby if path.suffix in (".v", ".vh")}
-    by_mnemonic = {it.mnemonic: it for it in load_isa().instructions}
+    by_mnemonic = {instruction.mnemonic: instruction for instruction in load_isa().instructions}
 
     def datapath(name: str, title: str, module: str, serves: Sequence[str]) -> Unit:
-        members = tuple(by_mnemonic[it] for it in serves)
+        members = tuple(by_mnemonic[mnemonic] for mnemonic in serves)
         bits = members[0].group_bits
         return Unit(
             name, title, module, _sources(module, files), (bits,), bits, (*serves,), members
@@ -79,9 +79,9 @@ def _plain_units(folders: Sequence[Path]) -> Iterator[Unit]:
         module = block.module or name
         ports = (tuple(block.inputs), block.output)
         yield Unit(name, block.title, module, _sources(module, files), *ports, tuple(block.serves))
-    for mnemonic, it in by_mnemonic.items():
-        if it.function in files:
-            yield datapath(mnemonic, it.spec.synopsis, it.function, [mnemonic])
+    for mnemonic, instruction in by_mnemonic.items():
+        if instruction.function in files:
+            yield datapath(mnemonic, instruction.spec.synopsis, instruction.function, [mnemonic])
     for name, shared in manifest.shared.items():
         yield datapath(name, shared.title, name, shared.serves)
 

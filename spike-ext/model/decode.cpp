@@ -34,9 +34,10 @@ MemoryOperand scalar_access(const MemoryForm& form, insn_t insn) {
                                                        {"c.ldsp", insn.rvc_ldsp_imm()},
                                                        {"c.swsp", insn.rvc_swsp_imm()},
                                                        {"c.sdsp", insn.rvc_sdsp_imm()}};
-  return {.offset = offsets.at(form.addressing),
-          .bytes = form.bytes,
-          .address_mask = form.addressing == "block" ? -std::uint64_t{form.bytes} : ~std::uint64_t{0}};
+  return {
+      .offset = offsets.at(form.addressing),
+      .bytes = form.bytes,
+      .address_mask = form.addressing == "block" ? -std::uint64_t{form.bytes} : ~std::uint64_t{0}};
 }
 
 // The data are a load's result, or a store's last source. Any indices are the first source.
@@ -44,7 +45,8 @@ MemoryOperand vector_access(const MemoryForm& form, insn_t insn, Decoded& decode
   static const std::map<std::string, Pattern> patterns = {{"unit", Pattern::kUnitStride},
                                                           {"strided", Pattern::kStrided},
                                                           {"indexed", Pattern::kIndexed}};
-  VectorOperand& data = decoded.vector_result ? *decoded.vector_result : decoded.vector_sources.back();
+  VectorOperand& data =
+      decoded.vector_result ? *decoded.vector_result : decoded.vector_sources.back();
   if (data.span == Span::kWhole) {
     decoded.reads.vector = 0;  // it ignores vl and vtype
   } else {
@@ -75,7 +77,8 @@ void add_registers(const DecodeTable& table, const Form& form, insn_t insn, Deco
     } else {
       decoded.vector_sources.push_back(vector_operand(field, insn));
       if (steers) decoded.steering_vector = decoded.vector_sources.back();
-      if (field.width == 0) decoded.masked = false;  // v0 is data, so it leaves no element as it was
+      if (field.width == 0)
+        decoded.masked = false;  // v0 is data, so it leaves no element as it was
     }
   }
 }
@@ -83,8 +86,9 @@ void add_registers(const DecodeTable& table, const Form& form, insn_t insn, Deco
 }  // namespace
 
 std::optional<Decoded> decode(const DecodeTable& table, insn_t insn) {
-  const auto found = std::ranges::find_if(
-      table.patterns, [&](const auto& pattern) { return (insn.bits() & pattern[1]) == pattern[0]; });
+  const auto found = std::ranges::find_if(table.patterns, [&](const auto& pattern) {
+    return (insn.bits() & pattern[1]) == pattern[0];
+  });
   if (found == table.patterns.end()) return std::nullopt;
   const Form& form = table.forms[(*found)[2]];
 

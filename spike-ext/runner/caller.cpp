@@ -48,7 +48,8 @@ void Caller::begin(const CallRequest& call) {
   const std::uint64_t lowest = stack_.start + stack_.bytes - dirty_stack_bytes_;
   if (lowest < state_.XPR[X_SP]) scramble(machine_.addr_to_mem(lowest), state_.XPR[X_SP] - lowest);
   for (const Region& buffer : call.buffers) {
-    if (buffer.blank && buffer.bytes) std::memset(machine_.addr_to_mem(buffer.start), 0xFF, buffer.bytes);
+    if (buffer.blank && buffer.bytes)
+      std::memset(machine_.addr_to_mem(buffer.start), 0xFF, buffer.bytes);
   }
 }
 

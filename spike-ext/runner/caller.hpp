@@ -1,4 +1,5 @@
-// Holds a call to the calling convention: it inherits only its arguments, and restores what it must.
+// Holds a call to the calling convention: it inherits only its arguments, and restores what it
+// must.
 #pragma once
 
 #include <optional>

@@ -56,7 +56,8 @@ CallResult Monitor::run_call(const CallRequest& call) {
 }
 
 // Nearly all the time is spent here, so all that a scalar instruction needs is inlined.
-[[gnu::flatten]] Monitor::Site& Monitor::run_to_return(const CallRequest& call, CallResult& result) {
+[[gnu::flatten]] Monitor::Site& Monitor::run_to_return(const CallRequest& call,
+                                                       CallResult& result) {
   Site* site = &site_at(state_.pc, request_.harness.call);
   for (std::uint64_t steps = 0; steps != call.instruction_limit; ++steps) {
     step(*site, call, result);
@@ -154,7 +155,8 @@ Monitor::Site& Monitor::site_at(reg_t pc, reg_t from) {
   site->fetched = machine_.fetch(pc);
   site->operation.pc = pc;
   auto decoded = decode(request_.decode_table, site->fetched.insn);
-  if (!decoded || ((decoded->vector || decoded->sets_vl) && !machine_.hart().any_vector_extensions())) {
+  if (!decoded ||
+      ((decoded->vector || decoded->sets_vl) && !machine_.hart().any_vector_extensions())) {
     execute(*site);  // an illegal instruction is better reported as that
     throw fault("unclassified", pc);
   }

@@ -50,7 +50,7 @@ class Monitor {
   // Runs the harness's next call to its end. Throws a Fault.
   CallResult run_call(const CallRequest& call);
 
- // The address of every instruction that any call has run.
+  // The address of every instruction that any call has run.
   std::vector<std::uint64_t> reached() const;
 
  private:
@@ -73,7 +73,8 @@ class Monitor {
   Site& site_at(reg_t pc, reg_t from);
   std::unique_ptr<Site> make_site(reg_t pc);
   Fault fault(const char* kind, reg_t pc, reg_t value = 0, reg_t trap_value = 0);
-  void check(Access access, const Operation& operation, const CallRequest& call, CallResult& result);
+  void check(Access access, const Operation& operation, const CallRequest& call,
+             CallResult& result);
   std::vector<SiteProfile> take_profile(bool wanted);
 
   const Request& request_;

@@ -34,8 +34,8 @@ Tracer::Tracer(const Window& window, const Core& core) : window_(window) {
   for (const unsigned count : core.units) units_.emplace_back(count);
 }
 
-[[gnu::noinline]] void Tracer::follow(const Decoded& decoded, const Operation& operation, const Pipeline& pipeline,
-                    vectorUnit_t& unit) {
+[[gnu::noinline]] void Tracer::follow(const Decoded& decoded, const Operation& operation,
+                                      const Pipeline& pipeline, vectorUnit_t& unit) {
   const Producer self{before_.instructions, operation.pc};
   if (!first_ && operation.pc == window_.start) first_ = self.index + window_.skip;
   if (first_ && self.index >= *first_ && steps_.size() < window_.count) {

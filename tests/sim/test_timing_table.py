@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from bracex import expand
 from common import assemble, edit, needs_llvm, succeeds
 from test_cycle_model import E32, cycles_each
 
@@ -25,18 +26,14 @@ LEFT_OUT = {
     "RV32 only": r"aes32.*|sha512(sig.[hl]|sum.r)|(un)?zip|fmv[hp].*|rev8\.rv32",
     "experimental in clang 19, under a name that Spike refuses": r"amocas.*|.*\.(aq|rl)",
     "not beside D": r"cm\..*",
-    "not in clang 19": r"f(?!eq\.[hsd]|l[et]q\.[hsd]).*(\.q(\.|$).*|[ls]q$)|b(eq|ne)i|xperm(16|32)|v.*dot.*|v(w?abd|abs|pair|(un)?zip).*"
-    r"|vfext.*|vfncvt.*(\.q|sat.*)",
+    "quad precision": r"f.*\.q(\..*)?|f[ls]q",
+    "not ratified": r"b(eq|ne)i|xperm(16|32)|v.*dot.*|v(w?abd|abs|pair|(un)?zip).*|vfext.*"
+    r"|vfncvt.*(\.q|sat.*)",
 }
-SCALAR = (
-    "zba zbb zbc zbs zbkb zbkx zcb zcmop zicond zimop zknd zkne zknh zksed zksh zfa zfh zfbfmin"
+EXTENSIONS = expand(
+    "{v,zb{a,b,c,s,kb,kx},zc{b,mop},zi{cond,mop,cbom,cboz},zk{nd,ne,nh,sed,sh},zf{a,h,bfmin},"
+    "za{bha,wrs},zv{bb,bc,kg,kned,knhb,ksed,ksh,fh,fbfwma}}"
 )
-SCALAR += " zabha zawrs zicbom zicboz"
-EXTENSIONS = [
-    "v",
-    *SCALAR.split(),
-    *"zvbb zvbc zvkg zvkned zvknhb zvksed zvksh zvfh zvfbfwma".split(),
-]
 FEATURES = ",".join(f"+{name}" for name in EXTENSIONS)
 STANDARD = [row for row in decode_table(load_isa()) if row.timing_class in timing_classes()]
 

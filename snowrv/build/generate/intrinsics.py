@@ -75,8 +75,15 @@ def forms(instruction: Instruction, vendor: str | None = None) -> list[Form]:
     vendor = vendor or instruction.vendor
     suffixes = ["", "_tu", *(["_m", "_tum", "_tumu", "_mu"] if instruction.spec.maskable else [])]
     return [
-        Form(instruction, vendor, it, "m" in it, keeps_tail="tu" in it, keeps_inactive="mu" in it)
-        for it in suffixes
+        Form(
+            instruction,
+            vendor,
+            suffix,
+            "m" in suffix,
+            keeps_tail="tu" in suffix,
+            keeps_inactive="mu" in suffix,
+        )
+        for suffix in suffixes
     ]
 
 

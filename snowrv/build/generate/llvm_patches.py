@@ -27,7 +27,7 @@ class Patch:
         return {path: text for path, text in self.new_files.items() if "/test/" in path}
 
     def diff(self, with_tests: bool = True) -> str:
-        files = (it for it in self.new_files.items() if with_tests or it[0] not in self.tests)
+        files = (file for file in self.new_files.items() if with_tests or file[0] not in self.tests)
         return self.hooks + "".join(_creation(path, text) for path, text in files)
 
     def as_mail(self) -> str:

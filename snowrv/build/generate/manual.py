@@ -37,15 +37,20 @@ def _diagram(instruction: Instruction) -> str:
 
 def manual_pages(isa: Isa, beside_the_docs: bool = True) -> dict[str, str]:
     cores = [load_core(name) for name in shipped_cores()]
-    operations = {it.mnemonic: operation_source(isa, it) for it in isa.instructions}
+    operations = {
+        instruction.mnemonic: operation_source(isa, instruction) for instruction in isa.instructions
+    }
     pages = {
         "README.md": render(
             "manual_index.md", isa=isa, cores=cores, steps=STEPS, linked=beside_the_docs
         )
     }
     for extension in isa.extensions:
-        members = [it for it in isa.instructions if it.extension is extension]
+        members = [member for member in isa.instructions if member.extension is extension]
         pages[f"{extension.name.lower()}.md"] = render(
             "manual_extension.md", extension=extension, members=members, operations=operations
         )
-    return pages | {f"encodings/{it.mnemonic}.svg": _diagram(it) for it in isa.instructions}
+    return pages | {
+        f"encodings/{instruction.mnemonic}.svg": _diagram(instruction)
+        for instruction in isa.instructions
+    }

@@ -22,7 +22,10 @@ def _schemas() -> dict[str, str]:
         "extension.schema.json": ExtensionDescription.model_json_schema(),
         "instruction.schema.json": InstructionDescription.model_json_schema(),
     }
-    return {name: json.dumps({"$comment": NOTICE} | it, indent=1) for name, it in schemas.items()}
+    return {
+        name: json.dumps({"$comment": NOTICE} | schema, indent=1)
+        for name, schema in schemas.items()
+    }
 
 
 def manual_folder(isa: Isa) -> Path:
@@ -34,7 +37,7 @@ def _patch_folder(isa: Isa) -> Path:
 
 
 def _patches(isa: Isa) -> dict[str, str]:
-    return {f"{it.name}.patch": it.as_mail() for it in patch_series(isa)}
+    return {f"{patch.name}.patch": patch.as_mail() for patch in patch_series(isa)}
 
 
 def _committed(isa: Isa) -> dict[Path, str]:

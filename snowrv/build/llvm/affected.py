@@ -20,7 +20,7 @@ def affected_sources(source: Path, changed: Iterable[str]) -> list[str]:
     includers: dict[str, list[Path]] = defaultdict(list)
     found = {source / name for name in changed}
     for folder in ("llvm/include", "llvm/lib", "clang/include", "clang/lib"):
-        for file in (it for it in (source / folder).rglob("*.*") if it.suffix != ".td"):
+        for file in (path for path in (source / folder).rglob("*.*") if path.suffix != ".td"):
             text = file.read_bytes() if file.is_file() else b""
             for included in _INCLUDE.findall(text):
                 includers[Path(included.decode()).name].append(file)

@@ -145,7 +145,7 @@ def _libraries() -> list[str]:
     archives = sorted(Path(_config("--libdir")).glob("lib*.a"))
     wanted = re.compile(rf"lib(clang(?!Tidy|d)|LLVM(?!{targets}|Exegesis|BOLT))")
     system = _config("--link-static", "--system-libs").split()
-    return [*(str(it) for it in archives if wanted.match(it.name)), *system]
+    return [*(str(archive) for archive in archives if wanted.match(archive.name)), *system]
 
 
 def _compile(work: Path, diffs: list[str]) -> None:
@@ -153,13 +153,13 @@ def _compile(work: Path, diffs: list[str]) -> None:
     tables = _tables(source)
     _ninja(work, "tables", tables=tables, sources=[], tools={}, libraries=[])
 
-    public = [it.output for it in tables if "/" in it.output]
+    public = [table.output for table in tables if "/" in table.output]
     _, different, absent = filecmp.cmpfiles(work / "generated", installed, public, shallow=False)
     # Nothing outside the back end includes its files, and all of it is compiled anyway.
     patched = re.findall(rf"^\+\+\+ b/(?!{BACKEND})(\S+)", "".join(diffs), re.MULTILINE)
 
     def units(folder: str) -> list[str]:
-        return sorted(str(it.relative_to(source)) for it in (source / folder).rglob("*.cpp"))
+        return sorted(str(path.relative_to(source)) for path in (source / folder).rglob("*.cpp"))
 
     sources = {
         _CURL_USER,

@@ -45,7 +45,9 @@ def _from_tarball(tarball: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def _from_tree(tree: Path) -> Iterator[tuple[str, bytes]]:
-    for path in (it for folder in (*_FOLDERS, "llvm/cmake") for it in (tree / folder).rglob("*")):
+    for path in (
+        found for folder in (*_FOLDERS, "llvm/cmake") for found in (tree / folder).rglob("*")
+    ):
         if _USED.fullmatch(name := path.relative_to(tree).as_posix()):
             yield name, path.read_bytes()
 
@@ -71,7 +73,7 @@ def _download(folder: Path) -> Path:
     codename = platform.freedesktop_os_release().get("VERSION_CODENAME", "")
     query = ["--no-release-info", "--format", "$(REPO_URI) $(RELEASE) $(COMPONENT)"]
     mirrors = run([APT_GET.path, "indextargets", *query, "Identifier: Packages"]).splitlines()
-    lines = {f"deb-src {it}\n" for it in mirrors if it.split()[1].startswith(codename)}
+    lines = {f"deb-src {mirror}\n" for mirror in mirrors if mirror.split()[1].startswith(codename)}
     (folder / "sources.list").write_text("".join(sorted(lines)), "utf-8")
     for name in ("parts", "lists/partial", "cache"):
         (folder / name).mkdir(parents=True)

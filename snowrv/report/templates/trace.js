@@ -43,7 +43,7 @@ function draw() {
 function stallLine(stall) {
   const line = element("p", {}, `Waited ${reason(stall)} `);
   const name = `#${stall.index} ${stall.text}`;
-  if (stall.text && stall.index < firstIndex) line.append(`${name}, before this stretch`);
+  if (stall.text && stall.index < firstIndex) line.append(`${name}, before this window`);
   else if (stall.text) line.append(element("button", { onclick: () => choose(stall.index - firstIndex) }, name));
   return line;
 }

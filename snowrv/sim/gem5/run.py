@@ -92,7 +92,7 @@ def repeat_on_gem5(on_spike: Outcome, core: Core, timed: bool) -> Outcome:
     ended, program, calls = on_spike.report.calls, on_spike.program, on_spike.calls
     if not ended:
         return on_spike
-    limits = [2 * it.totals.instructions + 1000 for it in ended]
+    limits = [2 * report.totals.instructions + 1000 for report in ended]
     done = run_gem5(program, core, calls, limits, timed)
     reports = [_call_report(done, i, ended[i]) for i in range(len(done.monitored.profiles))]
     fault = on_spike.report.fault

@@ -55,7 +55,7 @@ def instruction_classes(core: CoreSettings, isa: Isa) -> list[InstructionClass]:
 def _tokens(core: CoreSettings, classes: list[InstructionClass]) -> list[tuple[str, int]]:
     """A unit and a latency for each. The memory ports have a limit of MinorCPU's own."""
     single = {name for name, count in core.units if count == 1 < core.issue_width} - {"memory"}
-    tokens = sorted({(it.unit, it.latency) for it in classes if it.unit in single})
+    tokens = sorted({(timed.unit, timed.latency) for timed in classes if timed.unit in single})
     if len(tokens) > _TOKENS:
         raise BadInputError(f"on gem5, the units may have {_TOKENS} different latencies in all")
     return tokens
@@ -64,19 +64,19 @@ def _tokens(core: CoreSettings, classes: list[InstructionClass]) -> list[tuple[s
 def decoder_parameters(core: CoreSettings, isa: Isa, with_tokens: bool) -> dict[str, Any]:
     classes = instruction_classes(core, isa)
     tokens = list(enumerate(_tokens(core, classes))) if with_tokens else []
-    names, patterns = [it.name for it in classes], decode_table(isa)
+    names, patterns = [timed.name for timed in classes], decode_table(isa)
     return {
         "classes": names,
         "matches": [pattern.match for pattern in patterns],
         "masks": [pattern.mask for pattern in patterns],
         "pattern_classes": [names.index(pattern.timing_class) for pattern in patterns],
-        "op_classes": [it.op_classes[0] for it in classes],
+        "op_classes": [timed.op_classes[0] for timed in classes],
         "awaited_tokens": [
-            sum(1 << bit for bit, (unit, _) in tokens if unit == it.unit) for it in classes
+            sum(1 << bit for bit, (unit, _) in tokens if unit == timed.unit) for timed in classes
         ],
         "own_tokens": [
-            sum(1 << bit for bit, token in tokens if token == (it.unit, it.latency))
-            for it in classes
+            sum(1 << bit for bit, token in tokens if token == (timed.unit, timed.latency))
+            for timed in classes
         ],
     }
 
@@ -90,7 +90,7 @@ def minor_units(core: CoreSettings, isa: Isa) -> list[dict[str, Any]]:
     tokens = _tokens(core, classes)
 
     def unit(kind: str, latency: int) -> dict[str, Any]:
-        members = [it for it in classes if (it.unit, it.latency) == (kind, latency)]
+        members = [timed for timed in classes if (timed.unit, timed.latency) == (kind, latency)]
         early = [cycles - 1 for name, cycles in tokens if name == kind]
         timing = {"opLat": latency, "extraAssumedLat": 0, "srcRegsRelativeLats": [*early, 0]}
         if kind == "memory":
@@ -98,10 +98,10 @@ def minor_units(core: CoreSettings, isa: Isa) -> list[dict[str, Any]]:
         if kind == ASSEMBLE:  # issues a cycle after the last load, and ends with it
             load = core.latency_of("vector.load")
             timing |= {"opLat": max(1, load - 1), "srcRegsRelativeLats": [load]}
-        op_classes = sorted({name for it in members for name in it.op_classes})
+        op_classes = sorted({name for member in members for name in member.op_classes})
         return {"copies": _COPIES.get(kind, 2), "op_classes": op_classes, **timing}
 
-    return [unit(*key) for key in sorted({(it.unit, it.latency) for it in classes})]
+    return [unit(*key) for key in sorted({(timed.unit, timed.latency) for timed in classes})]
 
 
 def o3_units(core: CoreSettings, isa: Isa) -> list[dict[str, Any]]:
@@ -111,10 +111,10 @@ def o3_units(core: CoreSettings, isa: Isa) -> list[dict[str, Any]]:
         {
             "count": count,
             "latencies": {
-                name: _cycles_in_unit(kind, it.latency)
-                for it in classes
-                if it.unit == kind
-                for name in it.op_classes
+                name: _cycles_in_unit(kind, timed.latency)
+                for timed in classes
+                if timed.unit == kind
+                for name in timed.op_classes
             },
         }
         for kind, count in [*core.units, (ASSEMBLE, core.units.memory)]

@@ -49,23 +49,25 @@ def _overlap(a: Instruction, b: Instruction) -> bool:
 
 
 def _free_encoding(instruction: Instruction, everything: Sequence[Instruction]) -> str:
-    others = [it for it in everything if it is not instruction and it.spec.encoding]
+    others = [other for other in everything if other is not instruction and other.spec.encoding]
     for funct3, funct6 in product([2, 0, 1, 3, 4, 5, 6, 7], range(64)):
         encoding = Encoding(funct6=funct6, funct3=funct3)
         trial = replace(
             instruction, spec=instruction.spec.model_copy(update={"encoding": encoding})
         )
         fits = instruction.spec.fits(encoding) and trial.match & ~trial.mask == 0
-        if fits and not any(_overlap(trial, it) for it in others):
+        if fits and not any(_overlap(trial, other) for other in others):
             return f"this one is free: encoding: {{funct6: {funct6:#08b}, funct3: {funct3:#05b}}}"
     return "its opcode is full, so choose another"
 
 
 def _refuse_clashes(instructions: Sequence[Instruction]) -> None:
-    for it in instructions:
-        if not it.spec.encoding:
-            advice = _free_encoding(it, instructions)
-            raise BadInputError(f"{place(it.path, 'mnemonic')}: it has no encoding; {advice}")
+    for instruction in instructions:
+        if not instruction.spec.encoding:
+            advice = _free_encoding(instruction, instructions)
+            raise BadInputError(
+                f"{place(instruction.path, 'mnemonic')}: it has no encoding; {advice}"
+            )
     for a, b in combinations(instructions, 2):
         both = f"{b.mnemonic} and {a.mnemonic} ({a.path})"
         if a.function == b.function:
@@ -83,7 +85,7 @@ def _extended(isa: Isa, folder: Path) -> Isa:
     """An extension may have a semantics header of its own."""
     for file in sorted(folder.glob("*/extension.yaml")):
         extension = load(ExtensionDescription, file, "YAML")
-        if any(it.name == extension.name for it in isa.extensions):
+        if any(earlier.name == extension.name for earlier in isa.extensions):
             raise BadInputError(f"{place(file, 'name')}: {extension.name} is taken; rename it")
         own = file.with_name(SEMANTICS)
         needs_own = folder != isa.folder or own.exists()
@@ -124,4 +126,8 @@ def load_isa(folder: Path | None = None) -> Isa:
 def isa_for(extensions: Sequence[str]) -> Isa:
     """A program that has none of a workspace's extensions needs no tool built for them."""
     own = load_isa().extensions[len(built_in_isa().extensions) :]
-    return load_isa() if any(it.name.lower() in extensions for it in own) else built_in_isa()
+    return (
+        load_isa()
+        if any(extension.name.lower() in extensions for extension in own)
+        else built_in_isa()
+    )

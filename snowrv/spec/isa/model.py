@@ -201,8 +201,10 @@ class Instruction:
     def immediates(self) -> list[Immediate]:
         described = [(name, self.extension.immediates[name]) for name in self.spec.immediates]
         return [
-            Immediate(name, it.bits[1], it.bits[0] - it.bits[1] + 1, tuple(it.values))
-            for name, it in described
+            Immediate(
+                name, stated.bits[1], stated.bits[0] - stated.bits[1] + 1, tuple(stated.values)
+            )
+            for name, stated in described
         ]
 
     @property
@@ -273,14 +275,22 @@ class Isa:
     def instruction(self, name: str) -> Instruction:
         """The vendor's prefix and the suffix may be left out, if that leaves no doubt."""
         wanted = f".{name.lower()}."
-        found = [it for it in self.instructions if wanted in f".{it.mnemonic}."]
-        by_mnemonic = {it.mnemonic: it for it in found or self.instructions}
+        found = [
+            instruction
+            for instruction in self.instructions
+            if wanted in f".{instruction.mnemonic}."
+        ]
+        by_mnemonic = {
+            instruction.mnemonic: instruction for instruction in found or self.instructions
+        }
         return found[0] if len(found) == 1 else choose("instruction", name, by_mnemonic)
 
     @cached_property
     def _content(self) -> tuple[str, ...]:
-        described = [*self.extensions, *(it.spec for it in self.instructions)]
-        return *(it.model_dump_json() for it in described), *map(repr, self.headers.values())
+        described = [*self.extensions, *(instruction.spec for instruction in self.instructions)]
+        return *(description.model_dump_json() for description in described), *map(
+            repr, self.headers.values()
+        )
 
     def __hash__(self) -> int:
         return hash(self._content)
