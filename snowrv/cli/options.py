@@ -39,7 +39,7 @@ Sim = Annotated[
     typer.Option(help=f"One of {', '.join(SIMULATORS)}.", callback=_known_simulator),
 ]
 CompilerName = Annotated[
-    str, typer.Option(help="clang, snow-clang (patched) or gcc, and any flags: 'snow-clang -O3'.")
+    str, typer.Option(help="clang, gcc or the patched clang, and any flags: 'clang -O3'.")
 ]
 SpikePrefix = Annotated[
     Path | None,

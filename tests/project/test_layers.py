@@ -44,7 +44,9 @@ def test_nothing_above_the_protocol_names_a_simulator(layer):
 def test_the_machinery_names_no_cipher_and_no_implementation():
     names = r"snow(?!rv)|u[ei]a2|nea4|aes256|\"(rvv|zvk|sdr|stepwise|micro)\""
     found = lines_with(names, paths.PACKAGE, paths.SPIKE_EXT, paths.KERNELS / "harness")
-    assert [line for line in found if "laboratory for the SNOW ciphers" not in line] == []
+    # What the product is called, a file of the extras, and the manual's notice on patents.
+    allowed = r"laboratory for the SNOW ciphers|SnowObjects\.py|patents"
+    assert [line for line in found if not re.search(allowed, line)] == []
 
 
 def test_the_tests_mirror_the_layers():

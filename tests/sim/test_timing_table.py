@@ -151,8 +151,14 @@ def mca_latencies(pairs):
 
 @needs_llvm
 def test_llvm_mca_gives_every_instruction_the_models_latency():
-    pairs = [(f"e{sew}, m2", disassembled()[row]) for row, (sew, _) in on_the_model().items()]
-    both = zip(on_the_model().items(), mca_latencies(pairs), strict=True)
+    of_unknown_width = r"vle\d+ff|v[ls][uo]xei|vfncvtbf16"  # as docs/llvm.md says
+    known = {
+        row: ours
+        for row, ours in on_the_model().items()
+        if not re.match(of_unknown_width, row.name)
+    }
+    pairs = [(f"e{sew}, m2", disassembled()[row]) for row, (sew, _) in known.items()]
+    both = zip(known.items(), mca_latencies(pairs), strict=True)
     assert [(row.name, ours, theirs) for (row, (_, ours)), theirs in both if ours != theirs] == []
 
 

@@ -86,7 +86,7 @@ def test_a_workspace_declares_its_own_speed_up(toy):
         ("toy.c", "return -1;", "return 0;", 1, "toy_open returned 0, not -1"),
         ("toy.c", "+ sum(out, bytes) +", "+", 1, "tag differs"),
         ("kernels.toml", "u64", "u65", 2, "past the limit of 64"),
-        ("kernels.toml", "wide: u64", "wide: int", 2, "must be NAME: KIND"),
+        ("kernels.toml", "wide: u64", "wide: long", 2, "must be NAME: KIND"),
         ("kernels.toml", "wide: u64", "count: u64", 2, "each with its own name"),
         ("kernels.toml", "tag: out[1]", "tag: out[]", 2, "must have the form"),
         ("kernels.toml", "bits(aad)", "bits(add)", 2, "Did you mean 'aad'"),
