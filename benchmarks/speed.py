@@ -142,7 +142,7 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         for benchmark in (reproduce, synthesis, studies, an_edit):
             benchmark(scratch)
-        print("Spike with the cycle model, against plain Spike (target: within 20×)")
+        print("Spike with the cycle model, against plain Spike (target: 5× on scalar code)")
         against_plain_spike(scratch, "uea2", "reference", 64 << 10)
         against_plain_spike(scratch, "uea2", "tables", 4 * MIB)
         against_plain_spike(scratch, "uea2", "sdr", 4 * MIB)

@@ -1,6 +1,7 @@
 """The command line. Results go to standard output, and progress to standard error."""
 
 import sys
+from collections.abc import Callable
 from importlib.metadata import version
 from io import TextIOWrapper
 from itertools import takewhile
@@ -8,8 +9,8 @@ from typing import Annotated, cast
 
 import typer
 
-from snowrv.cli import inspecting, measuring, tools
-from snowrv.cli.options import Workspace
+from snowrv.cli import doctor, inspecting, measuring, tools
+from snowrv.cli.options import with_shared_options
 from snowrv.errors import SnowrvError
 
 app = typer.Typer(
@@ -28,22 +29,22 @@ def _print_version(wanted: bool) -> None:
 
 
 @app.callback()
+@with_shared_options
 def _options(
-    _: Annotated[
+    shows_version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
-    workspace: Workspace = None,
 ) -> None:
     pass
 
 
-for _command in (measuring.reproduce, measuring.run, measuring.check, measuring.study):
-    app.command()(_command)
-app.command("list")(inspecting.list_implementations)
-for _insight in (inspecting.trace, inspecting.profile, inspecting.explain):
-    app.command()(_insight)
-for _tool in (tools.new, tools.generate, tools.synth, tools.llvm, tools.cc, tools.doctor):
-    app.command()(_tool)
+_COMMANDS: list[Callable[..., None]] = [
+    *(measuring.reproduce, measuring.run, measuring.check, measuring.study),
+    *(inspecting.list_implementations, inspecting.trace, inspecting.profile, inspecting.explain),
+    *(tools.new, tools.generate, tools.synth, tools.llvm, tools.cc, doctor.doctor),
+]
+for _command in _COMMANDS:
+    app.command(_command.__name__.partition("_")[0])(with_shared_options(_command))
 
 
 def _own_arguments(words: list[str]) -> list[str]:

@@ -1,26 +1,17 @@
 """Checks that each tool is there, and that they work together."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 from snowrv.build.llvm.find import find_patched_clang
 from snowrv.build.tools import CLANG, DTC, GCC, HOST_CXX, LLD, OPENSTA, VERILATOR, YOSYS, Tool
-from snowrv.errors import SnowrvError
+from snowrv.errors import SnowrvError, ToolError
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure
 from snowrv.sim.protocol import Check
 from snowrv.sim.registry import SIMULATORS
 from snowrv.spec.core import load_core
+from snowrv.support import paths, workspace
 from snowrv.workloads.catalogue import all_kernels
-
-
-@dataclass(frozen=True)
-class Finding:
-    subject: str
-    required: bool
-    works: bool
-    detail: str
 
 
 def _version(tool: Tool) -> str:
@@ -33,7 +24,8 @@ def _trial_run() -> str:
     return f"{kernel} gave the right output in {record.cycles} cycles"
 
 
-def examine() -> Iterator[Finding]:
+def doctor() -> None:
+    """Check the tools, build the simulator and try a run."""
     tools = {CLANG: True, LLD: True, HOST_CXX: True}
     tools |= dict.fromkeys([GCC, DTC, YOSYS, OPENSTA, VERILATOR], False)
     checks = [
@@ -41,8 +33,15 @@ def examine() -> Iterator[Finding]:
     ]
     checks.append(Check("patched LLVM", lambda: find_patched_clang().path, required=False))
     checks += [check for simulator in SIMULATORS.values() for check in simulator.checks()]
+    broken = []
     for check in [*checks, Check("trial run", _trial_run)]:
         try:
-            yield Finding(check.subject, check.required, True, check.describe())
+            status, detail = "ok", check.describe()
         except SnowrvError as error:
-            yield Finding(check.subject, check.required, False, str(error))
+            status, detail = "BROKEN" if check.required else "optional", str(error)
+            broken += [detail] * check.required
+        print(f"{status:<8} {check.subject}: {detail}")
+    print(f"{'':<8} cache: {paths.cache_root()}")
+    print(f"{'':<8} workspace: {workspace.root() or 'none'}")
+    if broken:
+        raise ToolError(broken[0])

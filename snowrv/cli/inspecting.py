@@ -8,30 +8,14 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from snowrv.build.compilers import DEFAULT_COMPILER
-from snowrv.cli.options import (
-    Algorithm,
-    AsJson,
-    Cold,
-    CompilerName,
-    CoreName,
-    Gem5Program,
-    Impl,
-    Overrides,
-    Separate,
-    Sim,
-    Size,
-    SpikePrefix,
-    Streams,
-    Workspace,
-    point_from,
-)
+from snowrv.cli.options import AsJson
 from snowrv.measure.leakage import timing_verdict
+from snowrv.measure.point import Point
 from snowrv.measure.profile import profile_of
 from snowrv.measure.trace import MAX_STEPS, trace_of
 from snowrv.report.diagram import diagram_page, diagram_text
 from snowrv.report.explain import explanation
-from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
+from snowrv.sim.registry import simulator
 from snowrv.spec.core import load_core, named_cores
 from snowrv.spec.isa.loading import built_in_isa, load_isa
 from snowrv.support.files import make_folder, write_whole
@@ -40,7 +24,7 @@ from snowrv.workloads.catalogue import all_kernels
 
 
 def list_implementations(
-    as_json: AsJson = False, spike: SpikePrefix = None, workspace: Workspace = None
+    as_json: AsJson = False,
 ) -> None:
     """List the implementations, each with the result of a constant-time test."""
     kernels, cores = all_kernels(), {name: load_core(name) for name in named_cores()}
@@ -83,9 +67,7 @@ def list_implementations(
 
 
 def trace(
-    context: typer.Context,
-    algorithm: Algorithm,
-    impl: Impl,
+    point: Point,
     start: Annotated[
         str | None, typer.Option("--from", metavar="FUNCTION", help="Start at its first call.")
     ] = None,
@@ -97,19 +79,10 @@ def trace(
     page: Annotated[
         Path | None, typer.Option("--html", metavar="FILE", help="Write a page.")
     ] = None,
-    core: CoreName = "inorder",
-    size: Size = 1500,
-    streams: Streams = 1,
-    cold: Cold = False,
-    separate: Separate = False,
-    overrides: Overrides = None,
-    compiler: CompilerName = DEFAULT_COMPILER,
     as_json: AsJson = False,
-    spike: SpikePrefix = None,
-    workspace: Workspace = None,
 ) -> None:
     """Show part of a call as a pipeline diagram, with the cause of each stall."""
-    traced = trace_of(point_from(context), start, skip, count, seed)
+    traced = trace_of(point, start, skip, count, seed)
     if page:
         make_folder(page.parent)
         write_whole(page, diagram_page(traced))
@@ -121,35 +94,20 @@ def trace(
 
 
 def profile(
-    context: typer.Context,
-    algorithm: Algorithm,
-    impl: Impl,
+    point: Point,
     functions: Annotated[
         list[str] | None,
         typer.Option("--function", metavar="NAME", help="By default, the costliest."),
     ] = None,
-    core: CoreName = "inorder",
-    size: Size = 1500,
-    streams: Streams = 1,
-    cold: Cold = False,
-    separate: Separate = False,
-    overrides: Overrides = None,
-    compiler: CompilerName = DEFAULT_COMPILER,
     as_json: AsJson = False,
-    spike: SpikePrefix = None,
-    workspace: Workspace = None,
-    sim: Sim = DEFAULT_SIMULATOR,
-    gem5: Gem5Program = None,
 ) -> None:
     """Show a call's cycles by function, and by instruction in the costliest."""
-    found = profile_of(point_from(context))
+    found = profile_of(point)
     print(found.model_dump_json(indent=1) if as_json else found.as_text(functions or ()))
 
 
 def explain(
     instruction: Annotated[str, typer.Argument(help="Its mnemonic, or just the middle of that.")],
-    spike: SpikePrefix = None,
-    workspace: Workspace = None,
 ) -> None:
     """Show an instruction's encoding and operation, and step through its example."""
     print(explanation(load_isa().instruction(instruction)))

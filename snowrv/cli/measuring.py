@@ -7,25 +7,10 @@ from typing import Annotated
 import typer
 
 from snowrv.build.compilers import DEFAULT_COMPILER
-from snowrv.cli.options import (
-    Algorithm,
-    AsJson,
-    Cold,
-    CompilerName,
-    CoreName,
-    Gem5Program,
-    Impl,
-    Overrides,
-    Separate,
-    Sim,
-    Size,
-    SpikePrefix,
-    Streams,
-    Workspace,
-    point_from,
-)
+from snowrv.cli.options import AsJson, CompilerName, CoreName, Overrides, Sim
 from snowrv.errors import WrongResultError
 from snowrv.measure.known_answers import check_files
+from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure
 from snowrv.report.summary import summarise
 from snowrv.sim.registry import DEFAULT_SIMULATOR
@@ -40,9 +25,6 @@ def reproduce(
         bool, typer.Option("--all", help="Run all that your tools allow.")
     ] = False,
     sim: Sim = DEFAULT_SIMULATOR,
-    spike: SpikePrefix = None,
-    gem5: Gem5Program = None,
-    workspace: Workspace = None,
 ) -> None:
     """Run the papers' studies and ours, print the headline tables, and write a report."""
     from snowrv.report.reproduce import reproduce  # pandas takes a second to load
@@ -57,25 +39,8 @@ def reproduce(
     raise_failures(done.results)
 
 
-def run(
-    context: typer.Context,
-    algorithm: Algorithm,
-    impl: Impl,
-    core: CoreName = "inorder",
-    size: Size = 1500,
-    streams: Streams = 1,
-    cold: Cold = False,
-    separate: Separate = False,
-    overrides: Overrides = None,
-    compiler: CompilerName = DEFAULT_COMPILER,
-    as_json: AsJson = False,
-    spike: SpikePrefix = None,
-    workspace: Workspace = None,
-    sim: Sim = DEFAULT_SIMULATOR,
-    gem5: Gem5Program = None,
-) -> None:
+def run(point: Point, as_json: AsJson = False) -> None:
     """Time one whole call, and check its output."""
-    point = point_from(context)
     with working(f"Running {point.kernel}"):
         record = measure(point)
     print(json.dumps(record.model_dump(), indent=1) if as_json else summarise(record))
@@ -88,9 +53,6 @@ def check(
     sim: Sim = DEFAULT_SIMULATOR,
     overrides: Overrides = None,
     compiler: CompilerName = DEFAULT_COMPILER,
-    spike: SpikePrefix = None,
-    gem5: Gem5Program = None,
-    workspace: Workspace = None,
 ) -> None:
     """Run known answers through every implementation of their algorithm."""
     vectors = [load_vectors(path) for path in files]
@@ -118,9 +80,6 @@ def study(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count the points.")] = False,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on Dask.")] = None,
     sim: Sim = DEFAULT_SIMULATOR,
-    spike: SpikePrefix = None,
-    gem5: Gem5Program = None,
-    workspace: Workspace = None,
 ) -> None:
     """Measure each point of a study, print its tables, and write a report."""
     from snowrv.study.plan import plan_study

@@ -1,12 +1,15 @@
-"""The options that several commands take."""
+"""The options that several commands take, each declared once."""
 
 import os
 from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from snowrv.build.compilers import DEFAULT_COMPILER
 from snowrv.measure.point import Point
 from snowrv.sim.registry import DEFAULT_SIMULATOR, SIMULATORS, simulator
 from snowrv.spec.core import load_core
@@ -14,13 +17,18 @@ from snowrv.support import workspace
 from snowrv.workloads.catalogue import find_kernel
 
 
-def _into(variable: str) -> Callable[[Path | None], None]:
+def _setting(option: str, metavar: str, description: str) -> Any:
+    """An option that stands for the variable SNOWRV_ and its name."""
+
     def use(path: Path | None) -> None:
         if path:
-            os.environ[variable] = str(path)
+            os.environ[f"SNOWRV_{option.upper()}"] = str(path)
             workspace.root()
 
-    return use
+    info = typer.Option(
+        f"--{option}", metavar=metavar, help=description, callback=use, is_eager=True
+    )
+    return Annotated[Path | None, info]
 
 
 def _known_simulator(name: str) -> str:
@@ -41,44 +49,47 @@ Sim = Annotated[
 CompilerName = Annotated[
     str, typer.Option(help="clang, gcc or the patched clang, and any flags: 'clang -O3'.")
 ]
-SpikePrefix = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="PREFIX", help="Your own Spike installation.", callback=_into("SNOWRV_SPIKE")
+
+SETTINGS = {
+    "workspace": _setting(
+        "workspace", "DIR", "Your own material, if you are not inside its folder."
     ),
-]
-Gem5Program = Annotated[
-    Path | None,
-    typer.Option(metavar="PROGRAM", help="Your gem5.opt.", callback=_into("SNOWRV_GEM5")),
-]
-Workspace = Annotated[
-    Path | None,
-    typer.Option(
-        "--workspace",
-        metavar="DIR",
-        help="Your own material, if you are not inside its folder.",
-        callback=_into("SNOWRV_WORKSPACE"),
-        is_eager=True,
-    ),
-]
-Algorithm = Annotated[str, typer.Argument(help="As `snowrv list` names it.")]
-Impl = Annotated[str, typer.Option(metavar="NAME", help="The implementation.")]
-Size = Annotated[int, typer.Option("--bytes", help="The size of each message.")]
-Streams = Annotated[int, typer.Option(help="Messages in the call, each with its own key.")]
-Cold = Annotated[bool, typer.Option("--cold", help="Start with empty caches.")]
-Separate = Annotated[bool, typer.Option("--out-of-place", help="Write elsewhere.")]
+    "spike": _setting("spike", "PREFIX", "Your own Spike installation."),
+    "gem5": _setting("gem5", "PROGRAM", "Your gem5.opt."),
+}
 
 
-def point_from(context: typer.Context) -> Point:
-    """The point that the options of `run`, `trace` or `profile` name."""
-    given = context.params
-    return Point(
-        find_kernel(given["algorithm"], given["impl"]),
-        load_core(given["core"], given["overrides"] or ()),
-        given["size"],
-        given["streams"],
-        warm=not given["cold"],
-        in_place=not given["separate"],
-        compiler=given["compiler"],
-        sim=given.get("sim", DEFAULT_SIMULATOR),
-    )
+def _point(
+    algorithm: Annotated[str, typer.Argument(help="As `snowrv list` names it.")],
+    impl: Annotated[str, typer.Option(metavar="NAME", help="The implementation.")],
+    core: CoreName = "inorder",
+    size: Annotated[int, typer.Option("--bytes", help="The size of each message.")] = 1500,
+    streams: Annotated[int, typer.Option(help="Messages in the call, each with its own key.")] = 1,
+    cold: Annotated[bool, typer.Option("--cold", help="Start with empty caches.")] = False,
+    separate: Annotated[bool, typer.Option("--out-of-place", help="Write elsewhere.")] = False,
+    overrides: Overrides = None,
+    compiler: CompilerName = DEFAULT_COMPILER,
+    sim: Sim = DEFAULT_SIMULATOR,
+) -> Point:
+    kernel, settings = find_kernel(algorithm, impl), load_core(core, overrides or ())
+    return Point(kernel, settings, size, streams, not cold, not separate, compiler, sim)
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the settings. In place of a parameter `point`, it adds the options that name one."""
+    own = dict(signature(command).parameters)
+    of_point = signature(_point).parameters if own.pop("point", None) else {}
+
+    @wraps(command)
+    def call(**given: Any) -> None:
+        point = {"point": _point(**{name: given[name] for name in of_point})} if of_point else {}
+        command(**point, **{name: given[name] for name in own})
+
+    named = Parameter.KEYWORD_ONLY
+    parameters = [each.replace(kind=named) for each in [*of_point.values(), *own.values()]]
+    parameters += [
+        Parameter(name, named, default=None, annotation=kind) for name, kind in SETTINGS.items()
+    ]
+    call.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    call.__annotations__ = {each.name: each.annotation for each in parameters}
+    return call

@@ -16,14 +16,8 @@ from snowrv.build.generate.outputs import (
 )
 from snowrv.build.llvm.build import build_llvm
 from snowrv.build.llvm.find import find_patched_clang
-from snowrv.cli.doctor import examine
-from snowrv.cli.options import (
-    AsJson,
-    Gem5Program,
-    SpikePrefix,
-    Workspace,
-)
-from snowrv.errors import ToolError, WrongResultError
+from snowrv.cli.options import AsJson
+from snowrv.errors import WrongResultError
 from snowrv.spec.isa.loading import built_in_isa, load_isa
 from snowrv.support import paths
 from snowrv.support.starter import start_workspace
@@ -47,7 +41,6 @@ def generate(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="By default, build/generated.")
     ] = None,
-    workspace: Workspace = None,
 ) -> None:
     """Write the ISA manual, the assembler macros, and the sources of the other tools."""
     isa, committed = load_isa(), is_own_checkout()
@@ -69,7 +62,6 @@ def synth(
     ] = None,
     liberty: Annotated[Path | None, typer.Option(metavar="FILE", help="Your cell library.")] = None,
     as_json: AsJson = False,
-    workspace: Workspace = None,
 ) -> None:
     """Check each unit's Verilog against the semantics, and give its area, delay and power."""
     done = run_synthesis(find_units(units or ()), liberty)
@@ -86,7 +78,6 @@ def llvm(
     source: Annotated[
         Path | None, typer.Option(metavar="PATH", help="LLVM's source, as a tarball or a tree.")
     ] = None,
-    workspace: Workspace = None,
 ) -> None:
     """Build LLVM with the patches, unless that is done, and print the folder of its tools."""
     if not os.environ.get("SNOWRV_LLVM"):
@@ -98,19 +89,3 @@ def cc() -> None:
     """Run the patched C compiler, with clang's arguments."""
     clang = find_patched_clang().path
     os.execv(clang, [clang, TARGET_FLAG, *sys.argv[sys.argv.index("cc") + 1 :]])
-
-
-def doctor(
-    spike: SpikePrefix = None, gem5: Gem5Program = None, workspace: Workspace = None
-) -> None:
-    """Check the tools, build the simulator and try a run."""
-    broken = []
-    for finding in examine():
-        status = "ok" if finding.works else "BROKEN" if finding.required else "optional"
-        print(f"{status:<8} {finding.subject}: {finding.detail}")
-        if finding.required and not finding.works:
-            broken.append(finding)
-    print(f"{'':<8} cache: {paths.cache_root()}")
-    print(f"{'':<8} workspace: {workspace_root() or 'none'}")
-    if broken:
-        raise ToolError(broken[0].detail)

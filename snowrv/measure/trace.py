@@ -11,6 +11,7 @@ from snowrv.measure.point import Point
 from snowrv.measure.timed_call import run_checked
 from snowrv.measure.warm_up import plan_calls
 from snowrv.sim.outcome import CallReport, Step
+from snowrv.sim.registry import DEFAULT_SIMULATOR
 from snowrv.support.documents import Format1
 from snowrv.workloads.calls import Window
 
@@ -85,6 +86,8 @@ def traced_instructions(program: Program, report: CallReport) -> list[TracedInst
 
 
 def trace_of(point: Point, function: str | None, skip: int, count: int, seed: int = 0) -> Trace:
+    if point.sim != DEFAULT_SIMULATOR:
+        raise BadInputError(f"only --sim {DEFAULT_SIMULATOR} can trace")
     program, (*earlier, timed) = build_kernel(point.kernel, point.compiler), plan_calls(point, seed)
     starts = {symbol.name: symbol.address for symbol in program.functions}
     window = Window(choose("function", function or timed.function, starts), skip, count)

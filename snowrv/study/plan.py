@@ -174,7 +174,8 @@ class _Planner:
         first_series = {"series": [self.study.series[0].label]} if self.study.series else {}
         wanted = axes.baseline or self.study.baseline or first_series
         for choice in product(*wanted.values()) if wanted else ():
-            changes = dict(zip(wanted, choice, strict=True))
+            changes: Values = dict(zip(wanted, choice, strict=True))
+            changes |= {"defines": str(changes["defines"]).split()} if "defines" in changes else {}
             values = self._labelled(changes["series"], row) if "series" in changes else entry.values
             yield values | ({"variant": None} if "impl" in changes else {}) | changes
 

@@ -8,8 +8,8 @@ from functools import reduce
 from operator import xor
 
 import snow3g
+import snowv
 from finite_fields import aes_column, doubled
-from snowrv.workloads.reference.snowv import snowv
 
 ONES = 0xFFFFFFFF
 

@@ -6,10 +6,10 @@ from random import Random
 import ipsec_mb
 import pytest
 import snow3g
+import snowv
 from common import DATA, PUBLISHED, needs_ipsec_mb, needs_published
 from hypothesis import given
 from hypothesis import strategies as st
-from snowrv.workloads.reference.snowv import snowv
 
 from snowrv.workloads.catalogue import find_workload
 from snowrv.workloads.vectors import load_vectors
