@@ -4,7 +4,8 @@ BIN := .venv/bin
 SNOWRV := $(BIN)/snowrv
 
 RUN_PACKAGES := python3 python3-venv g++ clang-19 lld-19 nlohmann-json3-dev device-tree-compiler \
-	gcc-riscv64-unknown-elf binutils-riscv64-unknown-elf yosys opensta verilator qflow-tech-osu018
+	gcc-riscv64-unknown-elf binutils-riscv64-unknown-elf picolibc-riscv64-unknown-elf \
+	yosys opensta verilator qflow-tech-osu018
 LLVM_PACKAGES := llvm-19-dev libclang-19-dev libzstd-dev zlib1g-dev ninja-build patch
 TEST_PACKAGES := git clang-format-19 clang-tidy-19
 ifeq ($(shell uname -m),x86_64)

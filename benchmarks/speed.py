@@ -19,7 +19,7 @@ from snowrv.sim.gem5.run import run_gem5
 from snowrv.sim.job import lay_out
 from snowrv.sim.registry import simulator
 from snowrv.sim.spike import spike_command
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.support.starter import start_workspace
 from snowrv.workloads.catalogue import find_kernel
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from snowrv import api
 from snowrv.measure.timed_call import run_checked
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.study.frame import Results
 from snowrv.support import paths
 from snowrv.support.numbers import three_figures

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from snowrv.measure.recorded import write_recorded
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.study.plan import plan_study
 from snowrv.study.run import measure_studies, raise_failures
 from snowrv.support import paths

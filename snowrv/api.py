@@ -20,7 +20,7 @@ from snowrv.measure.record import load_results
 from snowrv.measure.timed_call import measure
 from snowrv.report.write import run_study
 from snowrv.sim.registry import DEFAULT_SIMULATOR
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.study.frame import record_row
 from snowrv.study.plan import plan_study
 from snowrv.study.run import measure_studies

@@ -12,10 +12,8 @@ from snowrv.spec.isa import Isa, built_in_isa
 DEFAULT_COMPILER = "clang"
 TARGET_FLAG = "--target=riscv64-unknown-elf"
 
-_COMMON_FLAGS = (
-    *("-O2", "-std=gnu11", "-mabi=lp64d", "-mcmodel=medany", "-mstrict-align", "-ffreestanding"),
-    *("-Wall", "-Wextra"),
-)
+_COMMON_FLAGS = ("-O2", "-std=gnu11", "-mabi=lp64d", "-mcmodel=medany", "-mstrict-align")
+_KERNEL_FLAGS = ("-ffreestanding", "-Wall", "-Wextra")
 _CLANG_FLAGS = (TARGET_FLAG, "-menable-experimental-extensions")
 # The nearest that stock compilers have to inorder: dual issue, with three-cycle loads.
 _STOCK_TUNING = "sifive-7-series"
@@ -41,7 +39,9 @@ class Compiler:
     def linker(self) -> Tool | None:
         return LLD if self.is_clang else None
 
-    def flags(self, extensions: Sequence[str], defines: Sequence[str] = ()) -> tuple[str, ...]:
+    def flags(
+        self, extensions: Sequence[str], defines: Sequence[str] = (), hosted: bool = False
+    ) -> tuple[str, ...]:
         unknown = [name for name in extensions if name[0] == "x" and not self.knows_custom]
         names_cpu = any(flag.startswith("-mcpu=") for flag in self.own_flags)
         return (
@@ -50,6 +50,7 @@ class Compiler:
             f"-march={isa_string([name for name in extensions if name not in unknown])}",
             *(f"-D__riscv_{name}" for name in unknown),  # as a compiler that knew them would
             *_COMMON_FLAGS,
+            *_KERNEL_FLAGS * (not hosted),
             *(f"-D{name}" for name in defines),
             *self.own_flags,
         )

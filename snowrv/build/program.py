@@ -1,18 +1,23 @@
-"""A bare-metal ELF, as the simulators need it."""
+"""A static ELF, as the simulators need it."""
 
 import hashlib
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cache, cached_property
 from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
-from typing import cast
 
+from elftools.elf.constants import P_FLAGS
 from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import SymbolTableSection
+from elftools.elf.sections import Symbol
 
+from snowrv.errors import choose
 from snowrv.spec.isa.model import Instruction, Isa
 from snowrv.support.labels import distinct_labels
+
+PAGE = 4096
+HEAP_BYTES, STACK_BYTES = 256 << 20, 8 << 20  # of a whole program
 
 
 @dataclass(frozen=True)
@@ -31,14 +36,32 @@ class Program:
     extensions: tuple[str, ...]
     compiler: str
     flags: tuple[str, ...]
-    segments: dict[int, bytes]
+    segments: dict[int, bytes]  # by the address at which each is loaded
+    entry: int
+    end: int  # of all that it occupies when it runs
     text: range
     symbols: dict[str, int]
     functions: tuple[Function, ...]  # by address
 
     @property
+    def is_whole(self) -> bool:
+        """Whether it is a program of its own, and not a kernel in the harness."""
+        return "harness_job" not in self.symbols
+
+    @property
+    def lowest_page(self) -> int:
+        return min(self.segments) & -PAGE
+
+    @property
     def constants(self) -> range:
-        return range(self.symbols["harness_constants"], self.symbols["harness_constants_end"])
+        return range(*(self.symbols.get(f"harness_constants{end}", 0) for end in ("", "_end")))
+
+    def address_of(self, function: str) -> int:
+        return choose("function", function, {each.name: each.address for each in self.functions})
+
+    def timed_address(self, function: str) -> int | None:
+        """By default main's. A program without that symbol is timed from its entry."""
+        return self.address_of(function) if function else self.symbols.get("main")
 
     @cached_property
     def custom_instructions(self) -> list[Instruction]:
@@ -50,8 +73,8 @@ class Program:
         ]
 
     def word_at(self, address: int) -> int:
-        offset = address - self.text.start
-        return int.from_bytes(self.segments[self.text.start][offset : offset + 4], "little")
+        start = max(start for start in self.segments if start <= address)
+        return int.from_bytes(self.segments[start][address - start : address - start + 4], "little")
 
     def function_at(self, address: int) -> Function | None:
         index = bisect_right(self.functions, address, key=lambda function: function.address) - 1
@@ -66,22 +89,43 @@ class Program:
         return f"{address:#x}" + f" <{self.place_of(address)}>" * bool(self.function_at(address))
 
 
+def _functions(symbols: list[Symbol], text: range) -> tuple[Function, ...]:
+    def is_function(symbol: Symbol) -> bool:
+        info = symbol["st_info"]
+        is_entry = (info["type"], info["bind"]) == ("STT_NOTYPE", "STB_GLOBAL")
+        return info["type"] == "STT_FUNC" or (is_entry and symbol["st_value"] not in covered)
+
+    covered = {
+        address
+        for symbol in symbols
+        for address in range(symbol["st_value"], symbol["st_value"] + symbol["st_size"], 2)
+        if symbol["st_info"]["type"] == "STT_FUNC"
+    }
+    # Static functions may share a name, even with a global one. That comes last, and keeps it.
+    named = [each for each in reversed(symbols) if each["st_value"] in text and is_function(each)]
+    names = distinct_labels(symbol.name for symbol in named)
+    starts = sorted({*(symbol["st_value"] for symbol in named), text.stop})
+    room = {start: following - start for start, following in pairwise(starts)}
+    functions = [  # assembly often states no size
+        Function(name, symbol["st_value"], symbol["st_size"] or room[symbol["st_value"]])
+        for name, symbol in zip(names, named, strict=True)
+    ]
+    return tuple(sorted(functions[::-1], key=lambda function: function.address))
+
+
 @cache
 def read_program(
     elf: Path, isa: Isa, extensions: tuple[str, ...], compiler: str, flags: tuple[str, ...]
 ) -> Program:
     content = elf.read_bytes()
     file = ELFFile(BytesIO(content))
-    segments = {segment["p_paddr"]: segment.data() for segment in file.iter_segments("PT_LOAD")}
-    symbols = list(cast(SymbolTableSection, file.get_section_by_name(".symtab")).iter_symbols())
-    # Static functions may share a name, even with a global one. That comes last, and keeps it.
-    named = [symbol for symbol in reversed(symbols) if symbol["st_info"]["type"] == "STT_FUNC"]
-    names = distinct_labels(symbol.name for symbol in named)
-    functions = [
-        Function(name, symbol["st_value"], symbol["st_size"])
-        for name, symbol in zip(names, named, strict=True)
-    ][::-1]
-    start = file["e_entry"]
+    loaded = list(file.iter_segments("PT_LOAD"))
+    code = [segment for segment in loaded if segment["p_flags"] & P_FLAGS.PF_X]
+    text = range(
+        min(segment["p_vaddr"] for segment in code),
+        max(segment["p_vaddr"] + segment["p_filesz"] for segment in code),
+    )
+    symbols = [each for table in file.iter_sections("SHT_SYMTAB") for each in table.iter_symbols()]
     return Program(
         elf=elf,
         content=content,
@@ -90,8 +134,10 @@ def read_program(
         extensions=extensions,
         compiler=compiler,
         flags=flags,
-        segments=segments,
-        text=range(start, start + len(segments[start])),
+        segments={segment["p_paddr"]: segment.data() for segment in loaded if segment["p_memsz"]},
+        entry=file["e_entry"],
+        end=max(max(each["p_paddr"], each["p_vaddr"]) + each["p_memsz"] for each in loaded),
+        text=text,
         symbols={symbol.name: symbol["st_value"] for symbol in symbols},
-        functions=tuple(sorted(functions, key=lambda function: function.address)),
+        functions=_functions(symbols, text),
     )

@@ -39,7 +39,7 @@ def _options(
 
 
 _COMMANDS: list[Callable[..., None]] = [
-    *(measuring.reproduce, measuring.run, measuring.check, measuring.study),
+    *(measuring.reproduce, measuring.run, measuring.time, measuring.check, measuring.study),
     *(inspecting.list_implementations, inspecting.trace, inspecting.profile, inspecting.explain),
     *(tools.new, tools.generate, tools.synth, tools.llvm, tools.cc, doctor.doctor),
 ]

@@ -4,12 +4,13 @@ from functools import partial
 
 from snowrv.build.llvm.find import find_patched_clang
 from snowrv.build.tools import CLANG, DTC, GCC, HOST_CXX, LLD, OPENSTA, VERILATOR, YOSYS, Tool
+from snowrv.build.whole_programs import picolibc
 from snowrv.errors import SnowrvError, ToolError
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure
 from snowrv.sim.protocol import Check
 from snowrv.sim.registry import SIMULATORS
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.support import paths, workspace
 from snowrv.workloads.catalogue import all_kernels
 
@@ -32,6 +33,7 @@ def doctor() -> None:
         Check(tool.command, partial(_version, tool), needed) for tool, needed in tools.items()
     ]
     checks.append(Check("patched LLVM", lambda: find_patched_clang().path, required=False))
+    checks.append(Check("picolibc", lambda: str(picolibc()), required=False))
     checks += [check for simulator in SIMULATORS.values() for check in simulator.checks()]
     broken = []
     for check in [*checks, Check("trial run", _trial_run)]:

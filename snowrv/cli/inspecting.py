@@ -16,7 +16,7 @@ from snowrv.measure.trace import MAX_STEPS, trace_of
 from snowrv.report.diagram import diagram_page, diagram_text
 from snowrv.report.explain import explanation
 from snowrv.sim.registry import simulator
-from snowrv.spec.core import load_core, named_cores
+from snowrv.spec.core_files import load_core, named_cores
 from snowrv.spec.isa.loading import built_in_isa, load_isa
 from snowrv.support.files import make_folder, write_whole
 from snowrv.support.progress import note, run_all

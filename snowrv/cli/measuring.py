@@ -7,15 +7,16 @@ from typing import Annotated
 import typer
 
 from snowrv.build.compilers import DEFAULT_COMPILER
-from snowrv.cli.options import AsJson, CompilerName, CoreName, Overrides, Sim
+from snowrv.cli.options import AsJson, CompilerName, CoreName, Limit, Overrides, Sim
 from snowrv.errors import WrongResultError
 from snowrv.measure.known_answers import check_files
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure
 from snowrv.report.summary import summarise
 from snowrv.sim.registry import DEFAULT_SIMULATOR
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.support.progress import note, working
+from snowrv.workloads.programs import DEFAULT_LIMIT, whole_program
 from snowrv.workloads.vectors import load_vectors
 
 
@@ -44,6 +45,26 @@ def run(point: Point, as_json: AsJson = False) -> None:
     with working(f"Running {point.kernel}"):
         record = measure(point)
     print(json.dumps(record.model_dump(), indent=1) if as_json else summarise(record))
+
+
+def time(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="C and assembly, or one static ELF.")
+    ],
+    core: CoreName = "inorder",
+    overrides: Overrides = None,
+    sim: Sim = DEFAULT_SIMULATOR,
+    function: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Count its calls, in place of main's.")
+    ] = None,
+    compiler: CompilerName = DEFAULT_COMPILER,
+    limit: Limit = DEFAULT_LIMIT,
+    as_json: AsJson = False,
+) -> None:
+    """Run and time any program. Nothing checks its output."""
+    settings = load_core(core, overrides or ())
+    program = whole_program(files, settings, function, limit)
+    run(Point(program, settings, compiler=compiler, sim=sim), as_json)
 
 
 def check(

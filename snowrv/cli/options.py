@@ -10,11 +10,13 @@ from typing import Annotated, Any
 import typer
 
 from snowrv.build.compilers import DEFAULT_COMPILER
+from snowrv.errors import BadInputError
 from snowrv.measure.point import Point
 from snowrv.sim.registry import DEFAULT_SIMULATOR, SIMULATORS, simulator
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.support import workspace
-from snowrv.workloads.catalogue import find_kernel
+from snowrv.workloads.catalogue import find_kernel, kernels_of
+from snowrv.workloads.programs import DEFAULT_LIMIT, names_a_file, whole_program
 
 
 def _setting(option: str, metavar: str, description: str) -> Any:
@@ -49,6 +51,9 @@ Sim = Annotated[
 CompilerName = Annotated[
     str, typer.Option(help="clang, gcc or the patched clang, and any flags: 'clang -O3'.")
 ]
+Limit = Annotated[
+    int, typer.Option(min=1, max=10**15, help="Stop a whole program after so many instructions.")
+]
 
 SETTINGS = {
     "workspace": _setting(
@@ -60,8 +65,13 @@ SETTINGS = {
 
 
 def _point(
-    algorithm: Annotated[str, typer.Argument(help="As `snowrv list` names it.")],
-    impl: Annotated[str, typer.Option(metavar="NAME", help="The implementation.")],
+    subject: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="ALGORITHM|FILE...", help="As `snowrv list` names it; or a program."
+        ),
+    ],
+    impl: Annotated[str | None, typer.Option(metavar="NAME", help="The implementation.")] = None,
     core: CoreName = "inorder",
     size: Annotated[int, typer.Option("--bytes", help="The size of each message.")] = 1500,
     streams: Annotated[int, typer.Option(help="Messages in the call, each with its own key.")] = 1,
@@ -70,8 +80,17 @@ def _point(
     overrides: Overrides = None,
     compiler: CompilerName = DEFAULT_COMPILER,
     sim: Sim = DEFAULT_SIMULATOR,
+    limit: Limit = DEFAULT_LIMIT,
 ) -> Point:
-    kernel, settings = find_kernel(algorithm, impl), load_core(core, overrides or ())
+    settings, (algorithm, *others) = load_core(core, overrides or ()), subject
+    if impl is None and names_a_file(algorithm):
+        kernel = whole_program(list(map(Path, subject)), settings, limit=limit)
+    elif impl is None:
+        raise BadInputError(f"give --impl, one of: {', '.join(kernels_of(algorithm))}")
+    elif others:
+        raise BadInputError(f"give one algorithm, and not also '{others[0]}'")
+    else:
+        kernel = find_kernel(algorithm, impl)
     return Point(kernel, settings, size, streams, not cold, not separate, compiler, sim)
 
 

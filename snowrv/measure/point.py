@@ -29,6 +29,14 @@ class Point:
     def __post_init__(self) -> None:
         simulator(self.sim).require_timing(self.core)
         find_compiler(self.compiler)
+        if self.kernel.workload.is_program and (self.streams, self.warm, self.in_place) != (
+            1,
+            True,
+            True,
+        ):
+            raise BadInputError(
+                "a whole program has no streams, and lays out and warms its own data"
+            )
         most = MAX_STREAMS // len(self._pattern)
         if not 1 <= self.streams <= most:
             raise BadInputError(f"--streams must be from 1 to {most}, not {self.streams}")
@@ -41,11 +49,12 @@ class Point:
     @property
     def title(self) -> str:
         streams = f"{self.streams} streams of " * (self.streams > 1)
-        return f"{self.kernel} on {self.core.name}, {streams}{self.bytes:,} bytes"
+        work = f", {streams}{self.bytes:,} bytes" * (not self.kernel.workload.is_program)
+        return f"{self.kernel} on {self.core.name}{work}"
 
     @property
     def _pattern(self) -> tuple[int, ...]:
-        if self.kernel.workload.repeats:
+        if not self.kernel.workload.has_message:
             return (0,)
         return self.mix.sizes if self.mix else (self.bytes,)
 

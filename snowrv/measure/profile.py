@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from snowrv.errors import choose
 from snowrv.measure.point import Point
+from snowrv.measure.record import verdict
 from snowrv.measure.timed_call import run_checked
 from snowrv.measure.warm_up import plan_calls
 from snowrv.support.documents import Format1
@@ -30,6 +31,7 @@ class Profile(BaseModel, frozen=True):
     format: Format1 = 1
     title: str
     cycles: int
+    verified: bool = True
     functions: dict[str, FunctionProfile]  # the costliest first
 
     def _by_function(self) -> Iterator[str]:
@@ -59,7 +61,7 @@ class Profile(BaseModel, frozen=True):
     def as_text(self, annotate: Sequence[str]) -> str:
         names = annotate or list(self.functions)[:1]
         heading = [
-            f"{self.title}: {self.cycles:,} cycles; output checked",
+            f"{self.title}: {self.cycles:,} cycles; {verdict(self.verified)}",
             "Each instruction is charged with the cycles since the one before it issued.",
             "",
         ]
@@ -85,4 +87,5 @@ def profile_of(point: Point) -> Profile:
         for name, ran in lines.items()
     }
     by_cost = dict(sorted(functions.items(), key=lambda item: -item[1].cycles))
-    return Profile(title=point.title, cycles=timed.totals.cycles, functions=by_cost)
+    cycles, verified = timed.totals.cycles, not outcome.program.is_whole
+    return Profile(title=point.title, cycles=cycles, verified=verified, functions=by_cost)

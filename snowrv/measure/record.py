@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from snowrv.sim.origin import Origin
 from snowrv.support.documents import Format1, load, read_json_lines, validate
@@ -44,10 +44,18 @@ class _Measurement(BaseModel, frozen=True):
     code_bytes: int | None = None  # older records lack these three
     table_bytes: int | None = None
     packet_mix: PacketMix | None = None
+    assumed: list[str] = Field(default_factory=list)
+    calls: int | None = None  # these three are a whole program's
+    exit_code: int | None = None
+    stdout: str | None = None
 
 
 class Record(Origin, _Measurement, frozen=True):
     """docs/formats.md explains each field."""
+
+
+def verdict(verified: bool) -> str:
+    return "output checked" if verified else "output not checked"
 
 
 class Results(BaseModel, frozen=True):

@@ -8,15 +8,17 @@ from typing import Any
 from snowrv.build.compilers import DEFAULT_COMPILER
 from snowrv.build.kernels import build_kernel
 from snowrv.build.program import Program
-from snowrv.errors import WrongResultError
+from snowrv.errors import BadInputError, WrongResultError
 from snowrv.measure.point import Point
 from snowrv.measure.record import FunctionCost, Record
 from snowrv.measure.warm_up import plan_calls
+from snowrv.sim.decoding import decode_table
 from snowrv.sim.outcome import Outcome, Site
 from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
-from snowrv.spec.core import Core
+from snowrv.spec.core import Core, instructions_by_extension
 from snowrv.workloads.calls import Call
 from snowrv.workloads.catalogue import Kernel
+from snowrv.workloads.programs import is_prebuilt
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def heading(point: Point) -> dict[str, Any]:
         "streams": len(sizes),
         "warm": point.warm,
         "in_place": point.in_place,
-        "compiler": point.compiler,
+        "compiler": None if is_prebuilt(point.kernel) else point.compiler,
         "packet_mix": point.mix,
     }
 
@@ -71,9 +73,23 @@ def _by_function(program: Program, sites: list[Site]) -> dict[str, FunctionCost]
     }
 
 
+def _assumed(program: Program, core: Core, sites: list[Site]) -> list[str]:
+    """The extensions that ran and that the core lacks."""
+    patterns, known = decode_table(program.isa), instructions_by_extension(program.isa)
+    ran = {patterns[site.pattern].mnemonic for site in sites if 0 <= site.pattern < len(patterns)}
+    choices = sorted(known, key=lambda name: name not in program.extensions)
+    lacking = ran & core.settings.lacks(program.isa)
+    return sorted({next(name for name in choices if each in known[name]) for each in lacking})
+
+
 def checked(outcome: Outcome, subject: str) -> Outcome:
     if problem := outcome.fault or next(outcome.mismatches(), None):
         raise WrongResultError(f"{subject}: {problem}")
+    if outcome.program.is_whole and not outcome.report.calls[-1].calls:
+        raise BadInputError(
+            f"{subject}: {outcome.calls[-1].function or 'main'} was never called; "
+            "if the compiler has inlined it, mark it __attribute__((noinline))"
+        )
     return outcome
 
 
@@ -92,12 +108,20 @@ def run_checked(
 def time_job(job: Job) -> Record:
     program, core, sim = job.program, job.core, simulator(job.heading["sim"])
     outcome = sim.run(program, core, job.calls, job.instructions_per_byte)
-    timed = checked(outcome, "{algorithm}/{impl} on {core}".format(**job.heading)).report.calls[-1]
+    subject = "{algorithm} on {core}" if program.is_whole else "{algorithm}/{impl} on {core}"
+    timed = checked(outcome, subject.format(**job.heading)).report.calls[-1]
     cycles, ran = timed.totals.cycles, {program.function_at(site.pc) for site in timed.profile}
+    of_program = {
+        "calls": timed.calls,
+        "exit_code": timed.exit_code,
+        "stdout": outcome.report.output,
+    }
     return Record(
         **job.heading,
-        verified=True,
+        verified=not program.is_whole,
         **dict(timed.totals),
+        assumed=_assumed(program, core, timed.profile),
+        **(of_program if program.is_whole else {}),
         cycles_per_byte=cycles / job.total_bytes if job.total_bytes else None,
         mbit_per_s=8 * job.total_bytes * core.settings.clock_mhz / cycles,
         mix=_tally(timed.profile, lambda site: site.instruction_class, "count"),

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from snowrv.build.kernels import build_kernel
 from snowrv.build.program import Program
-from snowrv.errors import BadInputError, choose
+from snowrv.errors import BadInputError
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import run_checked
 from snowrv.measure.warm_up import plan_calls
@@ -32,6 +32,7 @@ class TracedInstruction(BaseModel, frozen=True):
     place: str
     text: str
     issue: int
+    queued: int = 0
     holds: int
     done: int
     cycles: int
@@ -46,6 +47,7 @@ class Trace(BaseModel, frozen=True):
     cycles: int
     cycles_before: int
     cycles_after: int
+    verified: bool = True
     instructions: list[TracedInstruction]
 
     @property
@@ -58,7 +60,6 @@ class Trace(BaseModel, frozen=True):
 
 
 def traced_instructions(program: Program, report: CallReport) -> list[TracedInstruction]:
-    """The call's last instruction is charged with the wait for all work to finish."""
     texts = {site.pc: " ".join(site.text.split()) for site in report.profile}
 
     def stall(step: Step, cause: str, cycles: int) -> Stall:
@@ -67,17 +68,16 @@ def traced_instructions(program: Program, report: CallReport) -> list[TracedInst
         return Stall(cause=cause, cycles=cycles, index=index, text=text)
 
     def describe(step: Step) -> TracedInstruction:
-        drain = report.totals.stalls["drain"] * (step.index == report.totals.instructions - 1)
-        stalls = step.stalls | {"drain": drain}
         return TracedInstruction(
             index=step.index,
             place=program.describe(step.pc),
             text=texts[step.pc],
             issue=step.issue,
-            holds=step.unit_free - step.issue,
+            queued=step.start - step.issue,
+            holds=step.unit_free - step.start,
             done=step.ready,
-            cycles=step.cycles + drain,
-            stalls=[stall(step, cause, cycles) for cause, cycles in stalls.items() if cycles],
+            cycles=step.cycles,
+            stalls=[stall(step, cause, cycles) for cause, cycles in step.stalls.items() if cycles],
             lanes=[f"{lane:0{step.sew // 4}x}" for lane in step.vector_result],
             addresses=[f"{address:#x}" for address in step.addresses],
         )
@@ -89,8 +89,7 @@ def trace_of(point: Point, function: str | None, skip: int, count: int, seed: in
     if point.sim != DEFAULT_SIMULATOR:
         raise BadInputError(f"only --sim {DEFAULT_SIMULATOR} can trace")
     program, (*earlier, timed) = build_kernel(point.kernel, point.compiler), plan_calls(point, seed)
-    starts = {symbol.name: symbol.address for symbol in program.functions}
-    window = Window(choose("function", function or timed.function, starts), skip, count)
+    window = Window(program.timed_address(function or timed.function) or program.entry, skip, count)
     calls = [*earlier, replace(timed, traced=window)]
     report = run_checked(point.kernel, point.core, calls, point.compiler).report.calls[-1]
     if not report.trace:
@@ -103,6 +102,7 @@ def trace_of(point: Point, function: str | None, skip: int, count: int, seed: in
     instructions, before = traced_instructions(program, report), report.trace[0].cycles_before
     return Trace(
         title=point.title,
+        verified=not program.is_whole,
         cycles=report.totals.cycles,
         cycles_before=before,
         cycles_after=report.totals.cycles - before - sum(step.cycles for step in instructions),

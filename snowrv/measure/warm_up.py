@@ -66,5 +66,7 @@ def _kept_calls() -> Callable[..., list[Call]]:
 
 def plan_calls(point: Point, seed: int = 0) -> list[Call]:
     """The last call is the timed one. `seed` chooses its keys and data."""
+    if (workload := point.kernel.workload).is_program:
+        return [Call(workload.function, [], profiled=True, limit=workload.program_limit)]
     plan = _kept_calls() if sum(point.sizes) <= _KEPT_BYTES else _calls
-    return list(plan(point.kernel.workload, point.sizes, point.warm, point.in_place, seed))
+    return list(plan(workload, point.sizes, point.warm, point.in_place, seed))

@@ -62,7 +62,10 @@ def _provenance(results: Results) -> tuple[dict[str, list[str]], list[str]]:
         else [f"{len(texts):,}, each named in its records"]
         for subject, texts in facts.items()
     }
-    return {"points": [f"{len(results.frame):,}, each with its output checked"]} | listed, [*gaps]
+    total, checked = len(results.frame), sum(results.frame.get("verified", ()))
+    which = "each" if checked == total else f"{checked:,} of them"
+    points = f"{total:,}, {which} with its output checked"
+    return {"points": [points]} | listed, [*gaps]
 
 
 def _default_table(results: Results) -> TableView:

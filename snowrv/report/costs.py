@@ -5,7 +5,7 @@ import pandas as pd
 from snowrv.report.chapter import Chapter
 from snowrv.report.outline import outline
 from snowrv.report.table import Table
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.papers import load_paper
 from snowrv.support.numbers import three_figures

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from snowrv.measure.record import verdict
 from snowrv.measure.trace import Stall, Trace, TracedInstruction
 from snowrv.report.pages import render_page
 
@@ -11,10 +12,13 @@ CAUSES = {
     "branch": "for fetch, after the branch",
     "icache": "on an instruction-cache miss",
     "dcache": "on a data-cache miss",
+    "queue": "for room in the vector queue",
+    "store_to_load": "for an earlier store to be written",
+    "store_buffer": "for room in the store buffer",
     "drain": "for the call's last results",
 }
 
-_KEY = ". stalled   I issues   = holds its unit   - result on its way   > goes on past the edge"
+_KEY = ". stalled   I issues   {}= holds its unit   - result on its way   > goes on past the edge"
 _CYCLES_ACROSS = 32
 
 
@@ -27,7 +31,8 @@ def _bar(step: TracedInstruction, origin: int) -> str:
     waited = min(
         sum(stall.cycles for stall in step.stalls if stall.cause != "drain"), step.issue - origin
     )
-    marks = " " * (step.issue - origin - waited) + "." * waited + "I" + "=" * (step.holds - 1)
+    in_flight = "I" + ("q" * step.queued + "=" * step.holds)[1:]
+    marks = " " * (step.issue - origin - waited) + "." * waited + in_flight
     marks = marks.ljust(step.done - origin, "-")
     return marks[: _CYCLES_ACROSS - 1] + ">" if len(marks) > _CYCLES_ACROSS else marks
 
@@ -60,7 +65,8 @@ def _lines(trace: Trace, with_lanes: bool, with_addresses: bool) -> Iterator[str
 
 
 def diagram_text(trace: Trace, with_lanes: bool, with_addresses: bool) -> str:
-    heading = [f"{trace.title}, from {trace.instructions[0].place}; output checked", _KEY]
+    key = _KEY.format("q queued   " * any(step.queued for step in trace.instructions))
+    heading = [f"{trace.title}, from {trace.instructions[0].place}; {verdict(trace.verified)}", key]
     return "\n".join([*heading, *_lines(trace, with_lanes, with_addresses), "", trace.summary])
 
 

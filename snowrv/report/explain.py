@@ -7,7 +7,7 @@ from snowrv.build.generate.manual import encoding_cells
 from snowrv.measure.example import example_operands, run_example
 from snowrv.report.diagram import lane_lines
 from snowrv.sim.registry import simulator
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.isa.model import Instruction
 from snowrv.spec.isa.semantics import operation_source

@@ -7,17 +7,16 @@ import pandas as pd
 
 from snowrv.report.table import Table
 from snowrv.study.format import ColumnGroup, TableView
-from snowrv.study.quantities import axis_title, label, quantities, value_text
+from snowrv.study.quantities import axis_title, is_absent, label, quantities, value_text
 from snowrv.study.selection import (
-    STALE,
     Row,
     distinct,
     grouped,
     key_of,
     leftover_axes,
+    marks_of,
     origin_notes,
     select,
-    stale_cause,
     with_published,
 )
 from snowrv.support.numbers import ABSENT
@@ -47,7 +46,7 @@ def _columns(group: ColumnGroup, rows: list[Row], order: Sequence[object]) -> It
 
 def _cell(row: Row | None, quantity: str) -> str:
     text = quantities()[quantity].text(row.get(quantity, float("nan"))) if row else ABSENT
-    return text + STALE * bool(row and text != ABSENT and stale_cause(row, quantity))
+    return text + marks_of(row, quantity) if row and text != ABSENT else text
 
 
 def pivot(
@@ -84,6 +83,8 @@ def pivot(
     fields = dict.fromkeys(
         [*down, *across, *(column.quantity for column in columns), *conditions, "published"]
     )
+    if any(isinstance(row.get("assumed"), str) and row["assumed"] for row in used):
+        fields["assumed"] = None
     kinds = (axis_title(down[0]), ", ".join(map(axis_title, down[sectioned:])))
     return Table(
         name,
@@ -91,6 +92,6 @@ def pivot(
         (kinds[0], "work" if {"bytes", "streams"} <= {*down[sectioned:]} else kinds[1]),
         {banner: [name for name, _ in members] for banner, members in banners.items()},
         sections or {"": []},
-        [*view.notes, *origin_notes(used, view.published)],
+        [*view.notes, *origin_notes(used, view.published, {column.quantity for column in columns})],
         pd.DataFrame(used, columns=list(fields), dtype=object),
     )

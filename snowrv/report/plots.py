@@ -234,5 +234,5 @@ def plot(
         limits = f"{MAX_PANELS} panels, {MAX_CURVES} curves or {MAX_BARS} bars to a panel"
         return f"The plot {name} is left out: it has more than {limits}. Narrow it with `where`."
     drawn = [key_of(row, [*axes, view.x, view.y]) for row in rows]
-    notes = [*view.notes, *origin_notes(rows, view.published)]
+    notes = [*view.notes, *origin_notes(rows, view.published, [view.y])]
     return Plot(name, title, notes, repr([view, drawn, titles()]), lambda: drawing.figure(title))

@@ -8,9 +8,10 @@ from snowrv.report.style import Plot, add_legend, family_of, plain_numbers, styl
 from snowrv.report.table import Table
 from snowrv.study.frame import Results
 from snowrv.study.quantities import is_absent
-from snowrv.study.selection import Row, with_published
+from snowrv.study.selection import Row, marks_of, origin_notes, with_published
 from snowrv.support.numbers import ABSENT, three_figures
-from snowrv.workloads.catalogue import find_workload, titles
+from snowrv.workloads.catalogue import titles
+from snowrv.workloads.workload import Workload
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,11 +50,19 @@ def _row_name(values: dict[str, Any], shown: list[str]) -> str:
     )
 
 
-def _cost(point: Row | None) -> str:
-    if point and (repeats := find_workload(point["algorithm"]).repeats):
-        return three_figures(point["cycles"] / repeats)
-    cost = point["cycles_per_byte"] if point else None
-    return ABSENT if cost is None or is_absent(cost) else three_figures(cost)
+def _cost(point: Row | None, workload: Workload) -> str:
+    if not point:
+        return ABSENT
+    cost = (
+        point["cycles_per_byte"]
+        if workload.has_message
+        else point["cycles"] / (workload.repeats or 1)
+    )
+    return ABSENT if is_absent(cost) else three_figures(cost) + marks_of(point, "cycles")
+
+
+def _workload(results: Results, point: Row) -> Workload:
+    return results.plan.entries[point["entry"]].point.kernel.workload
 
 
 def _notes(rows: Rows, labels: list[str]) -> Iterator[str]:
@@ -80,16 +89,18 @@ def series_table(results: Results) -> Table:
     ]
     sections: dict[str, list[list[str]]] = {}
     for index, points in rows.items():
-        cells = [_cost(points.get(label)) for label in labels]
+        workload = _workload(results, next(iter(points.values())))
+        cells = [_cost(points.get(label), workload) for label in labels]
         for label in others:
             both = _pairs({index: points}, baseline, label)
             cells.append(f"{_change(*both[0]):+.1%}" if both else ABSENT)
-        algorithm = plan.rows[index]["algorithm"]
-        name = "Cycles an iteration" if find_workload(algorithm).repeats else titles()[algorithm]
+        name = titles().get(workload.name, f"Cycles of {workload.name}")
+        name = "Cycles an iteration" if workload.repeats else name
         sections.setdefault(name, []).append([_row_name(plan.rows[index], shown), *cells])
     columns = {"cycles per byte": labels} | ({f"over {baseline}": others} if others else {})
     data = results.shown[[*results.plan.axes, "cycles", "cycles_per_byte", "change"]]
-    notes = list(_notes(rows, labels))
+    every = [point for points in rows.values() for point in points.values()]
+    notes = [*_notes(rows, labels), *origin_notes(every, (), ["cycles"])]
     return Table("table", plan.study.title, ("algorithm", "work"), columns, sections, notes, data)
 
 
@@ -125,7 +136,7 @@ def series_scatter(results: Results) -> list[Plot]:
     )
     groups: dict[str, list[tuple[int, int]]] = {}
     for base, other in _pairs(_by_row(results), labels[0], labels[1]) if labels[1:] else ():
-        is_micro = find_workload(base["algorithm"]).repeats
+        is_micro = _workload(results, base).repeats
         name = "microbenchmarks" if is_micro else family_of(base["impl"])
         groups.setdefault(name, []).append((base["cycles"], other["cycles"]))
     scatter = Plot(

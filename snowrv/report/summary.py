@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from snowrv.measure.record import Record
+from snowrv.measure.record import Record, verdict
 from snowrv.support.numbers import three_figures
 
 
@@ -14,24 +14,36 @@ def _shares(title: str, counts: Mapping[str, int]) -> Iterator[str]:
             yield f"  {name:<{width}}  {count:>{len(f'{total:,}')},}  {count / total:6.1%}"
 
 
-def summarise(record: Record) -> str:
+def _work(record: Record) -> str:
+    simulator = f" in {record.timed_by}" if record.timed_by else ""
+    if record.exit_code is not None:
+        calls = f"{record.calls:,} calls, " * (record.calls != 1)
+        return (
+            f"{record.algorithm} on {record.core}{simulator}, {calls}exit code {record.exit_code}"
+        )
     streams = f"{record.streams} streams of " if record.streams > 1 else ""
-    conditions = [
+    parts = [
+        f"{record.algorithm}/{record.impl} on {record.core}{simulator}",
+        f"{streams}{record.bytes:,} bytes",
         "warm" if record.warm else "cold",
         "in place" if record.in_place else "out of place",
         f"built by {record.compiler}",
     ]
+    return ", ".join(parts)
+
+
+def summarise(record: Record) -> str:
     rates = [f"{record.cycles:,} cycles", f"{record.instructions:,} instructions"]
     if record.cycles_per_byte is not None:
         rates += [f"{three_figures(record.cycles_per_byte)} cycles/byte"]
         rates += [f"{three_figures(record.mbit_per_s)} Mbit/s"]
     stalls = {f"stalled: {cause}": cycles for cause, cycles in record.stalls.items()}
-    simulator = f" in {record.timed_by}" if record.timed_by else ""
+    assumed = f"assumed: {', '.join(record.assumed)}, which {record.core} does not have"
     lines = [
-        f"{record.algorithm}/{record.impl} on {record.core}{simulator}, "
-        f"{streams}{record.bytes:,} bytes, "
-        f"{', '.join(conditions)}; output checked",
+        *([record.stdout.removesuffix("\n"), ""] if record.stdout else []),
+        f"{_work(record)}; {verdict(record.verified)}",
         ", ".join(rates),
+        *[assumed] * bool(record.assumed),
         *(f"not as stated: {gap}" for gap in record.unexpressed),
         *_shares("Cycles by cause", {"issuing": record.issue_cycles} | stalls),
         *_shares(

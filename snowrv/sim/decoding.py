@@ -7,7 +7,7 @@ from functools import cache
 from snowrv.build.spike import find_spike
 from snowrv.spec.isa import FIELDS, Isa
 from snowrv.spec.operands import Operands, parse_operands
-from snowrv.spec.timing import timing_classes
+from snowrv.spec.timing import mnemonic_of, timing_classes
 
 # What a row may fix besides, as in "csrrs(rs1=0)": each field's lowest bit and its width.
 _FIXABLE = {"rd": (7, 5), "rs1": (15, 5), "csr": (20, 12), "privilege": (28, 2)}
@@ -21,6 +21,10 @@ class Pattern:
     timing_class: str  # a custom instruction is a class of its own
     operands: Operands
 
+    @property
+    def mnemonic(self) -> str:
+        return mnemonic_of(self.name)
+
 
 @cache
 def standard_encodings() -> dict[str, tuple[int, int]]:
@@ -33,7 +37,7 @@ def standard_encodings() -> dict[str, tuple[int, int]]:
 
 
 def _pattern(name: str, timing_class: str, operands: str) -> Pattern:
-    match, mask = standard_encodings()[name.partition("(")[0]]
+    match, mask = standard_encodings()[mnemonic_of(name)]
     for field, value in re.findall(r"\((\w+)=(\w+)\)", name):
         low, width = _FIXABLE[field]
         match, mask = match | int(value, 0) << low, mask | (1 << width) - 1 << low
@@ -49,7 +53,7 @@ def decode_table(isa: Isa) -> list[Pattern]:
         for class_name, timing in timing_classes().items()
         for row in timing.rows
         for name in row.names
-        if name.partition("(")[0] in standard_encodings()  # a user's own Spike may be older
+        if mnemonic_of(name) in standard_encodings()  # a user's own Spike may be older
     ]
     for custom in isa.instructions:
         operands = parse_operands(f"vd <- {' '.join(bits.name for bits in custom.sources)}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from snowrv.build.program import Program
+from snowrv.build.program import HEAP_BYTES, PAGE, STACK_BYTES, Program
 from snowrv.errors import BadInputError
 from snowrv.workloads.calls import MAX_ARGUMENTS, Buffer, Call, Memory, StructArray, Value, Word
 
@@ -13,7 +13,6 @@ ALIGNMENT = 64
 _CALL = struct.Struct("<10Q")  # a function, eight arguments and the result; see harness/start.S
 _IN_REGISTERS = 8
 _WORD = 8
-_PAGE = 4096
 
 
 @dataclass(frozen=True)
@@ -32,8 +31,23 @@ class Image:
         return int.from_bytes(content[offset : offset + _WORD], "little", signed=True)
 
 
+@dataclass(frozen=True)
+class ProgramMemory:
+    heap: range
+    stack_pointer: int
+
+
+def program_memory(program: Program) -> ProgramMemory:
+    """These lie above the program, and above any stack that its own start-up code sets."""
+    top = max(program.end, program.symbols.get("__stack", 0))
+    top += -top % PAGE
+    return ProgramMemory(range(top, top + HEAP_BYTES), top + HEAP_BYTES + STACK_BYTES)
+
+
 def lay_out(program: Program, calls: Sequence[Call]) -> Image:
-    """An empty buffer gets the null pointer."""
+    """An empty buffer gets the null pointer. A whole program has no image."""
+    if program.is_whole:
+        return Image(program_memory(program).stack_pointer + PAGE, b"", {})
     for name in sorted({call.function for call in calls} - program.symbols.keys()):
         raise BadInputError(f"the kernel does not define {name}; add it to its sources")
     start = program.symbols["harness_job"]
@@ -80,13 +94,13 @@ def write_ram(path: Path, program: Program, image: Image) -> None:
     """All of memory, in whole pages from the program's first address."""
     with path.open("wb") as ram:
         for address, content in [*program.segments.items(), (image.start, image.content)]:
-            ram.seek(address - program.text.start)
+            ram.seek(address - program.lowest_page)
             ram.write(content)
-        ram.truncate(ram.tell() + -ram.tell() % _PAGE)
+        ram.truncate(ram.tell() + -ram.tell() % PAGE)
 
 
 def read_job(path: Path, program: Program, image: Image) -> bytes:
     """The image's part of the memory that `write_ram` wrote, after a run."""
     with path.open("rb") as ram:
-        ram.seek(image.start - program.text.start)
+        ram.seek(image.start - program.lowest_page)
         return ram.read()

@@ -40,6 +40,7 @@ class Site(Reported):
     instruction_class: str
     count: int
     cycles: int
+    pattern: int = -1  # its index in the decode table
     text: str = ""
 
 
@@ -54,6 +55,7 @@ class Step(Reported):
     index: int
     pc: int
     issue: int
+    start: int  # later, if it waited in the vector queue
     unit_free: int
     ready: int
     cycles_before: int
@@ -71,6 +73,8 @@ class CallReport(Reported):
     footprint: int
     profile: list[Site]
     trace: list[Step]
+    calls: int = 0  # these two are a whole program's
+    exit_code: int = 0
 
 
 class Fault(Reported):
@@ -86,6 +90,7 @@ class Report(Reported):
     calls: list[CallReport]  # those that finished
     fault: Fault | None
     reached: list[int]  # the address of every instruction that ran
+    output: str = ""  # a whole program's
 
 
 @dataclass(frozen=True)
@@ -95,9 +100,7 @@ class Outcome:
     image: Image
     memory: bytes  # the image after the run
     report: Report
-    statistics: Mapping[str, float] = field(
-        default_factory=dict
-    )  # the simulator's own, of the last call
+    statistics: Mapping[str, float] = field(default_factory=dict)  # the simulator's own
 
     def _near(self, address: int) -> str:
         buffers = [
@@ -126,8 +129,15 @@ class Outcome:
             "write": f"wrote memory that is not its own, from {self._near(fault.value)},",
             "clobber": f"returned without restoring {fault.subject}",
             "diverged": "depends on something other than its arguments,",
+            "system call": f"made system call {fault.value}, which is not among newlib's few,",
+            "semihosting call": f"made the unknown semihosting call {fault.value:#x}",
+            "bad address": f"gave a system call the bad address {fault.value:#x}",
+            "output": f"printed more than the limit of {fault.value >> 20} MiB",
         }[fault.kind]
         function = self.calls[len(self.report.calls)].function
+        if self.program.is_whole:
+            function = "the program"
+            what += " (--limit allows more)" * (fault.kind == "limit")
         instruction = " ".join(fault.instruction.split())
         return f"{function} {what} at {self.program.describe(fault.pc)}: {instruction}"
 

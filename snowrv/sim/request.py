@@ -7,40 +7,18 @@ from functools import cache
 from typing import Any
 
 from snowrv.build.program import Program
+from snowrv.sim.core_request import core_request
 from snowrv.sim.decoding import decode_table
-from snowrv.sim.job import Image
-from snowrv.spec.core import Cache, CoreSettings, Minor
+from snowrv.sim.job import Image, program_memory
+from snowrv.spec.core import CoreSettings
 from snowrv.spec.isa import Isa
 from snowrv.spec.operands import Operands, Register
-from snowrv.spec.timing import Units
 from snowrv.workloads.calls import Buffer, Call, Memory
 
 # The instruction limit counts a call as this many bytes, and each buffer as this many more than
 # it has, to allow for set-up.
 _SETUP_BYTES, _BUFFER_BYTES = 10_000, 500
 _RATIFIED_GROUPS = {r"zvk[gns]\w*": 4, "zvks[cgh]?": 8}  # elements, by the extension's name
-
-
-def _shape(cache: Cache | None) -> dict[str, int] | None:
-    return {**dict(cache), "sets": cache.sets} if cache else None
-
-
-def _core(core: CoreSettings, isa: Isa) -> dict[str, Any]:
-    kinds = list(Units.model_fields)
-    return {
-        "issue_width": core.issue_width,
-        "dlen": core.vector.datapath,
-        "units": [getattr(core.units, kind) for kind in kinds],
-        "classes": {
-            name: {"unit": kinds.index(unit), "latency": latency}
-            for name, (unit, latency) in core.class_timings(isa).items()
-        },
-        "minor": dict(core.minor or Minor()),
-        "predictor": dict(core.predictor) if core.predictor else None,
-        "l1i": _shape(core.l1i),
-        "l1d": _shape(core.l1d),
-        "crossing_cycles": core.l1d.crossing_cycles if core.l1d else 0,
-    }
 
 
 @cache
@@ -97,10 +75,34 @@ def _call(call: Call, program: Program, image: Image, instructions_per_byte: int
     return {
         "buffers": list(map(region, memories)),
         "arguments": len(call.arguments),
-        "instruction_limit": instructions_per_byte * budget_bytes,
+        "instruction_limit": call.limit or instructions_per_byte * budget_bytes,
         "vl_multiple": _largest_element_group(program) if call.shortest_vl else None,
         "profiled": call.profiled,
         "traced": call.traced and asdict(call.traced),
+    }
+
+
+def _harness(program: Program) -> dict[str, Any]:
+    symbols = program.symbols
+    return {
+        "constants": _region(program.constants),
+        "stack": _region(range(symbols["harness_stack"], symbols["harness_stack_end"]), True),
+        "harness": {name: symbols[f"harness_{name}"] for name in ("call", "resume")},
+        "program": None,
+    }
+
+
+def _whole_program(program: Program, call: Call) -> dict[str, Any]:
+    memory, nothing = program_memory(program), _region(range(0))
+    return {
+        "constants": nothing,
+        "stack": nothing,
+        "harness": {"call": program.entry, "resume": 0},
+        "program": {
+            "function": program.timed_address(call.function),
+            "stack_pointer": memory.stack_pointer,
+            "heap": _region(memory.heap),
+        },
     }
 
 
@@ -111,17 +113,12 @@ def model_request(
     image: Image,
     instructions_per_byte: int,
 ) -> dict[str, Any]:
-    symbols, base = program.symbols, program.text.start
     return {
-        "memory_base": base,
+        "memory_base": program.lowest_page,
+        "entry": program.entry,
         "text": _region(program.text),
-        "constants": _region(program.constants),
-        "stack": _region(range(symbols["harness_stack"], symbols["harness_stack_end"]), True),
-        "harness": {
-            "start": base,
-            **{name: symbols[f"harness_{name}"] for name in ("call", "resume", "trap")},
-        },
-        "core": _core(core, program.isa),
+        **(_whole_program(program, calls[0]) if program.is_whole else _harness(program)),
+        "core": core_request(core, program.isa),
         "decode_table": _decode_table(program.isa),
         "calls": [_call(call, program, image, instructions_per_byte) for call in calls],
     }

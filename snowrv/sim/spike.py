@@ -19,12 +19,17 @@ from snowrv.sim.origin import Origin, Provenance
 from snowrv.sim.outcome import Outcome, Report
 from snowrv.sim.protocol import Check, Installation
 from snowrv.sim.request import model_request
-from snowrv.spec.core import Core
+from snowrv.spec.core import Core, instructions_by_extension
 from snowrv.spec.isa import Isa
 from snowrv.support import paths
 from snowrv.workloads.calls import Call
 
 _version = cache(version)
+_OPTIONAL_STALLS = {
+    "queue": ["vector.queue"],
+    "store_to_load": ["l1d.store_to_load_cycles", "vector.loads_wait_for_stores"],
+    "store_buffer": ["l1d.store_buffer"],
+}
 
 
 def spike_isa(extensions: Sequence[str], vlen: int) -> str:
@@ -34,10 +39,24 @@ def spike_isa(extensions: Sequence[str], vlen: int) -> str:
     return isa_string([*extensions, *[f"zvl{vlen}b"] * has_vectors(extensions)])
 
 
+def _isa_for(program: Program, core: Core) -> str:
+    """A whole program may use any extension. Its record says which of those the core lacks."""
+    extensions = instructions_by_extension(program.isa) if program.is_whole else program.extensions
+    return spike_isa(list(extensions), core.settings.vector.vlen)
+
+
 def spike_command(extensions: Sequence[str], vlen: int) -> list[str]:
     """The unmodified spike program with the plug-in, and no cycle model."""
     model, isa = build_model(), spike_isa(extensions, vlen)
     return [str(model.spike.program), f"--extlib={model.plugin}", f"--isa={isa}"]
+
+
+def _drop_absent_causes(report: Report, core: Core) -> None:
+    """A record names no stall that its core cannot have."""
+    for cause, keys in _OPTIONAL_STALLS.items():
+        if all(core.settings.setting(key) is None for key in keys):
+            for call in report.calls:
+                del call.totals.stalls[cause]
 
 
 class SpikeSimulator:
@@ -62,11 +81,12 @@ class SpikeSimulator:
     ) -> Outcome:
         model, image = build_model(program.isa), lay_out(program, calls)
         request = model_request(program, core.settings, calls, image, instructions_per_byte)
-        request["isa"] = spike_isa(program.extensions, core.settings.vector.vlen)
+        request["isa"] = _isa_for(program, core)
         with TemporaryDirectory(prefix="snowrv-") as scratch:
             write_ram(ram := Path(scratch, "ram"), program, image)
             request |= {"plugin": str(model.plugin), "memory_file": str(ram)}
             report = Report.model_validate_json(run([model.runner], stdin=json.dumps(request)))
+            _drop_absent_causes(report, core)
             return Outcome(program, calls, image, read_job(ram, program, image), report)
 
     def origin(self, outcome: Outcome, core: Core) -> Origin:
@@ -76,7 +96,7 @@ class SpikeSimulator:
             spike=model.spike.version,
             compiler=program.compiler,
             flags=list(program.flags),
-            isa=spike_isa(program.extensions, core.settings.vector.vlen),
+            isa=_isa_for(program, core),
             elf_sha256=program.sha256,
             model_sha256=model.sha256,
             core_sha256=core.sha256,

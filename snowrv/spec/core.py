@@ -1,31 +1,32 @@
-"""Core files: the one description of a modelled processor."""
+"""What a core file may say: the one description of a modelled processor."""
 
 import hashlib
 import math
-import tomllib
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
-from typing import Annotated, Any, Self
+from functools import cache, cached_property
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, create_model, field_validator, model_validator
+from pydantic_core import to_json
 
-from snowrv.errors import BadInputError, choose, unknown_name
+from snowrv.errors import unknown_name
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.isa.model import Instruction, Isa
-from snowrv.spec.timing import Count, Units, timing_classes
-from snowrv.support import documents, paths, workspace
+from snowrv.spec.rules import Rule
+from snowrv.spec.timing import Count, Units, standard_extensions, timing_classes
 from snowrv.support.documents import Format1, Section, between
 
 Latency = Annotated[int, between(1, 1000)]
 Penalty = Annotated[int, between(0, 10_000)]
+Chaining = Literal["none", "register", "beat"]
 
 
 def _latencies(group: str) -> BeforeValidator:
     """A key for each timing class of that group whose latency is not fixed."""
     fields: dict[str, Any] = {
-        name.rpartition(".")[2]: (Latency | None, None) if timing.like else (Latency, ...)
+        name.rpartition(".")[2]: (Latency | None, None)
+        if timing.like or timing.steps
+        else (Latency, ...)
         for name, timing in timing_classes().items()
         if name.rpartition(".")[0] == group and not timing.latency
     }
@@ -33,10 +34,26 @@ def _latencies(group: str) -> BeforeValidator:
     return BeforeValidator(lambda data: table.model_validate(data).model_dump(exclude_none=True))
 
 
+@cache
+def instructions_by_extension(isa: Isa) -> dict[str, frozenset[str]]:
+    """Every extension that a core file may list."""
+    return standard_extensions() | {
+        extension.name.lower(): frozenset(
+            custom.mnemonic for custom in isa.instructions if custom.extension is extension
+        )
+        for extension in isa.extensions
+    }
+
+
 class Vector(Section):
     vlen: Annotated[int, between(128, 1024, power_of_two=True)]
     dlen: Annotated[int, between(32, 65536, power_of_two=True)]
     latency: Annotated[dict[str, int], _latencies("vector")]
+    memory_width: Annotated[int, between(32, 1024, power_of_two=True)] | None = None
+    charges: Literal["vl", "lmul"] | None = None
+    chaining: Chaining | None = None
+    queue: Annotated[int, between(0, 256)] | None = None
+    loads_wait_for_stores: bool | None = None
 
     @property
     def datapath(self) -> int:
@@ -93,8 +110,15 @@ class Cache(Section):
         return self
 
 
-class DataCache(Cache):
+class FirstLevel(Cache):
+    misses_in_flight: Annotated[int, between(0, 64)] | None = None
+    prefetch_lines: Annotated[int, between(0, 64)] | None = None
+
+
+class DataCache(FirstLevel):
     crossing_cycles: Penalty
+    store_buffer: Annotated[int, between(0, 256)] | None = None
+    store_to_load_cycles: Penalty | None = None
 
 
 Entries = Annotated[int, between(16, 1024)]
@@ -120,6 +144,8 @@ class Minor(Section):
 
 
 class CoreSettings(Section):
+    """docs/cores.md explains each key."""
+
     format: Format1
     description: str = ""
     clock_mhz: Annotated[float, between(0.001, 100_000)]
@@ -129,15 +155,43 @@ class CoreSettings(Section):
     vector: Vector
     custom: Custom
     predictor: Predictor | None = None
-    l1i: Cache | None = None
+    l1i: FirstLevel | None = None
     l1d: DataCache | None = None
     minor: Minor | None = None
     out_of_order: OutOfOrder | None = None
+    l2: Cache | None = None
+    extensions: list[str] | None = None
+    what_if_penalty: Annotated[int, between(0, 100)] | None = None
+    rules: Annotated[list[Rule], Field(max_length=1000)] | None = None
+
+    @field_validator("extensions")
+    @classmethod
+    def _names_extensions(cls, names: list[str]) -> list[str]:
+        for name in names:
+            if name.lower() not in (known := instructions_by_extension(load_isa())):
+                raise ValueError(unknown_name("extension", name, known))
+        return [name.lower() for name in names]
+
+    @model_validator(mode="after")
+    def _second_level_has_a_first(self) -> Self:
+        if self.l2 and not (self.l1i or self.l1d):
+            raise ValueError("[l2] serves the misses of [l1i] and [l1d]; add one of those")
+        return self
+
+    def lacks(self, isa: Isa) -> frozenset[str]:
+        """The instructions that it runs only by assumption."""
+        if self.extensions is None:
+            return frozenset()
+        known = instructions_by_extension(isa)
+        has = (known.get(name, ()) for name in self.extensions)
+        return frozenset().union(*known.values()).difference(*has)
 
     def latency_of(self, timing_class: str) -> int:
         timing = timing_classes()[timing_class]
         group, _, key = timing_class.rpartition(".")
         stated = (self.vector.latency if group else self.latency).get(key, timing.latency)
+        if not stated and timing.steps:
+            return self.custom.by_rule(timing.steps)
         return stated or self.latency_of(timing.like or "")
 
     def class_timings(self, isa: Isa) -> dict[str, tuple[str, int]]:
@@ -151,12 +205,12 @@ class CoreSettings(Section):
     def setting(self, key: str) -> Any:
         """The value of a dotted key, or None if the core file leaves it out."""
         value: Any = self
-        for name in _key_path(key):
+        for name in key_path(key):
             value = value.get(name) if isinstance(value, dict) else getattr(value, name, None)
         return value
 
 
-def _key_path(key: str) -> list[str]:
+def key_path(key: str) -> list[str]:
     return key.split(".", 2 if key.startswith("custom.latency.") else -1)  # a mnemonic has dots
 
 
@@ -167,53 +221,8 @@ class Core:
 
     @cached_property
     def sha256(self) -> str:
-        # A table that came later is left out if absent, so that older cores keep their digests.
-        absent = {name for name in ("minor", "out_of_order") if not getattr(self.settings, name)}
-        text = self.settings.model_dump_json(exclude={"description", *absent})
-        return hashlib.sha256(text.encode()).hexdigest()
-
-
-def shipped_cores() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(paths.CORES.glob("*.toml"))}
-
-
-def named_cores() -> dict[str, Path]:
-    """The shipped ones, and the workspace's."""
-    cores = shipped_cores()
-    for path in (
-        file for folder in workspace.folders("cores") for file in sorted(folder.glob("*.toml"))
-    ):
-        if cores.setdefault(path.stem, path) != path:
-            raise BadInputError(f"{path}: a shipped core has this name; rename the file")
-    return cores
-
-
-def _override(data: dict[str, Any], assignment: str) -> None:
-    key, _, text = (part.strip() for part in assignment.partition("="))
-    try:
-        value = tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError as error:
-        raise BadInputError(
-            f"--set {assignment}: expected KEY=VALUE with a number or a quoted string, "
-            "such as vector.vlen=512"
-        ) from error
-    *tables, last = _key_path(key)
-    for table in tables:
-        data = data.setdefault(table, {})
-        if not isinstance(data, dict):
-            raise BadInputError(f"--set {assignment}: '{table}' is a value, and has no keys")
-    data[last] = value
-
-
-def is_path(name: str) -> bool:
-    return name.lower().endswith(".toml") or "/" in name
-
-
-def load_core(name: str, overrides: Sequence[str] = (), folder: Path = Path()) -> Core:
-    """Loads a core by name, or a core file by path, then applies KEY=VALUE overrides."""
-    path = folder / name if is_path(name) else choose("core", name, named_cores())
-    data = documents.read(path, "TOML")
-    for assignment in overrides:
-        _override(data, assignment)
-    origin = " ".join([f"core {name}", *(f"--set {assignment}" for assignment in overrides)])
-    return Core(path.stem, documents.validate(CoreSettings, data, origin if overrides else path))
+        # Cores keep the digests that they had when these were the only tables that could be absent.
+        stated = self.settings.model_dump(exclude={"description"}, exclude_none=True)
+        kept = {*stated, "predictor", "l1i", "l1d"}
+        ordered = {name: stated.get(name) for name in CoreSettings.model_fields if name in kept}
+        return hashlib.sha256(to_json(ordered)).hexdigest()

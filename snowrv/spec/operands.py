@@ -49,6 +49,10 @@ class Operands:
     writes_vl: bool
     traits: tuple[str, ...]
 
+    @property
+    def is_vector(self) -> bool:
+        return any(register.span != "scalar" for register in self.results + self.sources)
+
 
 def _register(token: str, funct3: int) -> Register:
     if field := _SCALAR_FIELDS.get(token.removeprefix("f")):

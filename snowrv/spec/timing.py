@@ -1,5 +1,6 @@
 """The timing table: each standard instruction's class and operands, from isa-spec/timing.toml."""
 
+from fnmatch import filter as matching
 from functools import cache
 from typing import Annotated, Any, Self
 
@@ -24,7 +25,7 @@ class Units(Section):
     vector: Count
 
 
-def _expanded(words: str) -> list[str]:
+def expanded(words: str) -> list[str]:
     """As a shell does: "add{,w}" is add and addw."""
     return [name for word in words.split() for name in expand(word)]
 
@@ -42,17 +43,18 @@ class Row(Section):
 
     @property
     def names(self) -> list[str]:
-        return _expanded(self.instructions)
+        return expanded(self.instructions)
 
     @property
     def llvm_names(self) -> list[str]:
-        return _expanded(self.llvm)
+        return expanded(self.llvm)
 
 
 class TimingClass(Section):
     unit: str
     latency: int | None = None
     like: str | None = None
+    steps: int | None = None
     gem5: list[str] = Field(default_factory=list)  # operation classes that gem5 itself gives them
     rows: Annotated[list[Row], Field(min_length=1)]
 
@@ -60,6 +62,7 @@ class TimingClass(Section):
 class _Table(Section):
     format: Format1
     classes: dict[str, TimingClass]
+    extensions: dict[str, str]
 
     @model_validator(mode="after")
     def _names_what_exists(self) -> Self:
@@ -73,5 +76,35 @@ class _Table(Section):
 
 
 @cache
+def _table() -> _Table:
+    return load(_Table, paths.TIMING, "TOML")
+
+
 def timing_classes() -> dict[str, TimingClass]:
-    return load(_Table, paths.TIMING, "TOML").classes
+    return _table().classes
+
+
+def mnemonic_of(name: str) -> str:
+    """Without the fields that a row fixes, as in "csrrs(rs1=0)"."""
+    return name.partition("(")[0]
+
+
+@cache
+def class_members() -> dict[str, list[str]]:
+    return {
+        class_name: [mnemonic_of(name) for row in timing.rows for name in row.names]
+        for class_name, timing in timing_classes().items()
+    }
+
+
+@cache
+def standard_extensions() -> dict[str, frozenset[str]]:
+    """The instructions of each, beyond those of RV64GC."""
+    classes, found = class_members(), dict[str, frozenset[str]]()
+    mnemonics = [name for members in classes.values() for name in members]
+    for name, words in _table().extensions.items():
+        parts = (found.get(w) or classes.get(w) or matching(mnemonics, w) for w in expanded(words))
+        found[name] = frozenset().union(*parts)
+    # V has every vector instruction that no other extension has.
+    vector = {name for group in classes if group.startswith("vector.") for name in classes[group]}
+    return {"v": frozenset(vector).difference(*found.values())} | found

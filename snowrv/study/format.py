@@ -6,14 +6,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from snowrv.errors import unknown_name
 from snowrv.study.quantities import quantities
-from snowrv.support.documents import Format1, Section, between
+from snowrv.support.documents import Format1, Section, Several, Values, between
+from snowrv.workloads.catalogue import catalogue
+from snowrv.workloads.programs import DEFAULT_LIMIT, names_a_file
 from snowrv.workloads.signature import MAX_BYTES
 
 T = TypeVar("T")
-
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
 
 
 def _dotted(table: Any) -> Any:
@@ -48,8 +46,6 @@ def _quantity(name: str) -> str:
     return name
 
 
-Several = Annotated[list[T], BeforeValidator(_listed)]
-Values = Annotated[Several[T], Field(min_length=1)]
 Keyed = Annotated[dict[str, T], BeforeValidator(_dotted)]
 Setting = Annotated[Any, AfterValidator(_number)]
 Scalar = Annotated[Any, AfterValidator(_scalar)]
@@ -74,6 +70,12 @@ class Axes(Section):
     label: str | None = None
     baseline: Where | None = None
     defines: Several[str] = Field(default_factory=list)
+
+
+class WholeProgram(Section):
+    files: Values[str]
+    function: str | None = None
+    limit: Annotated[int, between(1, 10**15)] = DEFAULT_LIMIT
 
 
 class Series(Section):
@@ -171,6 +173,7 @@ class Study(Section):
     slow: bool = False
     recorded: bool = False
     mixes: dict[str, Values[Annotated[int, between(0, MAX_BYTES)]]] = Field(default_factory=dict)
+    programs: dict[str, WholeProgram] = Field(default_factory=dict)
     baseline: Where | None = None
     axes: Values[Axes]
     series: Several[Series] = Field(default_factory=list)
@@ -186,6 +189,8 @@ class Study(Section):
             raise ValueError("each series needs a label of its own")
         if len({name.lower() for name in self.mixes}) < len(self.mixes):
             raise ValueError("each mix needs a name of its own, whatever its case")
+        if taken := self.programs.keys() & catalogue().workloads:
+            raise ValueError(f"the program '{min(taken)}' has an algorithm's name; choose another")
         tables = [
             *(table.name for table in self.tables),
             *(comparison.name for comparison in self.comparisons),
@@ -195,6 +200,11 @@ class Study(Section):
             if len(set(names)) < len(names):
                 raise ValueError("each table and plot needs a name of its own, and not 'results'")
         return self
+
+    def program(self, algorithm: str) -> WholeProgram | None:
+        """If that is the name of one of its programs, or of a file."""
+        as_file = WholeProgram(files=[algorithm]) if names_a_file(algorithm) else None
+        return self.programs.get(algorithm, as_file)
 
     @property
     def cores(self) -> set[str]:

@@ -17,13 +17,15 @@ from snowrv.sim.origin import Origin
 from snowrv.spec.isa.loading import load_isa
 from snowrv.study.execute import Failure
 from snowrv.study.plan import Entry, Plan
-from snowrv.study.quantities import label, quantities
+from snowrv.study.quantities import OVER_BASELINE, label, quantities
+from snowrv.study.selection import MARKS
 from snowrv.synth.area import added_units, unit_costs
 from snowrv.synth.results import UnitCost
-from snowrv.workloads.catalogue import catalogue, kernels_of
+from snowrv.workloads.catalogue import catalogue
 
 _SAME_WORK = ["algorithm", "core", "sim", "bytes", "streams", "warm", "in_place", "core_sha256"]
-_OPEN_ENDED = {"mix", "mnemonics", "functions", "packet_mix", *Origin.model_fields}
+_OF_PROGRAMS = {"calls", "exit_code", "stdout"}
+_OPEN_ENDED = {"mix", "mnemonics", "functions", "packet_mix", *_OF_PROGRAMS, *Origin.model_fields}
 _CHUNK = 1000  # rows that are held as Python objects at once
 
 CostsOf = Callable[[frozenset[str]], dict[str, UnitCost]]
@@ -36,6 +38,8 @@ def record_row(record: Record) -> dict[str, Any]:
         row |= {f"{name}_{key}": part for key, part in value.items()} if nested else {name: value}
     row |= record.provenance.model_dump(include={"elf_sha256", "core_sha256"})
     row["packet_mix"] = record.packet_mix.name if record.packet_mix else ""
+    row["assumed"] = " ".join(record.assumed)
+    row |= record.model_dump(include=_OF_PROGRAMS, exclude_none=True)
     return row | {
         "gbit_per_s": record.mbit_per_s / 1000,
         "ipc": record.instructions / record.cycles,
@@ -119,29 +123,35 @@ class Results:
             fastest = frame["cycles"].where(competes).groupby(work).transform("min")
             # Without every baseline there is no figure, since the missing one may be the fastest.
             wanted = {
-                algorithm: len(kernels_of(algorithm).keys() & impls)
+                algorithm: len(catalogue().kernels.get(algorithm, {}).keys() & impls)
                 for algorithm in frame["algorithm"].unique()
             }
             present = frame["impl"].where(competes).groupby(work).transform("nunique")
             complete = present == frame["algorithm"].map(wanted)
             frame.insert(after_rates, name, fastest.where(complete) / frame["cycles"])
-            theirs = frame["stale"].where(competes, "").groupby(work).transform("max")
-            frame[f"stale_{name}"] = frame["stale"].where(frame["stale"] != "", theirs)
+            for mark in MARKS:  # a ratio has those of its baselines too
+                theirs = frame[mark].where(competes, "").groupby(work).transform("max")
+                frame[f"{mark}_{name}"] = frame[mark].where(frame[mark] != "", theirs)
         cycles = frame["cycles"].to_dict()
-        entries = (self.plan.entries[index] for index in frame.index)
+        entries = [self.plan.entries[index] for index in frame.index]
         baseline = [
             min((cycles.get(i, np.nan) for i in entry.baselines), default=np.nan)
             for entry in entries
         ]
         frame["cost"] = frame["cycles"] / baseline
         frame["gain"], frame["change"] = 1 / frame["cost"], 100 * (frame["cost"] - 1)
+        for mark in MARKS:
+            own = frame[mark].to_dict()
+            others = [max((own.get(i, "") for i in each.baselines), default="") for each in entries]
+            either = frame[mark].where(frame[mark] != "", others)
+            frame = frame.assign(**{f"{mark}_{name}": either for name in OVER_BASELINE})
         return frame
 
     @property
     def own_frame(self) -> pd.DataFrame:
         """The points of this run, without the marks that only recorded ones need."""
         frame = self.frame if self.frame.empty else self.frame[~self.frame["recorded"]]
-        marks = frame.filter(regex="^(stale|recorded)").columns
+        marks = frame.filter(regex="^(stale|recorded|assumed_)").columns
         return frame.drop(columns=marks).reset_index(drop=True)
 
     @cached_property
@@ -155,5 +165,5 @@ class Results:
             map(self.plan.names_of, entries.values()), index=list(entries), dtype=object
         )
         figures = self.frame.reindex(names.index, columns=[*quantities()]).astype(float)
-        marks = self.frame.filter(regex="^(stale|recorded)").reindex(names.index)
+        marks = self.frame.filter(regex="^(stale|recorded|assumed)").reindex(names.index)
         return pd.concat([names, figures, marks], axis="columns").assign(published=False)

@@ -15,14 +15,16 @@ from snowrv.measure.point import IMIX, Point
 from snowrv.measure.record import PacketMix
 from snowrv.measure.recorded import RECORDED_SIMULATORS
 from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
-from snowrv.spec.core import Core, is_path, load_core
+from snowrv.spec.core import Core
+from snowrv.spec.core_files import is_path, load_core
 from snowrv.study.format import Axes, Series, Study
 from snowrv.study.quantities import label
 from snowrv.study.validate import AXES, SHOWN_AXES, check_selections, check_views
 from snowrv.support.documents import load
 from snowrv.support.locations import place
 from snowrv.synth.area import field_latencies
-from snowrv.workloads.catalogue import catalogue, find_workload, implementations, kernels_of
+from snowrv.workloads.catalogue import Kernel, catalogue, find_workload, implementations, kernels_of
+from snowrv.workloads.programs import PROGRAM, whole_program
 
 MAX_POINTS = 100_000
 
@@ -77,14 +79,16 @@ class Plan:
         return [entry.point for entry in self.entries if not self.is_recorded(entry)]
 
 
-def _lists(axes: Axes, algorithm: str) -> dict[str, list[Any]]:
+def _lists(study: Study, axes: Axes, algorithm: str) -> dict[str, list[Any]]:
     lists = (
         axes.model_dump(exclude={"set", "label", "defines", "baseline"}, exclude_none=True)
         | axes.set
     )
-    lists |= {"algorithm": [algorithm], "impl": axes.impl or list(kernels_of(algorithm))}
+    is_program = study.program(algorithm) is not None
+    impls = [PROGRAM] if is_program else axes.impl or list(kernels_of(algorithm))
+    lists |= {"algorithm": [algorithm], "impl": impls}
     lists |= {"series": [axes.label]} if axes.label else {}
-    unused = ("bytes", "streams") if find_workload(algorithm).repeats else ()
+    unused = ("bytes", "streams") if is_program or find_workload(algorithm).repeats else ()
     ordered = {"algorithm": lists["algorithm"], "impl": lists["impl"]} | lists
     return {
         axis: list(dict.fromkeys(values)) for axis, values in ordered.items() if axis not in unused
@@ -126,14 +130,20 @@ class _Planner:
         stems = [Path(other).stem if is_path(other) else other for other in self.study.cores]
         return replace(core, name=name) if stems.count(core.name) > 1 else core
 
+    def _kernels(self, algorithm: str, core: Core) -> dict[str, Kernel]:
+        if not (program := self.study.program(algorithm)):
+            return kernels_of(algorithm)
+        files = [self.folder / name for name in program.files]
+        return {PROGRAM: whole_program(files, core, program.function, program.limit, algorithm)}
+
     def point(self, values: Values) -> Point | None:
         """None if the algorithm lacks the implementation."""
         impl = "-".join(filter(None, [values["impl"], values.get("variant")]))
-        kernels = kernels_of(values["algorithm"])
-        choose("implementation", impl, {**implementations(), **kernels})
         settings = ((key, value) for key, value in values.items() if key not in AXES)
         overrides = tuple(f"{key}={json.dumps(value)}" for key, value in settings)
         core = self.core(values["core"], overrides, values.get("sboxes"))
+        kernels = self._kernels(values["algorithm"], core)
+        choose("implementation", impl, {**implementations(), **kernels})
         work: Values = {
             key: values[key] for key in ("bytes", "streams", "warm", "in_place") if key in values
         }
@@ -162,7 +172,7 @@ class _Planner:
             if series.label == label:
                 return _in_series(row, series)
         axes = next(axes for axes in self.study.axes if axes.label == label)
-        lists = _lists(axes, row["algorithm"])
+        lists = _lists(self.study, axes, row["algorithm"])
         fixed = {axis: values[0] for axis, values in lists.items() if len(values) == 1}
         return (
             {axis: value for axis, value in row.items() if axis in lists}
@@ -205,7 +215,7 @@ def _plan(study: Study, path: Path, sim: str) -> Plan:
     where: tuple[str | int, ...] = ("axes",)
     try:
         lists = [
-            (n, axes, _lists(axes, name))
+            (n, axes, _lists(study, axes, name))
             for n, axes in enumerate(study.axes)
             for name in axes.algorithm
         ]

@@ -42,6 +42,7 @@ _QUANTITIES = {
     "area_kge": Quantity("kGE", "added area (thousands of NAND2 gates)"),
     "area_mm2": Quantity("mm²", "added area (mm²)"),
 }
+OVER_BASELINE = ("gain", "cost", "change")
 SHARE = Quantity("share", "share of cycles (%)", "{:.1f}%".format)
 
 _AXES = {
@@ -51,6 +52,7 @@ _AXES = {
     "vector.dlen": "datapath width, DLEN (bits)",
     "l1d.size_kib": "L1 data cache (KiB)",
     "custom.per_step": "cycles for each step of a custom instruction",
+    "what_if_penalty": "extra cycles for each assumed instruction",
     "sim": "simulator",
     "warm": "caches",
 }

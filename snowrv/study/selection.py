@@ -1,6 +1,6 @@
 """Picks the rows that a table or a plot shows, and finds the axes that tell them apart."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from snowrv.spec.papers import load_paper
@@ -10,7 +10,7 @@ if TYPE_CHECKING:  # planning needs this module, and pandas takes a second to lo
     import pandas as pd
 
 Row = dict[str, Any]
-STALE = "!"
+MARKS = {"stale": "!", "assumed": "†"}  # that follow a figure
 
 
 def with_published(shown: "pd.DataFrame", papers: Sequence[str]) -> list[Row]:
@@ -67,19 +67,41 @@ def leftover_axes(rows: Sequence[Row], used: Sequence[str], axes: Sequence[str])
             yield axis
 
 
-def stale_cause(row: Row, quantity: str) -> str:
-    cause = row.get(f"stale_{quantity}", row.get("stale"))
+def _cause(row: Row, mark: str, quantity: str) -> str:
+    cause = row.get(f"{mark}_{quantity}", row.get(mark))
     return cause if isinstance(cause, str) else ""
 
 
-def origin_notes(rows: Sequence[Row], papers: Sequence[str]) -> list[str]:
-    """Where the figures come from that this run did not measure."""
+def marks_of(row: Row, quantity: str) -> str:
+    return "".join(sign for mark, sign in MARKS.items() if _cause(row, mark, quantity))
+
+
+def _assumptions(rows: Sequence[Row], shown: Collection[str]) -> str | None:
+    lacking = {
+        (row["core"], _cause(row, "assumed", name))
+        for row in rows
+        for name in shown
+        if not row["published"]
+    }
+    if not (cores := sorted({core for core, names in lacking if names})):
+        return None
+    extensions = sorted({name for _, names in lacking for name in names.split()})
+    return (
+        f"{MARKS['assumed']} A what-if, with assumed extensions that {', '.join(cores)} "
+        f"{'does' if len(cores) == 1 else 'do'} not have: {', '.join(extensions)}."
+    )
+
+
+def origin_notes(rows: Sequence[Row], papers: Sequence[str], shown: Collection[str]) -> list[str]:
+    """Where the figures come from that this run did not measure, and what they assume."""
     notes = [load_paper(name).note for name in papers]
     if recorded := [row for row in rows if row.get("recorded") is True]:
         sims = " and ".join(dict.fromkeys(row["sim"] for row in recorded))
         notes.append(f"{sims}'s figures are recorded ones; --sim {sims} measures them.")
         if causes := sorted(
-            {stale_cause(row, name) for row in recorded for name in quantities()} - {""}
+            {_cause(row, "stale", name) for row in recorded for name in quantities()} - {""}
         ):
-            notes[-1] += f" Those marked {STALE} are stale: {' and '.join(causes)} changed since."
-    return notes
+            notes[-1] += (
+                f" Those marked {MARKS['stale']} are stale: {' and '.join(causes)} changed since."
+            )
+    return [*notes, *filter(None, [_assumptions(rows, shown)])]

@@ -8,10 +8,11 @@ from typing import Any
 from snowrv.errors import BadInputError, unknown_name
 from snowrv.spec.papers import load_paper
 from snowrv.study.format import Axes, Lookup, PlotView, Series, Study, TableView
-from snowrv.study.quantities import quantities
+from snowrv.study.quantities import OVER_BASELINE, quantities
 from snowrv.study.selection import Row, leftover_axes, select
 from snowrv.support.locations import place
 from snowrv.workloads.catalogue import implementations, titles
+from snowrv.workloads.programs import PROGRAM
 
 SHOWN_AXES = (
     *("algorithm", "impl", "series", "core", "sim", "compiler", "bytes", "streams", "warm"),
@@ -36,6 +37,9 @@ def _uses(study: Study) -> Iterator[Use]:
         "algorithm": [*titles(), *(row["algorithm"] for row in published)],
         "impl": [*implementations(), *(row["impl"] for row in published)],
     }
+    programs = [name for own in study.axes for name in own.algorithm if study.program(name)]
+    choices["algorithm"] += programs
+    choices["impl"] += [PROGRAM] * bool(programs)
     choices["impl"] += [name for own in study.axes for name in own.impl or ()]
 
     def where(
@@ -90,7 +94,7 @@ def check_views(study: Study, path: Path) -> None:
     for keys, kind, name, choices in uses:
         if name not in choices:
             raise BadInputError(f"{place(path, *keys)}: {unknown_name(kind, str(name), choices)}")
-    if study.quantities & {"gain", "cost", "change"} and not study.has_baseline:
+    if study.quantities & {*OVER_BASELINE} and not study.has_baseline:
         raise BadInputError(f"{path}: gain, cost and change need a baseline or some series")
 
 

@@ -7,7 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import YAMLError
 
@@ -18,6 +26,7 @@ from snowrv.support.yaml import AmbiguousNumber, yaml_reader
 MAX_FILE_MIB = 64
 
 M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
 
 
 class _UnknownKeyError(ValueError):
@@ -48,6 +57,24 @@ def between(low: float, high: float, *, power_of_two: bool = False) -> AfterVali
         return value
 
     return AfterValidator(check)
+
+
+def one_of(*choices: float) -> AfterValidator:
+    def check(value: float) -> float:
+        if value not in choices:
+            raise ValueError(f"must be one of {', '.join(map(str, choices))}, not {value}")
+        return value
+
+    return AfterValidator(check)
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+# A list, of which a single member may stand alone.
+Several = Annotated[list[T], BeforeValidator(_listed)]
+Values = Annotated[Several[T], Field(min_length=1)]
 
 
 def _known_format(version: int) -> int:

@@ -66,6 +66,7 @@ class Call:
     shortest_vl: bool = False  # vsetvli gives the least that RVV allows, and not the most
     profiled: bool = False
     traced: Window | None = None
+    limit: int | None = None  # of instructions, if not by the size of its buffers
 
     def memory(self) -> Iterator[Memory]:
         for argument in self.arguments:

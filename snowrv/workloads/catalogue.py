@@ -32,7 +32,7 @@ class Kernel:
         return self.workload.name
 
     def __str__(self) -> str:
-        return f"{self.algorithm}/{self.impl}"
+        return self.algorithm + f"/{self.impl}" * (not self.workload.is_program)
 
 
 @dataclass(frozen=True)

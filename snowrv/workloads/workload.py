@@ -23,6 +23,15 @@ class Workload:
     reference: PythonFunction | None
     open: str | None = None
     drawn_first: tuple[str, ...] = ()
+    program_limit: int | None = None  # the instructions after which a whole program is stopped
+
+    @property
+    def is_program(self) -> bool:
+        return self.program_limit is not None
+
+    @property
+    def has_message(self) -> bool:
+        return not (self.repeats or self.is_program)
 
     def of_kind(self, *kinds: str) -> list[Argument]:
         return [argument for argument in self.signature if argument.kind in kinds]

@@ -20,21 +20,17 @@ class Cache {
 
   const CacheShape& shape() const { return shape_; }
 
-  // Whether all of the access is in the line touched last, so that it would change nothing.
-  bool is_latest(Access access) const {
-    return access.address >> line_bits_ == latest_ &&
-           (access.address + access.bytes - 1) >> line_bits_ == latest_;
-  }
+  std::uint64_t line_of(std::uint64_t address) const { return address >> line_bits_; }
 
-  // Touches every line of the access, and returns how many missed.
-  unsigned misses(Access access) {
-    unsigned count = 0;
-    const std::uint64_t last = (access.address + access.bytes - 1) >> line_bits_;
-    for (std::uint64_t line = access.address >> line_bits_; line <= last; ++line) {
-      count += !touch(line);
-    }
-    latest_ = last;
-    return count;
+  // Returns whether it was there. Each set lists its lines from the most recently used.
+  bool touch(std::uint64_t line) {
+    std::uint64_t* const set = &lines_[(line & (shape_.sets - 1)) * shape_.ways];
+    if (*set == line) return true;
+    std::uint64_t* const way = std::find(set, set + shape_.ways - 1, line);
+    const bool hit = *way == line;
+    std::copy_backward(set, way, way + 1);
+    *set = line;
+    return hit;
   }
 
   // Counts the line boundaries that fall inside a beat rather than between two.
@@ -50,21 +46,9 @@ class Cache {
  private:
   static constexpr std::uint64_t kEmpty = ~std::uint64_t{0};
 
-  // Each set lists its lines from the most recently used.
-  bool touch(std::uint64_t line) {
-    std::uint64_t* const set = &lines_[(line & (shape_.sets - 1)) * shape_.ways];
-    if (*set == line) return true;
-    std::uint64_t* const way = std::find(set, set + shape_.ways - 1, line);
-    const bool hit = *way == line;
-    std::copy_backward(set, way, way + 1);
-    *set = line;
-    return hit;
-  }
-
   CacheShape shape_;
   int line_bits_;
   std::vector<std::uint64_t> lines_;
-  std::uint64_t latest_ = kEmpty;
 };
 
 }  // namespace snowrv

@@ -18,7 +18,10 @@ VectorOperand vector_operand(const RegisterField& field, insn_t insn) {
                                                     {"fixed", Span::kFixed},
                                                     {"first", Span::kFirst},
                                                     {"whole", Span::kWhole}};
-  return {.first = number(field, insn), .span = spans.at(field.span), .size = field.size};
+  return {.first = number(field, insn),
+          .span = spans.at(field.span),
+          .size = field.size,
+          .is_v0 = field.width == 0};
 }
 
 MemoryOperand scalar_access(const MemoryForm& form, insn_t insn) {
@@ -48,7 +51,7 @@ MemoryOperand vector_access(const MemoryForm& form, insn_t insn, Decoded& decode
   VectorOperand& data =
       decoded.vector_result ? *decoded.vector_result : decoded.vector_sources.back();
   if (data.span == Span::kWhole) {
-    decoded.reads.vector = 0;  // it ignores vl and vtype
+    decoded.reads_vl = false;  // it ignores vl and vtype
   } else {
     data.fields = insn.v_nf() + 1;
   }
@@ -62,7 +65,7 @@ void add_registers(const DecodeTable& table, const Form& form, insn_t insn, Deco
   for (const unsigned index : form.results) {
     const RegisterField& field = table.registers[index];
     if (field.span == "scalar") {
-      decoded.writes.scalar[0] = number(field, insn);
+      decoded.scalar_result = number(field, insn);
     } else {
       decoded.vector_result = vector_operand(field, insn);
     }
@@ -72,7 +75,7 @@ void add_registers(const DecodeTable& table, const Form& form, insn_t insn, Deco
     const RegisterField& field = table.registers[index];
     const bool steers = field.low == kOp1 && form.traits.contains("steered");
     if (field.span == "scalar") {
-      decoded.reads.scalar.at(scalars++) = number(field, insn);
+      decoded.scalar_sources.at(scalars++) = number(field, insn);
       if (steers) decoded.steering_scalar = number(field, insn);
     } else {
       decoded.vector_sources.push_back(vector_operand(field, insn));
@@ -93,16 +96,17 @@ std::optional<Decoded> decode(const DecodeTable& table, insn_t insn) {
   const Form& form = table.forms[(*found)[2]];
 
   Decoded decoded{.timing_class = form.timing_class,
+                  .pattern = unsigned(found - table.patterns.begin()),
                   .conditional = form.traits.contains("conditional"),
                   .sets_vl = form.writes_vl,
                   .masked = !insn.v_vm(),
                   .squared = form.traits.contains("squared"),
+                  .steered = form.traits.contains("steered"),
                   .compresses = form.traits.contains("compresses"),
                   .slides_up = form.traits.contains("slides_up")};
   add_registers(table, form, insn, decoded);
   decoded.vector = decoded.vector_result || !decoded.vector_sources.empty();
-  if (form.reads_vl || decoded.vector) decoded.reads.vector = RegisterSet::kVectorConfig;
-  if (form.writes_vl) decoded.writes.vector = RegisterSet::kVectorConfig;
+  decoded.reads_vl = form.reads_vl || decoded.vector;
   if (const auto& memory = form.memory) {
     decoded.stores = memory->stores;
     decoded.memory =

@@ -1,6 +1,7 @@
 // What the model knows of an instruction before it runs: its class and its operands.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -23,6 +24,7 @@ struct VectorOperand {
   Span span = Span::kScaled;
   int size = 0;
   unsigned fields = 1;  // of a segment
+  bool is_v0 = false;   // by the encoding, as a carry or a selector
 
   bool is_mask() const { return span == Span::kFixed && size == 1; }
 };
@@ -41,8 +43,10 @@ struct MemoryOperand {
 
 struct Decoded {
   std::string timing_class;
-  RegisterSet reads;  // vector registers aside
-  RegisterSet writes;
+  unsigned pattern = 0;  // its index in the decode table
+  std::array<std::uint8_t, 3> scalar_sources{};
+  std::uint8_t scalar_result = 0;
+  bool reads_vl = false;
   std::optional<MemoryOperand> memory;
   bool stores = false;
   bool conditional = false;
@@ -51,6 +55,7 @@ struct Decoded {
   bool vector = false;  // holds its unit for as long as vl says
   bool masked = false;
   bool squared = false;     // or for the square of that
+  bool steered = false;     // it takes elements from anywhere in its first source
   bool compresses = false;  // its tail starts where the mask says, not at vl
   bool slides_up = false;
   std::vector<VectorOperand> vector_sources;

@@ -3,15 +3,21 @@
 #include <algorithm>
 #include <cstring>
 
+#include "rules.hpp"
+
 namespace snowrv {
 namespace {
 
 using Span = VectorOperand::Span;
 using Pattern = MemoryOperand::Pattern;
 
-reg_t bits_moved(const VectorOperand& operand, const vectorUnit_t& unit) {
+reg_t bits_in(reg_t elements, const VectorOperand& operand, const vectorUnit_t& unit) {
   if (operand.span == Span::kWhole) return operand.size * unit.VLEN;
-  return unit.vl->read() * element_bits(operand, unit) * operand.fields;
+  return elements * element_bits(operand, unit) * operand.fields;
+}
+
+reg_t bits_moved(const VectorOperand& operand, const vectorUnit_t& unit) {
+  return bits_in(unit.vl->read(), operand, unit);
 }
 
 // Whether the policies make the instruction keep some of vd's old elements.
@@ -37,7 +43,7 @@ void list_vector_accesses(const Decoded& decoded, const MemoryOperand& memory, p
                           std::vector<Access>& accesses) {
   vectorUnit_t& unit = hart.VU;
   const auto& scalars = hart.get_state()->XPR;
-  const reg_t base = scalars[decoded.reads.scalar[0]];
+  const reg_t base = scalars[decoded.scalar_sources[0]];
   const bool contiguous = memory.pattern == Pattern::kUnitStride;
   if (contiguous && !decoded.masked) {
     append(accesses, {base, divide_up(bits_moved(memory.data, unit), 8)}, false);
@@ -45,7 +51,7 @@ void list_vector_accesses(const Decoded& decoded, const MemoryOperand& memory, p
   }
 
   const reg_t segment_bytes = element_bits(memory.data, unit) / 8 * memory.data.fields;
-  const reg_t stride = contiguous ? segment_bytes : scalars[decoded.reads.scalar[1]];
+  const reg_t stride = contiguous ? segment_bytes : scalars[decoded.scalar_sources[1]];
   const auto indices = body_bytes(memory.index, unit);
   const reg_t index_bytes = element_bits(memory.index, unit) / 8;
   for (reg_t i = 0; i < unit.vl->read(); ++i) {
@@ -60,44 +66,73 @@ void list_vector_accesses(const Decoded& decoded, const MemoryOperand& memory, p
   }
 }
 
-}  // namespace
-
-void observe_vector(const Decoded& decoded, processor_t& hart, unsigned dlen, Operation& operation,
-                    std::vector<Access>& accesses) {
-  const vectorUnit_t& unit = hart.VU;
-  operation.reads.vector = decoded.reads.vector;
-  reg_t widest = 0;
+void list_groups(const Decoded& decoded, const vectorUnit_t& unit, Operation& operation) {
+  operation.sources.clear();
   for (const VectorOperand& source : decoded.vector_sources) {
-    operation.reads.vector |= register_bits(source, unit);
-    widest = std::max(widest, bits_moved(source, unit));
+    operation.sources.push_back(group_of(source, unit));
   }
-  if (decoded.masked) operation.reads.vector |= 1;
+  if (decoded.steered) operation.sources.front().in_order = false;
+  if (decoded.masked) operation.sources.push_back({0, 1});
   if (const auto& vd = decoded.vector_result) {
-    operation.writes.vector = register_bits(*vd, unit);
-    if (keeps_old_elements(decoded, *vd, unit)) operation.reads.vector |= operation.writes.vector;
-    widest = std::max(widest, bits_moved(*vd, unit));
+    operation.result = group_of(*vd, unit);
+    if (keeps_old_elements(decoded, *vd, unit)) operation.sources.push_back(operation.result);
   }
-
-  reg_t cycles = std::max<reg_t>(1, divide_up(widest, dlen));
-  if (decoded.squared) cycles *= cycles;
-  if (const auto& memory = decoded.memory) {
-    if (memory->pattern != Pattern::kUnitStride) cycles = std::max(cycles, unit.vl->read());
-    accesses.clear();
-    list_vector_accesses(decoded, *memory, hart, accesses);
-    operation.accesses = accesses;
-  }
-  operation.occupancy = cycles;
 }
 
-std::uint64_t register_bits(const VectorOperand& operand, const vectorUnit_t& unit) {
-  reg_t count = 1;
-  if (operand.span == Span::kWhole) {
-    count = operand.size;
-  } else if (operand.span != Span::kFirst) {
-    count = divide_up(unit.vlmax * element_bits(operand, unit), unit.VLEN) * operand.fields;
+}  // namespace
+
+Variables scalar_variables(const Core& core) {
+  return {{"beats", 1}, {"elements", 1}, {"fields", 1},     {"sew", 64},
+          {"lmul", 1},  {"masked", 0},   {"alignment", 0}, {"misaligned", 0}, {"dlen", core.vector.dlen}};
+}
+
+void observe_shape(const Decoded& decoded, const vectorUnit_t& unit, const Core& core,
+                   const std::vector<const Rule*>& rules, unsigned alignment, Operation& operation) {
+  list_groups(decoded, unit, operation);
+  const reg_t elements = core.vector.charges_by_lmul ? unit.vlmax : unit.vl->read();
+  reg_t widest = decoded.vector_result ? bits_in(elements, *decoded.vector_result, unit) : 0;
+  for (const VectorOperand& source : decoded.vector_sources) {
+    widest = std::max(widest, bits_in(elements, source, unit));
   }
-  // An illegal group may run past v31. It will trap, but is seen here first.
-  return std::uint32_t(((std::uint64_t{1} << std::min<reg_t>(count, NVPR)) - 1) << operand.first);
+  operation.registers = std::max<reg_t>(1, divide_up(widest, unit.VLEN));
+  const bool is_whole =
+      !decoded.reads_vl || (decoded.vector_result && decoded.vector_result->span == Span::kWhole);
+  operation.fill = is_whole || unit.vill ? 1 : double(elements) / double(unit.vlmax);
+
+  const auto& memory = decoded.memory;
+  const unsigned width = memory ? core.vector.memory_width : core.vector.dlen;
+  const reg_t beats = std::max<reg_t>(1, divide_up(widest, width));
+  Timing& timing = operation.timing = core.classes.at(decoded.timing_class);
+  timing.occupancy = decoded.squared ? beats * beats : beats;
+  if (memory && memory->pattern != Pattern::kUnitStride)
+    timing.occupancy = std::max(beats, elements);
+  if (rules.empty()) return;
+  const bool reads_mask =
+      decoded.masked || std::ranges::any_of(decoded.vector_sources, &VectorOperand::is_v0);
+  const Variables variables = {{"beats", beats},
+                               {"elements", elements},
+                               {"fields", memory ? memory->data.fields : 1},
+                               {"sew", memory ? element_bits(memory->data, unit) : unit.vsew},
+                               {"lmul", unit.vflmul},
+                               {"masked", reads_mask},
+                               {"alignment", alignment},
+{"misaligned", 8 * alignment < width},
+                               {"dlen", width}};
+  timing = apply_rules(rules, variables, timing);
+  timing.pipes = std::min(timing.pipes, core.units[timing.unit]);
+}
+
+void list_accesses(const Decoded& decoded, processor_t& hart, std::vector<Access>& accesses) {
+  accesses.clear();
+  if (decoded.memory) list_vector_accesses(decoded, *decoded.memory, hart, accesses);
+}
+
+Group group_of(const VectorOperand& operand, const vectorUnit_t& unit) {
+  if (operand.span == Span::kFirst) return {operand.first, 1};
+  if (operand.span == Span::kWhole) return {operand.first, unsigned(operand.size), true};
+  const reg_t each = divide_up(unit.vlmax * element_bits(operand, unit), unit.VLEN);
+  return {operand.first, unsigned(each * operand.fields),
+          !operand.is_mask() && operand.fields == 1};
 }
 
 reg_t element_bits(const VectorOperand& operand, const vectorUnit_t& unit) {

@@ -14,12 +14,17 @@ namespace snowrv {
 
 constexpr reg_t divide_up(reg_t value, reg_t divisor) { return (value + divisor - 1) / divisor; }
 
-// Fills in the vector registers, the occupancy and the accesses, which it keeps in `accesses`.
-void observe_vector(const Decoded& decoded, processor_t& hart, unsigned dlen, Operation& operation,
-                    std::vector<Access>& accesses);
+// Fills in its register groups and its timing, which depend only on vl, vtype and the largest power
+// of two that divides its address.
+void observe_shape(const Decoded& decoded, const vectorUnit_t& unit, const Core& core,
+                   const std::vector<const Rule*>& rules, unsigned alignment, Operation& operation);
 
-// A bit for each register that the operand spans.
-std::uint64_t register_bits(const VectorOperand& operand, const vectorUnit_t& unit);
+// What a rule's formulas see of a scalar instruction.
+Variables scalar_variables(const Core& core);
+
+void list_accesses(const Decoded& decoded, processor_t& hart, std::vector<Access>& accesses);
+
+Group group_of(const VectorOperand& operand, const vectorUnit_t& unit);
 
 reg_t element_bits(const VectorOperand& operand, const vectorUnit_t& unit);
 

@@ -1,20 +1,22 @@
 // One executed instruction, reduced to what its timing depends on.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "core.hpp"
 
 namespace snowrv {
 
-struct RegisterSet {
-  static constexpr std::uint64_t kVectorConfig = std::uint64_t{1} << 32;
-
-  std::array<std::uint8_t, 3> scalar{};  // x1 to x31, then f0 to f31; x0 stands for none
-  std::uint64_t vector = 0;              // a bit each for v0 to v31, then one for vl and vtype
+// Some vector registers in a row.
+struct Group {
+  unsigned first = 0;
+  unsigned count = 0;
+  bool in_order = false;  // the instruction goes through it from the lowest element up
 };
 
 struct Access {
@@ -31,14 +33,24 @@ struct Operation {
   std::uint64_t pc = 0;
   unsigned length = 0;
   Timing timing;
-  unsigned occupancy = 1;
-  RegisterSet reads;
-  RegisterSet writes;
-  std::span<const Access> accesses;
+  std::array<std::uint8_t, 3> scalar_sources{};  // x1 to x31, then f0 to f31; x0 stands for none
+  std::uint8_t scalar_result = 0;
+  bool reads_vl = false;  // and vtype
+  bool writes_vl = false;
   bool stores = false;
   bool conditional = false;
   bool taken = false;
+  bool is_vector = false;
+  std::span<const Access> accesses;
   std::optional<VlChoice> vl_choice;  // if it sets vl from a register
+
+  std::vector<Group> sources;
+  Group result;
+  unsigned registers = 1;  // of its widest operand, that it works on
+  double fill = 1;         // the share of its groups that it works on
+
+  // The pipes that it runs in at once, with a register in each.
+  unsigned abreast() const { return std::clamp(timing.pipes, 1U, registers); }
 };
 
 }  // namespace snowrv

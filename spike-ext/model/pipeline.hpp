@@ -8,9 +8,11 @@
 
 #include "cache.hpp"
 #include "core.hpp"
+#include "memory.hpp"
 #include "minor_costs.hpp"
 #include "operation.hpp"
 #include "predictor.hpp"
+#include "vector_registers.hpp"
 
 namespace snowrv {
 
@@ -21,8 +23,15 @@ struct Stalls {
   Cycle operand = 0;
   Cycle unit = 0;
   Cycle dcache = 0;
+  Cycle queue = 0;
+  Cycle store_to_load = 0;
+  Cycle store_buffer = 0;
   Cycle drain = 0;
 };
+
+inline constexpr std::array kStallCauses = {
+    &Stalls::branch, &Stalls::icache,        &Stalls::operand,      &Stalls::unit, &Stalls::dcache,
+    &Stalls::queue,  &Stalls::store_to_load, &Stalls::store_buffer, &Stalls::drain};
 
 struct Events {
   std::uint64_t branches = 0;
@@ -39,11 +48,14 @@ struct Totals {
   std::uint64_t instructions = 0;
   Stalls stalls;
   Events events;
+
+  Totals& operator+=(const Totals& other);
 };
 
 // When the latest instruction ran, counted from the start of its call.
 struct Schedule {
   Cycle issue = 0;
+  Cycle start = 0;  // later, if it waited in the vector queue
   Cycle unit_free = 0;
   Cycle ready = 0;
 };
@@ -51,6 +63,7 @@ struct Schedule {
 class Pipeline {
  public:
   explicit Pipeline(const Core& core);
+  Pipeline(const Pipeline&) = delete;  // its ports point to its second level
 
   // Returns the cycles since the previous instruction issued: zero if the two share a cycle.
   Cycle issue(const Operation& operation);
@@ -60,26 +73,32 @@ class Pipeline {
   Totals drain();
 
   const Totals& totals() const { return totals_; }
+  Cycle now() const { return last_issue_; }
   const Schedule& latest_schedule() const { return schedule_; }
 
  private:
-  using ReadyTimes = std::array<Cycle, 64>;
-
+  template <bool kVector>
+  Cycle start(const Operation& operation);
+  Cycle start_vector(const Operation& operation);
   void wait_until(Cycle cycle, Cycle& stall);
   void block_for(Cycle cycles, Cycle& stall);
   void fetch(const Operation& operation);
-  Cycle access_memory(const Operation& operation);
+  Cycle access_memory(const Operation& operation, bool queued, Cycle result_delay, Cycle& begin);
   Cycle take_slots(const Operation& operation);
   void follow_taken_branch();
   unsigned crossing_cycles(const Operation& operation);
-  Cycle latest(const RegisterSet& registers) const;
   void predict(const Operation& operation);
 
   unsigned issue_width_;
   unsigned beat_bytes_;
   unsigned cycles_per_crossing_;
-  std::optional<Cache> l1i_;
-  std::optional<Cache> l1d_;
+  std::optional<unsigned> store_to_load_cycles_;
+  std::optional<Cache> l2_;
+  std::optional<MemoryPort> l1i_;
+  std::optional<MemoryPort> l1d_;
+  RecentStores stores_;
+  bool loads_wait_for_stores_;
+  Cycle vector_stores_done_ = 0;
   std::optional<Predictor> predictor_;
   MinorCosts minor_;
   std::optional<CommitQueue> commit_;
@@ -89,8 +108,13 @@ class Pipeline {
   unsigned free_slots_ = 0;  // in that cycle
   Cycle candidate_ = 0;      // the earliest cycle found so far for the instruction being issued
   Cycle fetched_ = 0;        // when fetch had followed the last branch
-  ReadyTimes scalar_ready_{};
-  ReadyTimes vector_ready_{};
+  std::uint64_t fetched_line_ = ~std::uint64_t{0};
+  std::array<Cycle, 64> scalar_ready_{};
+  Cycle vl_ready_ = 0;
+  VectorRegisters vector_registers_;
+  std::vector<Cycle> queue_;  // when each entry's instruction leaves it for its unit
+  std::size_t next_entry_ = 0;
+  std::vector<Cycle> last_start_;  // on each kind of unit, which takes them in order
   std::vector<std::vector<Cycle>> unit_free_;
   Totals totals_;
   Cycle call_start_ = 1;

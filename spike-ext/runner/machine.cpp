@@ -15,11 +15,11 @@ namespace snowrv {
 namespace {
 
 // The mapping lasts until the process ends.
-std::span<char> map_file(const std::string& path) {
+std::span<char> map_file(const std::string& path, int sharing) {
   const std::size_t size = std::filesystem::file_size(path);
   const int file = open(path.c_str(), O_RDWR);
   if (file < 0) throw std::system_error(errno, std::generic_category(), path);
-  void* const bytes = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  void* const bytes = mmap(nullptr, size, PROT_READ | PROT_WRITE, sharing, file, 0);
   if (bytes == MAP_FAILED) throw std::system_error(errno, std::generic_category(), path);
   close(file);
   return {static_cast<char*>(bytes), size};
@@ -28,7 +28,9 @@ std::span<char> map_file(const std::string& path) {
 }  // namespace
 
 Machine::Machine(const Request& request)
-    : base_(request.memory_base), memory_(map_file(request.memory_file)) {
+    : base_(request.memory_base),
+      memory_(map_file(request.memory_file,
+                       request.program ? MAP_PRIVATE | MAP_NORESERVE : MAP_SHARED)) {
   // The same plug-in, loaded the same way, as for `spike --extlib`.
   if (!dlopen(request.plugin.c_str(), RTLD_NOW | RTLD_GLOBAL)) throw std::runtime_error(dlerror());
   debug_mmu = nullptr;
@@ -37,7 +39,7 @@ Machine::Machine(const Request& request)
   hart_ =
       std::make_unique<processor_t>(cfg_.isa, cfg_.priv, &cfg_, this, 0, false, stderr, std::cerr);
   harts_[0] = hart_.get();
-  hart_->get_state()->pc = request.harness.start;
+  hart_->get_state()->pc = request.entry;
 }
 
 }  // namespace snowrv

@@ -20,10 +20,14 @@ namespace snowrv {
 
 #define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 FIELDS(Timing, unit, latency)
-FIELDS(CacheShape, sets, ways, line_bytes, miss_cycles)
+FIELDS(Rule, patterns, conditions, cycles, latency, unit, pipes, waits_for_result)
+FIELDS(VectorUnit, dlen, memory_width, charges_by_lmul, chaining, queue, loads_wait_for_stores)
+FIELDS(CacheShape, sets, ways, line_bytes, miss_cycles, misses_in_flight, prefetch_lines,
+       store_buffer)
 FIELDS(PredictorShape, entries, miss_cycles)
 FIELDS(MinorCosts, micro_ops, access_ends_cycle, predicts_vl, taken_branch_cycles, commit_window)
-FIELDS(Core, issue_width, dlen, units, classes, predictor, l1i, l1d, crossing_cycles, minor)
+FIELDS(Core, issue_width, vector, units, classes, rules, predictor, l1i, l1d, l2, crossing_cycles,
+       store_to_load_cycles, minor)
 FIELDS(RegisterField, low, width, base, span, size)
 FIELDS(MemoryForm, addressing, bytes, stores)
 FIELDS(Form, timing_class, results, sources, memory, reads_vl, writes_vl, traits)
@@ -31,18 +35,19 @@ FIELDS(DecodeTable, registers, forms, patterns)
 FIELDS(Region, start, bytes, writable, blank)
 FIELDS(Window, start, skip, count)
 FIELDS(CallRequest, buffers, arguments, instruction_limit, vl_multiple, profiled, traced)
-FIELDS(Harness, start, call, resume, trap)
-FIELDS(Request, isa, plugin, memory_file, memory_base, text, constants, stack, harness, core,
-       decode_table, calls)
+FIELDS(Harness, call, resume)
+FIELDS(ProgramRequest, function, stack_pointer, heap)
+FIELDS(Request, isa, plugin, memory_file, memory_base, entry, text, constants, stack, harness, program,
+       core, decode_table, calls)
 
-FIELDS(Stalls, branch, icache, operand, unit, dcache, drain)
+FIELDS(Stalls, branch, icache, operand, unit, dcache, queue, store_to_load, store_buffer, drain)
 FIELDS(Events, branches, branch_misses, icache_misses, dcache_misses, line_crossings)
 FIELDS(Totals, cycles, issue_cycles, instructions, stalls, events)
-FIELDS(SiteProfile, pc, mnemonic, text, instruction_class, count, cycles)
+FIELDS(SiteProfile, pc, mnemonic, text, instruction_class, pattern, count, cycles)
 FIELDS(Producer, index, pc)
-FIELDS(Step, index, pc, issue, unit_free, ready, cycles_before, cycles, stalls, waited_for,
+FIELDS(Step, index, pc, issue, start, unit_free, ready, cycles_before, cycles, stalls, waited_for,
        addresses, sew, vector_result)
-FIELDS(CallResult, totals, stack_bytes, footprint, profile, trace)
+FIELDS(CallResult, totals, stack_bytes, footprint, profile, trace, calls, exit_code)
 FIELDS(Fault, kind, pc, instruction, value, trap_value, subject)
 #undef FIELDS
 
@@ -52,11 +57,15 @@ nlohmann::json run(const Request& request) {
   nlohmann::json report = {{"calls", nlohmann::json::array()}, {"fault", nullptr}};
   Monitor monitor(request);
   try {
-    for (const CallRequest& call : request.calls) report["calls"].push_back(monitor.run_call(call));
+    for (const CallRequest& call : request.calls) {
+      report["calls"].push_back(request.program ? monitor.run_program(call)
+                                                : monitor.run_call(call));
+    }
   } catch (const Fault& fault) {
     report["fault"] = fault;
   }
   report["reached"] = monitor.reached();
+  report["output"] = monitor.output();
   return report;
 }
 
@@ -64,7 +73,9 @@ nlohmann::json run(const Request& request) {
 }  // namespace snowrv
 
 int main() try {
-  std::cout << snowrv::run(nlohmann::json::parse(std::cin).get<snowrv::Request>()) << '\n';
+  const nlohmann::json report = snowrv::run(nlohmann::json::parse(std::cin).get<snowrv::Request>());
+  // A program's output need not be UTF-8.
+  std::cout << report.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace) << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -8,12 +8,17 @@
 #include <utility>
 
 #include "../model/observe.hpp"
+#include "../model/rules.hpp"
 #include "unspecified.hpp"
 
 namespace snowrv {
 namespace {
 
 constexpr unsigned kStepsBetweenCalls = 1000;
+constexpr reg_t kNowhere = 1;
+constexpr reg_t kWidestAlignment = 128;
+// The scalar instructions that take Spike as long as a vector one does.
+constexpr unsigned kVectorEffort = 16;
 
 void mix(std::uint64_t& hash, std::uint64_t value) {
   hash = std::rotl((hash ^ value) * 0x9E3779B97F4A7C15, 29);
@@ -25,9 +30,14 @@ Monitor::Monitor(const Request& request)
     : request_(request),
       machine_(request),
       state_(*machine_.hart().get_state()),
-      caller_(machine_, request.stack),
       pipeline_(request.core),
-      sites_(request.text.bytes / 2) {}
+      sites_(request.text.bytes / 2) {
+  if (request.program) {
+    host_.emplace(machine_, *request.program);
+  } else {
+    caller_.emplace(machine_, request.stack);
+  }
+}
 
 CallResult Monitor::run_call(const CallRequest& call) {
   for (unsigned steps = 0; state_.pc != request_.harness.call; ++steps) {
@@ -35,39 +45,86 @@ CallResult Monitor::run_call(const CallRequest& call) {
     machine_.hart().step(1);
   }
   machine_.hart().step(1);
-  caller_.begin(call);
-  tracer_.reset();
-  if (call.traced) tracer_.emplace(*call.traced, request_.core);
+  caller_->begin(call);
+  begin(call);
 
   CallResult result;
-  Site& last = run_to_return(call, result);
-  if (const auto name = caller_.end(result.stack_bytes)) {
-    Fault clobber = fault("clobber", last.operation.pc);
+  last_ = nullptr;
+  run_until(request_.harness.resume, call, result);
+  if (const auto name = caller_->end(result.stack_bytes)) {
+    Fault clobber = fault("clobber", last_->operation.pc);
     clobber.subject = *name;
     throw std::move(clobber);
   }
   machine_.hart().step(1);  // the harness stores the result
 
-  result.totals = pipeline_.drain();
-  last.cycles += result.totals.stalls.drain;
+  end_counting(result);
+  return finish(call, std::move(result));
+}
+
+CallResult Monitor::run_program(const CallRequest& call) {
+  const std::optional<reg_t> function = request_.program.value_or(ProgramRequest{}).function;
+  begin(call);
+  CallResult result;
+  try {
+    while (function) {
+      counting_ = false;
+      run_until(*function, call, result);
+      pipeline_.drain();
+      counting_ = true;
+      ++result.calls;
+      const reg_t return_address = state_.XPR[X_RA], stack_pointer = state_.XPR[X_SP];
+      do {
+        run_until(return_address, call, result);
+      } while (state_.XPR[X_SP] < stack_pointer);  // or else an inner call has returned
+      end_counting(result);
+    }
+    result.calls = 1;
+    run_until(kNowhere, call, result);
+  } catch (const Exit& exit) {
+    if (counting_) end_counting(result);
+    result.exit_code = exit.status;
+  } catch (const Refusal& refusal) {
+    throw fault(refusal.kind, state_.pc, refusal.value);
+  }
+  return finish(call, std::move(result));
+}
+
+void Monitor::begin(const CallRequest& call) {
+  budget_ = call.instruction_limit;
+  tracer_.reset();
+  if (call.traced) tracer_.emplace(*call.traced, request_.core);
+}
+
+// Waits for all work in flight, and charges that to the last instruction.
+void Monitor::end_counting(CallResult& result) {
+  const Totals totals = pipeline_.drain();
+  if (last_) last_->cycles += totals.stalls.drain;
+  result.totals += totals;
+  if (tracer_) tracer_->pause(totals);
+}
+
+CallResult Monitor::finish(const CallRequest& call, CallResult result) {
   result.profile = take_profile(call.profiled);
   if (tracer_) result.trace = tracer_->take_steps();
   return result;
 }
 
-// Nearly all the time is spent here, so all that a scalar instruction needs is inlined.
-[[gnu::flatten]] Monitor::Site& Monitor::run_to_return(const CallRequest& call,
-                                                       CallResult& result) {
-  Site* site = &site_at(state_.pc, request_.harness.call);
-  for (std::uint64_t steps = 0; steps != call.instruction_limit; ++steps) {
-    step(*site, call, result);
-    if (!site->next || site->next->operation.pc != state_.pc) [[unlikely]] {
-      if (state_.pc == request_.harness.resume) return *site;
-      site->next = &site_at(state_.pc, site->operation.pc);
+// Runs at least one instruction. Nearly all the time is spent here, so all that a scalar
+// instruction needs is inlined.
+[[gnu::flatten]] void Monitor::run_until(reg_t address, const CallRequest& call,
+                                         CallResult& result) {
+  do {
+    Site* site = last_ ? last_->next : nullptr;
+    if (!site || site->operation.pc != state_.pc) [[unlikely]] {
+      site = &site_at(state_.pc, last_ ? last_->operation.pc : request_.harness.call);
+      if (last_) last_->next = site;
     }
-    site = site->next;
-  }
-  throw fault("limit", state_.pc, call.instruction_limit);
+    if (budget_ < site->effort) throw fault("limit", state_.pc, call.instruction_limit);
+    budget_ -= site->effort;
+    step(*site, call, result);
+    last_ = site;
+  } while (state_.pc != address);
 }
 
 void Monitor::step(Site& site, const CallRequest& call, CallResult& result) {
@@ -76,32 +133,38 @@ void Monitor::step(Site& site, const CallRequest& call, CallResult& result) {
   mix(result.footprint, operation.pc);
   if (site.is_scalar) {
     if (const auto& memory = decoded.memory) {
-      const reg_t base = state_.XPR[decoded.reads.scalar[0]];
+      const reg_t base = state_.XPR[decoded.scalar_sources[0]];
       site.access.address = (base + memory->offset) & memory->address_mask;
     }
     execute(site);
   } else {
-    execute_vector(site, call, result.footprint);
+    execute_other(site, call, result.footprint);
   }
-  for (const Access access : operation.accesses) {
-    mix(result.footprint, access.address);
-    check(access, operation, call, result);
+  if (!host_) {
+    for (const Access access : operation.accesses) {
+      mix(result.footprint, access.address);
+      check(access, operation, call, result);
+    }
   }
 
   operation.taken = state_.pc != operation.pc + operation.length;
-  site.cycles += pipeline_.issue(operation);
+  const Cycle elapsed = pipeline_.issue(operation);
+  ++retired_;
+  if (!counting_) return;
+  site.cycles += elapsed;
   ++site.count;
   if (tracer_) tracer_->follow(decoded, operation, pipeline_, machine_.hart().VU);
 }
 
-[[gnu::noinline]] void Monitor::execute_vector(Site& site, const CallRequest& call,
-                                               std::uint64_t& footprint) {
+[[gnu::noinline]] void Monitor::execute_other(Site& site, const CallRequest& call,
+                                              std::uint64_t& footprint) {
   const Decoded& decoded = site.decoded;
   processor_t& hart = machine_.hart();
   vectorUnit_t& unit = hart.VU;
   insn_t insn = site.fetched.insn;
+  if (host_ && Host::serves(insn)) return host_->serve(insn, pipeline_.now(), retired_);
   if (decoded.sets_vl) {
-    const unsigned source = decoded.reads.scalar[0];
+    const unsigned source = decoded.scalar_sources[0];
     const reg_t avl = source ? state_.XPR[source] : insn.v_zimm5();
     execute(site);
     if (call.vl_multiple) shorten_vl(avl, *call.vl_multiple, hart, insn);
@@ -109,7 +172,14 @@ void Monitor::step(Site& site, const CallRequest& call, CallResult& result) {
     return;
   }
 
-  observe_vector(decoded, hart, request_.core.dlen, site.operation, accesses_);
+  const reg_t base = decoded.memory ? state_.XPR[decoded.scalar_sources[0]] : 0;
+  const unsigned alignment = 1U << std::countr_zero(base | kWidestAlignment);
+  if (const Shape shape{unit.vl->read(), unit.vtype->read(), alignment}; site.shape != shape) {
+    site.shape = shape;
+    observe_shape(decoded, unit, request_.core, site.rules, alignment, site.operation);
+  }
+  list_accesses(decoded, hart, accesses_);
+  site.operation.accesses = accesses_;
   mix(footprint, unit.vl->read());
   if (decoded.steering_scalar) mix(footprint, state_.XPR[*decoded.steering_scalar]);
   if (decoded.steering_vector) {
@@ -138,7 +208,7 @@ void Monitor::execute(const Site& site) {
   } catch (...) {
     throw fault("unclassified", pc);  // such as wfi, which leaves Spike's loop by an exception
   }
-  if (state_.pc == request_.harness.trap) {
+  if (state_.pc == (state_.mtvec->read() & ~reg_t{3})) {
     throw fault("trap", pc, state_.mcause->read(), state_.mtval->read());
   }
 }
@@ -155,19 +225,33 @@ Monitor::Site& Monitor::site_at(reg_t pc, reg_t from) {
   site->fetched = machine_.fetch(pc);
   site->operation.pc = pc;
   auto decoded = decode(request_.decode_table, site->fetched.insn);
+  const bool is_served = host_ && Host::serves(site->fetched.insn);
+  if (host_ && !decoded) decoded = {.timing_class = "csr", .pattern = ~0U};  // as start-up code has
   if (!decoded ||
       ((decoded->vector || decoded->sets_vl) && !machine_.hart().any_vector_extensions())) {
     execute(*site);  // an illegal instruction is better reported as that
     throw fault("unclassified", pc);
   }
-  site->is_scalar = !decoded->vector && !decoded->sets_vl;
+  site->is_scalar = !decoded->vector && !decoded->sets_vl && !is_served;
+  site->effort = host_ && decoded->vector ? kVectorEffort : 1;
+  site->rules = rules_for(request_.core, decoded->pattern);
   site->operation = {.pc = pc,
                      .length = unsigned(site->fetched.insn.length()),
                      .timing = request_.core.classes.at(decoded->timing_class),
-                     .reads = decoded->reads,
-                     .writes = decoded->writes,
+                     .scalar_sources = decoded->scalar_sources,
+                     .scalar_result = decoded->scalar_result,
+                     .reads_vl = decoded->reads_vl,
+                     .writes_vl = decoded->sets_vl,
                      .stores = decoded->stores,
-                     .conditional = decoded->conditional};
+                     .conditional = decoded->conditional,
+                     .is_vector = decoded->vector};
+  if (!site->rules.empty() && !decoded->vector) {
+    Timing& timing = site->operation.timing;
+    timing = apply_rules(site->rules, scalar_variables(request_.core), timing);
+  }
+  if (site->fetched.insn.bits() == MATCH_JAL || site->fetched.insn.bits() == MATCH_C_J) {
+    site->effort = ~std::uint64_t{0};  // a jump to itself
+  }
   if (decoded->memory && site->is_scalar) {
     site->access.bytes = decoded->memory->bytes;
     site->operation.accesses = {&site->access, 1};
@@ -209,6 +293,7 @@ std::vector<SiteProfile> Monitor::take_profile(bool wanted) {
                          .mnemonic = entry ? entry->get_name() : "unknown",
                          .text = disassembler.disassemble(site->fetched.insn),
                          .instruction_class = site->decoded.timing_class,
+ .pattern = site->decoded.pattern,
                          .count = site->count,
                          .cycles = site->cycles});
     }

@@ -1,14 +1,17 @@
-// Steps the hart through the harness's calls: times each one, and stops at the first fault.
+// Steps the hart through the harness's calls or a whole program: times them, and stops at the first
+// fault.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "../model/pipeline.hpp"
 #include "caller.hpp"
+#include "host.hpp"
 #include "machine.hpp"
 #include "request.hpp"
 #include "tracer.hpp"
@@ -21,6 +24,7 @@ struct SiteProfile {
   std::string mnemonic;
   std::string text;
   std::string instruction_class;
+  unsigned pattern = 0;  // its index in the decode table
   std::uint64_t count = 0;
   Cycle cycles = 0;
 };
@@ -32,10 +36,12 @@ struct CallResult {
   std::uint64_t footprint = 0;
   std::vector<SiteProfile> profile;
   std::vector<Step> trace;
+  std::uint64_t calls = 0;  // these two are a whole program's
+  std::int64_t exit_code = 0;
 };
 
 struct Fault {
-  std::string kind;  // trap, limit, stray, unclassified, read, write or clobber
+  std::string kind;  // as snowrv/sim/outcome.py lists them
   std::uint64_t pc = 0;
   std::string instruction;
   std::uint64_t value = 0;  // the cause of a trap, an address or a limit
@@ -50,25 +56,38 @@ class Monitor {
   // Runs the harness's next call to its end. Throws a Fault.
   CallResult run_call(const CallRequest& call);
 
+  // Runs a whole program, and times the calls of one function, or else all of it. Throws a Fault.
+  CallResult run_program(const CallRequest& call);
+
+  std::string output() const { return host_ ? host_->output() : ""; }
+
   // The address of every instruction that any call has run.
   std::vector<std::uint64_t> reached() const;
 
  private:
+  using Shape = std::tuple<reg_t, reg_t, unsigned>;  // vl, vtype, and the alignment of an access
+
   // An instruction of the program, decoded when it is first reached.
   struct Site {
     insn_fetch_t fetched{};
     Site* next = nullptr;  // the one that followed it last time
     std::uint64_t count = 0;
     Cycle cycles = 0;
+    std::uint64_t effort = 1;  // what it takes of the limit
     bool is_scalar = false;
     Access access;  // a scalar instruction's
     Operation operation;
     Decoded decoded;
+    std::vector<const Rule*> rules;
+    std::optional<Shape> shape;  // for which `operation` was worked out
   };
 
-  Site& run_to_return(const CallRequest& call, CallResult& result);
+  void begin(const CallRequest& call);
+  void end_counting(CallResult& result);
+  CallResult finish(const CallRequest& call, CallResult result);
+  void run_until(reg_t address, const CallRequest& call, CallResult& result);
   void step(Site& site, const CallRequest& call, CallResult& result);
-  void execute_vector(Site& site, const CallRequest& call, std::uint64_t& footprint);
+  void execute_other(Site& site, const CallRequest& call, std::uint64_t& footprint);
   void execute(const Site& site);
   Site& site_at(reg_t pc, reg_t from);
   std::unique_ptr<Site> make_site(reg_t pc);
@@ -80,11 +99,16 @@ class Monitor {
   const Request& request_;
   Machine machine_;
   state_t& state_;
-  Caller caller_;
+  std::optional<Caller> caller_;  // for the harness's calls
+  std::optional<Host> host_;      // or for a whole program
   Pipeline pipeline_;
   std::vector<std::unique_ptr<Site>> sites_;  // one for each two bytes of text
   std::vector<Access> accesses_;              // of the latest vector instruction
   std::optional<Tracer> tracer_;
+  Site* last_ = nullptr;
+  std::uint64_t budget_ = 0;
+  std::uint64_t retired_ = 0;
+  bool counting_ = true;
 };
 
 }  // namespace snowrv

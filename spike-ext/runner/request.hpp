@@ -42,21 +42,28 @@ struct CallRequest {
 
 // The addresses of the harness's labels.
 struct Harness {
-  std::uint64_t start = 0;
   std::uint64_t call = 0;
   std::uint64_t resume = 0;
-  std::uint64_t trap = 0;
+};
+
+// In place of the harness, a whole program.
+struct ProgramRequest {
+  std::optional<std::uint64_t> function;  // whose calls are timed
+  std::uint64_t stack_pointer = 0;
+  Region heap;
 };
 
 struct Request {
   std::string isa;
   std::string plugin;
-  std::string memory_file;  // mapped at memory_base, and changed in place
+  std::string memory_file;  // mapped at memory_base, and changed in place by the harness's calls
   std::uint64_t memory_base = 0;
+  std::uint64_t entry = 0;
   Region text;
   Region constants;
   Region stack;
   Harness harness;
+  std::optional<ProgramRequest> program;
   Core core;
   DecodeTable decode_table;
   std::vector<CallRequest> calls;

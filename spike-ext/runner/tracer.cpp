@@ -8,12 +8,31 @@
 namespace snowrv {
 namespace {
 
-Stalls since(const Stalls& before, const Stalls& now) {
-  return {.branch = now.branch - before.branch,
-          .icache = now.icache - before.icache,
-          .operand = now.operand - before.operand,
-          .unit = now.unit - before.unit,
-          .dcache = now.dcache - before.dcache};
+Stalls since(const Stalls& before, Stalls now) {
+  for (const auto cause : kStallCauses) now.*cause -= before.*cause;
+  return now;
+}
+
+// The scalar registers come first, then the vector ones, and then vl.
+constexpr unsigned kFirstVector = 64, kVl = 96;
+
+template <class Visit>
+void for_each_in(const Group& group, Visit visit) {
+  for (unsigned i = 0; i < group.count; ++i) visit(kFirstVector + group.first + i);
+}
+
+template <class Visit>
+void for_each_source(const Operation& operation, Visit visit) {
+  for (const unsigned index : operation.scalar_sources) visit(index);
+  for (const Group& group : operation.sources) for_each_in(group, visit);
+  if (operation.reads_vl) visit(kVl);
+}
+
+template <class Visit>
+void for_each_result(const Operation& operation, Visit visit) {
+  visit(operation.scalar_result);
+  for_each_in(operation.result, visit);
+  if (operation.writes_vl) visit(kVl);
 }
 
 void keep_result(const VectorOperand& result, vectorUnit_t& unit, Step& step) {
@@ -36,7 +55,7 @@ Tracer::Tracer(const Window& window, const Core& core) : window_(window) {
 
 [[gnu::noinline]] void Tracer::follow(const Decoded& decoded, const Operation& operation,
                                       const Pipeline& pipeline, vectorUnit_t& unit) {
-  const Producer self{before_.instructions, operation.pc};
+  const Producer self{earlier_.instructions + before_.instructions, operation.pc};
   if (!first_ && operation.pc == window_.start) first_ = self.index + window_.skip;
   if (first_ && self.index >= *first_ && steps_.size() < window_.count) {
     steps_.push_back(describe(operation, pipeline));
@@ -44,12 +63,8 @@ Tracer::Tracer(const Window& window, const Core& core) : window_(window) {
   }
 
   const Schedule& schedule = pipeline.latest_schedule();
-  if (const unsigned result = operation.writes.scalar[0]) {
-    scalar_writers_[result] = {schedule.ready, self};
-  }
-  for (unsigned i = 0; i < vector_writers_.size(); ++i) {
-    if (operation.writes.vector >> i & 1) vector_writers_[i] = {schedule.ready, self};
-  }
+  for_each_result(operation, [&](unsigned index) { writers_[index] = {schedule.ready, self}; });
+  writers_[0] = {};
   auto& units = units_[operation.timing.unit];
   *std::ranges::min_element(units, {}, &Holder::until) = {schedule.unit_free, self};
   const bool missed = pipeline.totals().events.branch_misses > before_.events.branch_misses;
@@ -57,22 +72,41 @@ Tracer::Tracer(const Window& window, const Core& core) : window_(window) {
   before_ = pipeline.totals();
 }
 
+void Tracer::pause(const Totals& call) {
+  if (!steps_.empty() && steps_.back().index + 1 == earlier_.instructions + call.instructions) {
+    steps_.back().cycles += steps_.back().stalls.drain = call.stalls.drain;
+  }
+  earlier_ += call;
+  before_ = {};
+  writers_ = {};
+  for (auto& units : units_) std::ranges::fill(units, Holder{});
+}
+
 Step Tracer::describe(const Operation& operation, const Pipeline& pipeline) const {
   const Schedule& schedule = pipeline.latest_schedule();
-  Step step{.index = before_.instructions,
+  Step step{.index = earlier_.instructions + before_.instructions,
             .pc = operation.pc,
-            .issue = schedule.issue,
-            .unit_free = schedule.unit_free,
-            .ready = schedule.ready,
-            .cycles_before = before_.cycles,
+            .issue = earlier_.cycles + schedule.issue,
+            .start = earlier_.cycles + schedule.start,
+            .unit_free = earlier_.cycles + schedule.unit_free,
+            .ready = earlier_.cycles + schedule.ready,
+            .cycles_before = earlier_.cycles + before_.cycles,
             .cycles = pipeline.totals().cycles - before_.cycles,
             .stalls = since(before_.stalls, pipeline.totals().stalls)};
   for (const Access access : operation.accesses) step.addresses.push_back(access.address);
   if (step.stalls.branch > 0 && last_branch_) step.waited_for["branch"] = *last_branch_;
   if (step.stalls.operand > 0) {
     // It may instead have waited so as not to overtake an older result.
-    const Holder source = latest_writer(operation.reads), older = latest_writer(operation.writes);
-    const bool overtakes = older.until > source.until + (schedule.ready - schedule.issue);
+    Holder source, older;
+    const auto keep_latest = [&](Holder& latest) {
+      return [&](unsigned index) {
+        if (writers_[index].until > latest.until) latest = writers_[index];
+      };
+    };
+    for_each_source(operation, keep_latest(source));
+    for_each_result(operation, keep_latest(older));
+    const Cycle slack = operation.timing.waits_for_result ? 0 : schedule.ready - schedule.issue;
+    const bool overtakes = older.until > source.until + slack;
     step.waited_for["operand"] = (overtakes ? older : source).producer;
   }
   if (step.stalls.unit > 0) {
@@ -80,18 +114,6 @@ Step Tracer::describe(const Operation& operation, const Pipeline& pipeline) cons
     step.waited_for["unit"] = std::ranges::min_element(units, {}, &Holder::until)->producer;
   }
   return step;
-}
-
-Tracer::Holder Tracer::latest_writer(const RegisterSet& registers) const {
-  Holder latest;
-  const auto consider = [&](const Holder& writer) {
-    if (writer.until > latest.until) latest = writer;
-  };
-  for (const unsigned index : registers.scalar) consider(scalar_writers_[index]);
-  for (unsigned i = 0; i < vector_writers_.size(); ++i) {
-    if (registers.vector >> i & 1) consider(vector_writers_[i]);
-  }
-  return latest;
 }
 
 }  // namespace snowrv

@@ -25,6 +25,7 @@ struct Step {
   std::uint64_t index = 0;
   std::uint64_t pc = 0;
   Cycle issue = 0;
+  Cycle start = 0;
   Cycle unit_free = 0;
   Cycle ready = 0;
   Cycle cycles_before = 0;
@@ -44,6 +45,9 @@ class Tracer {
   void follow(const Decoded& decoded, const Operation& operation, const Pipeline& pipeline,
               vectorUnit_t& unit);
 
+  // The call has ended, with those totals. Another may follow.
+  void pause(const Totals& call);
+
   std::vector<Step> take_steps() { return std::move(steps_); }
 
  private:
@@ -54,15 +58,14 @@ class Tracer {
   };
 
   Step describe(const Operation& operation, const Pipeline& pipeline) const;
-  Holder latest_writer(const RegisterSet& registers) const;
 
   Window window_;
   std::optional<std::uint64_t> first_;
   std::vector<Step> steps_;
-  Totals before_;
+  Totals earlier_;  // of the calls that have ended
+  Totals before_;   // of this one, before the latest instruction
   std::optional<Producer> last_branch_;
-  std::array<Holder, 64> scalar_writers_{};
-  std::array<Holder, 64> vector_writers_{};
+  std::array<Holder, 97> writers_{};
   std::vector<std::vector<Holder>> units_;
 };
 

@@ -1,7 +1,6 @@
 #include "unspecified.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -49,7 +48,7 @@ void AgnosticElements::fill_with_ones(vectorUnit_t& unit) const {
   if (field.span == Span::kWhole) return;
   const unsigned fields = std::exchange(field.fields, 1);
   const reg_t width = element_bits(field, unit), body = body_length(decoded_, field, unit);
-  const reg_t group_bytes = std::popcount(register_bits(field, unit)) * unit.vlenb;
+  const reg_t group_bytes = group_of(field, unit).count * unit.vlenb;
   const bool has_masked_off = field.span != Span::kFirst && masked_off_.any();
   for (unsigned i = 0; i < fields; ++i) {
     auto* const bytes = &unit.elt<std::uint8_t>(field.first, i * group_bytes);

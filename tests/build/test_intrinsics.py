@@ -26,7 +26,7 @@ from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure, run_checked
 from snowrv.measure.warm_up import plan_calls
 from snowrv.sim.registry import simulator
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.workloads.calls import PLACEMENTS, Buffer, Call, Placement
 from snowrv.workloads.catalogue import find_kernel, find_workload

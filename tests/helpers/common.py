@@ -14,7 +14,7 @@ from snowrv.build.kernels import build_program
 from snowrv.build.llvm.build import built_prefix
 from snowrv.sim.job import lay_out
 from snowrv.sim.spike import spike_command
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.support import paths
 from snowrv.support.files import write_files

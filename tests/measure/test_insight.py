@@ -13,7 +13,7 @@ from snowrv.measure.trace import MAX_STEPS, trace_of, traced_instructions
 from snowrv.measure.warm_up import plan_calls
 from snowrv.report.explain import explanation
 from snowrv.sim.registry import simulator
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.workloads.calls import Buffer, Call, Window
 from snowrv.workloads.catalogue import find_kernel

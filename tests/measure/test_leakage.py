@@ -6,7 +6,7 @@ import pytest
 from common import edit, succeeds
 
 from snowrv.measure.leakage import timing_verdict
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.workloads.catalogue import find_kernel
 
 LOOP = 'for (int i = key[3]; i > 0; i--) __asm__ volatile("nop");'

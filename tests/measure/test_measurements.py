@@ -8,7 +8,7 @@ from common import each_kernel
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure, run_checked
 from snowrv.measure.warm_up import plan_calls
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.workloads.calls import Buffer, Placement
 from snowrv.workloads.catalogue import find_kernel, find_workload
 from snowrv.workloads.signature import MAX_BYTES

@@ -10,7 +10,7 @@ from common import DATA, succeeds
 
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.workloads.catalogue import find_kernel
 
 RELEASED = DATA / "format-1"

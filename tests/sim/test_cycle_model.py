@@ -4,7 +4,7 @@ import pytest
 from common import EVERY_EXTENSION, assemble
 
 from snowrv.sim.registry import simulator
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.workloads.calls import Buffer, Call
 
 E32 = "vsetvli t6, zero, e32, m1, ta, ma"  # one beat on either core

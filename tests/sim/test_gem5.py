@@ -16,7 +16,7 @@ from snowrv.sim.gem5.run import run_gem5
 from snowrv.sim.gem5.translate import LEAST_BRANCH_MISS
 from snowrv.sim.job import lay_out
 from snowrv.sim.registry import simulator
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.workloads.calls import PLACEMENTS, Buffer, Call
 from snowrv.workloads.catalogue import find_kernel, find_workload, kernels_of

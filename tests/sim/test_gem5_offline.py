@@ -16,7 +16,7 @@ from snowrv.measure.recorded import recorded_for, recorded_results, why_stale
 from snowrv.measure.timed_call import measure
 from snowrv.sim.gem5.statistics import events, read_statistics
 from snowrv.sim.gem5.translate import gem5_parameters, unexpressed
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.study.plan import plan_study
 from snowrv.support import paths

@@ -15,7 +15,7 @@ from snowrv.build.llvm.find import find_patched_clang
 from snowrv.build.tools import run
 from snowrv.sim.decoding import decode_table, standard_encodings
 from snowrv.sim.registry import simulator
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.spec.isa import load_isa
 from snowrv.spec.timing import timing_classes
 from snowrv.support import paths

@@ -8,7 +8,7 @@ from common import DATA
 
 from snowrv.errors import BadInputError
 from snowrv.measure.record import load_results
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.support import paths
 from snowrv.workloads.vectors import load_vectors
 

@@ -11,7 +11,7 @@ from elftools.elf.elffile import ELFFile
 from snowrv.build.generate.headers import kernel_headers
 from snowrv.build.generate.outputs import stale_files, write_committed
 from snowrv.errors import BadInputError
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.support import paths
 from snowrv.support.files import write_files

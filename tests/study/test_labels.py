@@ -8,7 +8,7 @@ from common import edit, snowrv, succeeds
 from snowrv import api
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.support import paths
 from snowrv.workloads.catalogue import find_kernel
 

@@ -7,7 +7,7 @@ from snowrv import api
 from snowrv.measure.point import Point
 from snowrv.measure.record import load_results
 from snowrv.measure.timed_call import measure
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.study.plan import plan_study
 from snowrv.support import paths
 from snowrv.workloads.catalogue import find_kernel

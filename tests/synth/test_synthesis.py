@@ -10,7 +10,7 @@ from common import edit, snowrv, succeeds
 
 from snowrv.report.costs import latency_table
 from snowrv.report.plots import pareto_front
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.papers import load_paper
 from snowrv.support import paths

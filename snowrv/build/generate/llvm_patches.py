@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from snowrv.build.generate.render import NOTICE, render_file
-from snowrv.spec.core import load_core
+from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.model import Isa
 from snowrv.spec.timing import timing_classes
 from snowrv.support import paths

@@ -6,7 +6,7 @@ from itertools import pairwise
 import wavedrom
 
 from snowrv.build.generate.render import NOTICE, render
-from snowrv.spec.core import load_core, shipped_cores
+from snowrv.spec.core_files import load_core, shipped_cores
 from snowrv.spec.isa.model import FIELDS, STEPS, Instruction, Isa
 from snowrv.spec.isa.semantics import operation_source
 

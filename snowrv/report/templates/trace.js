@@ -15,7 +15,8 @@ const stalledFor = (it) => it.stalls.reduce((sum, stall) => sum + (stall.cause =
 const reason = (stall) => `${stall.cycles} ${causes[stall.cause]}`;
 
 function bar(it, start, scale) {
-  const spans = { stalled: [it.issue - stalledFor(it), it.issue], holding: [it.issue, it.issue + it.holds], waiting: [it.issue + it.holds, it.done] };
+  const begins = it.issue + it.queued;
+  const spans = { stalled: [it.issue - stalledFor(it), it.issue], queued: [it.issue, begins], holding: [begins, begins + it.holds], waiting: [begins + it.holds, it.done] };
   const parts = Object.entries(spans).map(([className, [from, to]]) =>
     element("i", { className, style: `left: ${(from - start) * scale}px; width: ${Math.max(0, to - from) * scale}px` }));
   return element("span", { className: "bar" }, ...parts);

@@ -5,7 +5,8 @@ from typing import Any
 
 from snowrv.errors import BadInputError
 from snowrv.sim.gem5.units import decoder_parameters, minor_units, o3_units
-from snowrv.spec.core import Cache, CoreSettings, OutOfOrder, load_core
+from snowrv.spec.core import Cache, CoreSettings, OutOfOrder
+from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.model import Isa
 
 # What gem5's stages and ports take when nothing is added. The tests measure each.

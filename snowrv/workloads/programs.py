@@ -1,0 +1,56 @@
+"""Whole programs: C and assembly sources, or one ELF. They have no reference."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from snowrv.errors import BadInputError
+from snowrv.spec.core import Core, instructions_by_extension
+from snowrv.spec.isa.loading import load_isa
+from snowrv.spec.timing import standard_extensions
+from snowrv.workloads.catalogue import Kernel, catalogue
+from snowrv.workloads.manifest import Implementation
+from snowrv.workloads.workload import Workload
+
+PROGRAM = "program"  # what its record has for an implementation
+SOURCE_SUFFIXES = (".c", ".S", ".s")
+DEFAULT_LIMIT = 400_000_000
+
+
+def names_a_file(name: str) -> bool:
+    """As against an algorithm."""
+    is_file = "." in name or "/" in name or Path(name).is_file()
+    return is_file and name not in catalogue().workloads
+
+
+@cache
+def _kernel(
+    name: str, files: tuple[Path, ...], function: str, limit: int, extensions: tuple[str, ...]
+) -> Kernel:
+    workload = Workload(name, function, signature=(), reference=None, program_limit=limit)
+    implementation = Implementation(role="a whole program", extensions=list(extensions))
+    return Kernel(workload, PROGRAM, implementation, files, defines=(), folders=())
+
+
+def whole_program(
+    files: Sequence[Path],
+    core: Core,
+    function: str | None = None,
+    limit: int = DEFAULT_LIMIT,
+    name: str | None = None,
+) -> Kernel:
+    """Sources are compiled for the core's extensions, and may use any custom instruction."""
+    for file in files:
+        if not file.is_file():
+            raise BadInputError(f"{file}: no such file; check the path")
+        if len(files) > 1 and file.suffix not in SOURCE_SUFFIXES:
+            raise BadInputError(f"{file}: give {', '.join(SOURCE_SUFFIXES)} files, or one ELF")
+    lacking = standard_extensions().keys() - (core.settings.extensions or ())
+    known = instructions_by_extension(load_isa())
+    extensions = (each for each in known if core.settings.extensions is None or each not in lacking)
+    paths = tuple(dict.fromkeys(file.resolve() for file in files))
+    return _kernel(name or files[0].name, paths, function or "", limit, tuple(extensions))
+
+
+def is_prebuilt(kernel: Kernel) -> bool:
+    return kernel.workload.is_program and kernel.sources[0].suffix not in SOURCE_SUFFIXES

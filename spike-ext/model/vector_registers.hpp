@@ -1,0 +1,38 @@
+// When each vector register is written and read, and so when an instruction may start.
+#pragma once
+
+#include <array>
+
+#include "core.hpp"
+#include "operation.hpp"
+
+namespace snowrv {
+
+class VectorRegisters {
+ public:
+  explicit VectorRegisters(const VectorUnit& unit) : unit_(unit) {}
+
+  // The first cycle in which its operands let it start, if it then runs for `cycles`.
+  Cycle earliest(const Operation& operation, Cycle cycles) const;
+
+  void record(const Operation& operation, Cycle start, Cycle cycles);
+
+  Cycle latest() const;
+
+ private:
+  // The first and the last cycle of some work on one register.
+  struct Interval {
+    Cycle first = 0;
+    Cycle last = 0;
+  };
+
+  template <class Visit>
+  void for_each_register(const Operation& operation, const Group& group, Cycle cycles, bool written,
+                         Visit visit) const;
+
+  VectorUnit unit_;
+  std::array<Interval, 32> ready_{};  // when its first and its last beat can be used
+  std::array<Interval, 32> read_{};
+};
+
+}  // namespace snowrv
