@@ -8,9 +8,8 @@ from m5.objects.RiscvISA import RiscvISA
 from m5.params import Param, VectorParam
 from m5.util.pybind import PyBindMethod
 
-_MONITOR_METHODS = [
-    PyBindMethod(name) for name in ("profiles", "busyCycles", "trap", "lastAddress", "saveMemory")
-]
+_RESULTS = ("profiles", "busyCycles", "trap", "lastAddress", "calls", "exitCode")
+_MONITOR_METHODS = [PyBindMethod(name) for name in (*_RESULTS, "saveMemory", "saveOutput")]
 
 
 class SnowISA(RiscvISA):
@@ -19,12 +18,35 @@ class SnowISA(RiscvISA):
     cxx_header = "gem5-model/registers.hpp"
 
 
+class SnowMonitor(ProbeListenerObject):
+    type = "SnowMonitor"
+    cxx_class = "gem5::snow::SnowMonitor"
+    cxx_header = "gem5-model/monitor.hpp"
+    cxx_exports = _MONITOR_METHODS
+
+    cpu = Param.BaseCPU("The processor to watch")
+    limits = VectorParam.UInt64("For each call, the instructions after which it is stopped")
+
+    call = Param.Addr(0, "The harness's jump into each call")
+    resume = Param.Addr(0, "Where each call returns to")
+    trap_handler = Param.Addr(0, "The harness's trap handler")
+
+    heap_start = Param.Addr(0, "A whole program's heap; with one, there is no harness")
+    heap_end = Param.Addr(0, "The end of that heap")
+    stack_pointer = Param.Addr(0, "Where its stack begins")
+    function = Param.Addr(0, "The function whose calls are timed, or 0 for all of the program")
+    retires_after_writing = Param.Bool(True, "Whether the probe sees an instruction's results")
+
+
 class SnowDecoder(RiscvDecoder):
     type = "SnowDecoder"
     cxx_class = "gem5::snow::SnowDecoder"
     cxx_header = "gem5-model/decoder.hpp"
 
     dlen = Param.Unsigned("The datapath's width in bits, from VLEN/8 to VLEN")
+    memory_width = Param.Unsigned("The bits that a load or a store moves in a cycle")
+    charges_by_lmul = Param.Bool("Whether arithmetic takes as long as it would at VLMAX")
+    monitor = Param.SnowMonitor("Answers a whole program's system calls")
     chaining = Param.Bool("Whether a micro-op waits only for its own sources")
     classes = VectorParam.String("A beat, an assembly, and then each timing class")
     op_classes = VectorParam.OpClass("For each, its operation class")
@@ -45,16 +67,3 @@ class SnowBTB(SimpleBTB):
     type = "SnowBTB"
     cxx_class = "gem5::snow::SnowBTB"
     cxx_header = "gem5-model/predictor.hpp"
-
-
-class SnowMonitor(ProbeListenerObject):
-    type = "SnowMonitor"
-    cxx_class = "gem5::snow::SnowMonitor"
-    cxx_header = "gem5-model/monitor.hpp"
-    cxx_exports = _MONITOR_METHODS
-
-    cpu = Param.BaseCPU("The processor to watch")
-    call = Param.Addr("The harness's jump into each call")
-    resume = Param.Addr("Where each call returns to")
-    trap_handler = Param.Addr("The harness's trap handler")
-    limits = VectorParam.UInt64("For each call, the instructions after which it is stopped")

@@ -7,6 +7,7 @@
 
 #include "arch/riscv/faults.hh"
 #include "arch/riscv/insts/static_inst.hh"
+#include "arch/riscv/regs/float.hh"
 #include "arch/riscv/regs/int.hh"
 #include "registers.hpp"
 
@@ -26,6 +27,7 @@ struct Operands {
 };
 
 inline RegId scalar_register(unsigned number) {
+  if (number >= rvv::kFirstFloat) return RiscvISA::floatRegClass[number - rvv::kFirstFloat];
   return number == 0 ? RegId() : RiscvISA::intRegClass[number];
 }
 

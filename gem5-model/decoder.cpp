@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host_call.hpp"
 #include "scalar_instruction.hpp"
 
 namespace gem5::snow {
@@ -15,10 +16,18 @@ bool takes_our_class(const StaticInst& stock, RiscvISA::ExtMachInst word) {
   return !is_system && !stock.isMemRef() && !stock.isMacroop() && stock.opClass() != No_OpClass;
 }
 
+// Only a platform's timer would move gem5's `time`.
+RiscvISA::ExtMachInst with_cycles_for_time(RiscvISA::ExtMachInst word) {
+  if (word.opcode == 0x73 && word.funct12 == RiscvISA::CSR_TIME) word.funct12 = RiscvISA::CSR_CYCLE;
+  return word;
+}
+
 }  // namespace
 
 SnowDecoder::SnowDecoder(const SnowDecoderParams& params)
-    : Decoder(params), machine_{vlen, params.dlen, params.chaining} {
+    : Decoder(params),
+      monitor_(*params.monitor),
+      machine_{vlen, params.dlen, params.memory_width, params.chaining, params.charges_by_lmul} {
   for (std::size_t i = 0; i < params.op_classes.size(); ++i) {
     Timing& timing = timings_.emplace_back();
     timing.op_class = params.op_classes[i];
@@ -51,7 +60,8 @@ StaticInstPtr SnowDecoder::decodeInst(RiscvISA::ExtMachInst word) {
   StaticInstPtr& instruction = scalars_[word.instBits];
   if (instruction) return instruction;
   if (rvv::is_vector(word.instBits)) return instruction = new IllegalInstruction(word);
-  instruction = Decoder::decodeInst(word);
+  if (monitor_.serves(word.instBits)) return instruction = make_host_call(word, monitor_);
+  instruction = Decoder::decodeInst(with_cycles_for_time(word));
   const Timing* const timing = timing_of(word.instBits);
   if (timing && takes_our_class(*instruction, word)) {
     instruction = new ScalarInstruction(word, instruction, *timing, latest_);
@@ -94,7 +104,7 @@ StaticInstPtr SnowDecoder::make_micro_ops(rvv::Cracked cracked, const Timing& ow
     parts.emplace_back(new VectorMicroOp(emi, cracked.text, timing, std::move(micro_op), vlen));
   }
   if (parts.size() == 1) return parts.front();
-  return new VectorMacroOp(emi, cracked.text, std::move(parts));
+  return new MacroOp(emi, cracked.text, std::move(parts));
 }
 
 }  // namespace gem5::snow

@@ -32,6 +32,7 @@ class SnowDecoder : public RiscvISA::Decoder {
   StaticInstPtr decode_vector(Addr address);
   StaticInstPtr make_micro_ops(rvv::Cracked cracked, const Timing& own) const;
 
+  SnowMonitor& monitor_;
   rvv::Machine machine_;
   std::vector<Timing> timings_;
   std::vector<Pattern> patterns_;

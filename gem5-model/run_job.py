@@ -55,7 +55,35 @@ def o3_cpu(core: dict[str, Any]) -> Any:
     )
 
 
-def add_processor(system: Any, core: dict[str, Any]) -> None:
+def crossbar(kind: Any, line_bytes: int) -> Any:
+    """The caches charge the whole of a miss, so buses and memory are as fast as can be."""
+    return kind(
+        width=line_bytes,
+        frontend_latency=0,
+        forward_latency=0,
+        response_latency=0,
+        snoop_response_latency=0,
+        snoop_filter=m5.params.NULL,
+    )
+
+
+def cache(settings: dict[str, Any]) -> Any:
+    made = objects.Cache(**settings["cache"])
+    if settings["prefetcher"]:
+        made.prefetcher = objects.TaggedPrefetcher(**settings["prefetcher"])
+    return made
+
+
+def add_caches(system: Any, core: dict[str, Any]) -> None:
+    first_level = cache(core["l1i"]), cache(core["l1d"])
+    if core["l2"]:
+        bus = crossbar(objects.L2XBar, core["line_bytes"])
+        system.cpu.addTwoLevelCacheHierarchy(*first_level, cache(core["l2"]), xbar=bus)
+    else:
+        system.cpu.addPrivateSplitL1Caches(*first_level)
+
+
+def add_processor(system: Any, core: dict[str, Any], watched: dict[str, Any]) -> None:
     if core["model"] == "atomic":
         system.cpu = cpu = objects.RiscvAtomicSimpleCPU()
     else:
@@ -66,10 +94,13 @@ def add_processor(system: Any, core: dict[str, Any]) -> None:
             btb=objects.SnowBTB(),
             indirectBranchPred=m5.params.NULL,
         )
-        cpu.addPrivateSplitL1Caches(objects.Cache(**core["l1i"]), objects.Cache(**core["l1d"]))
+        add_caches(system, core)
     system.mem_mode = cpu.memory_mode()
+    system.monitor = objects.SnowMonitor(
+        manager=cpu, cpu=cpu, retires_after_writing=core["model"] != "o3", **watched
+    )
     cpu.isa = [objects.SnowISA(vlen=core["vlen"])]
-    cpu.decoder = [objects.SnowDecoder(isa=cpu.isa[0], **core["decoder"])]
+    cpu.decoder = [objects.SnowDecoder(isa=cpu.isa[0], monitor=system.monitor, **core["decoder"])]
     cpu.createInterruptController()
     cpu.connectBus(system.bus)
 
@@ -81,15 +112,7 @@ def build_system(job: dict[str, Any]) -> Any:
     )
     system = objects.System(clk_domain=clock, cache_line_size=core["line_bytes"], mem_ranges=[ram])
     system.workload = objects.RiscvBareMetal(bootloader=job["elf"])
-    # The caches charge the whole of a miss, so the bus and the memory are as fast as can be.
-    system.bus = objects.SystemXBar(
-        width=core["line_bytes"],
-        frontend_latency=0,
-        forward_latency=0,
-        response_latency=0,
-        snoop_response_latency=0,
-        snoop_filter=m5.params.NULL,
-    )
+    system.bus = crossbar(objects.SystemXBar, core["line_bytes"])
     system.memory = objects.SimpleMemory(
         range=ram, image_file=job["ram"]["file"], latency="0ns", bandwidth="1000TiB/s"
     )
@@ -97,8 +120,7 @@ def build_system(job: dict[str, Any]) -> Any:
     system.nowhere = objects.BadAddr(pio_latency="0ns")  # for accesses on a wrong path
     system.bus.default = system.nowhere.pio
     system.system_port = system.bus.cpu_side_ports
-    add_processor(system, core)
-    system.monitor = objects.SnowMonitor(manager=system.cpu, cpu=system.cpu, **job["monitor"])
+    add_processor(system, core, job["monitor"])
     return system
 
 
@@ -124,9 +146,13 @@ def main(job_file: Path) -> None:
         "busy_cycles": monitor.busyCycles(),
         "trap": monitor.trap(),
         "last_address": monitor.lastAddress(),
+        "calls": monitor.calls(),
+        "exit_code": monitor.exitCode(),
     }
-    m5.drain()  # for stores that have not reached a cache
-    monitor.saveMemory(job["ram"]["start"], job["ram"]["bytes"], job["ram"]["file"])
+    monitor.saveOutput(str(job_file.with_name("output")))
+    if job["ram"]["file"]:
+        m5.drain()  # for stores that have not reached a cache
+        monitor.saveMemory(job["ram"]["start"], job["ram"]["bytes"], job["ram"]["file"])
     job_file.with_name("report.json").write_text(json.dumps(report), "utf-8")
 
 

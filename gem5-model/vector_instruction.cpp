@@ -61,6 +61,8 @@ rvv::State& VectorMicroOp::read_sources(ExecContext* context) const {
 }
 
 void VectorMicroOp::finish(ExecContext* context, rvv::State& state) const {
+  state.fixed_rounding = context->readMiscReg(RiscvISA::MISCREG_VXRM);
+  state.float_rounding = context->readMiscReg(RiscvISA::MISCREG_FRM);
   micro_op_.run(state);
   int index = 0;
   for (const unsigned reg : micro_op_.results) {
@@ -68,6 +70,7 @@ void VectorMicroOp::finish(ExecContext* context, rvv::State& state) const {
   }
   if (micro_op_.scalar_result) context->setRegOperand(this, index, state.scalar_result);
   if (state.saturated) context->setMiscReg(RiscvISA::MISCREG_VXSAT, 1);
+  if (state.float_flags) context->setMiscReg(RiscvISA::MISCREG_FFLAGS_EXE, state.float_flags);
 }
 
 Fault VectorMicroOp::access_memory(ExecContext* context, rvv::State& state, bool at_once) const {
@@ -116,8 +119,7 @@ void VectorMicroOp::advancePC(PCStateBase& state) const {
   }
 }
 
-VectorMacroOp::VectorMacroOp(RiscvISA::ExtMachInst word, std::string text,
-                             std::vector<StaticInstPtr> parts)
+MacroOp::MacroOp(RiscvISA::ExtMachInst word, std::string text, std::vector<StaticInstPtr> parts)
     : RiscvMacroInst("vector", word, No_OpClass), text_(std::move(text)) {
   flags[IsVector] = true;
   _size = 4;
@@ -129,7 +131,7 @@ VectorMacroOp::VectorMacroOp(RiscvISA::ExtMachInst word, std::string text,
   microops.front()->setFirstMicroop();
 }
 
-void VectorMacroOp::advancePC(PCStateBase& state) const { end_instruction(state); }
+void MacroOp::advancePC(PCStateBase& state) const { end_instruction(state); }
 
 ConfigInstruction::ConfigInstruction(RiscvISA::ExtMachInst word, const Timing& timing,
                                      rvv::ConfigChange change, rvv::Config predicted,

@@ -27,9 +27,9 @@ class VectorMicroOp : public Instruction {
   unsigned register_bytes_;
 };
 
-class VectorMacroOp : public RiscvISA::RiscvMacroInst {
+class MacroOp : public RiscvISA::RiscvMacroInst {
  public:
-  VectorMacroOp(RiscvISA::ExtMachInst word, std::string text, std::vector<StaticInstPtr> parts);
+  MacroOp(RiscvISA::ExtMachInst word, std::string text, std::vector<StaticInstPtr> parts);
 
   void advancePC(PCStateBase& state) const override;
   void advancePC(ThreadContext* thread) const override { advance_thread(*this, thread); }

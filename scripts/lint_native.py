@@ -12,6 +12,7 @@ from snowrv.build.llvm.build import BACKEND, BACKEND_HEADERS, built_prefix
 from snowrv.build.llvm.source import pristine_source
 from snowrv.build.spike import find_spike
 from snowrv.build.tools import LLVM_CONFIG, VERILATOR, run
+from snowrv.build.whole_programs import PICOLIBC
 from snowrv.spec.isa.loading import load_isa
 from snowrv.support import paths
 from snowrv.support.files import write_files
@@ -44,7 +45,7 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     flags |= {path: llvm for folder in LLVM_FOLDERS for path in folder.rglob("*.cpp")}
     verilator = Path(run([VERILATOR.path, "--getenv", "VERILATOR_ROOT"]).strip(), "include")
     flags[BENCH / "main.cpp"] = [*host, f"-I{BENCH}", f"-isystem{verilator}"]
-    host += [f"-I{paths.GEM5_MODEL}"]
+    host += [f"-I{paths.GEM5_MODEL}", f"-isystem{find_spike().prefix / 'include/softfloat'}"]
     flags |= dict.fromkeys([*paths.GEM5_MODEL.glob("vector/*.cpp"), *TESTS.rglob("*.cpp")], host)
     if gem5 := os.environ.get("SNOWRV_GEM5"):  # the rest needs the headers of its build
         build = Path(gem5).resolve().parent
@@ -53,7 +54,9 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
             *(build.parents[1] / name for name in ("src", "ext", "ext/softfloat", "include")),
         )
         extras = ["-std=c++17", "-DTRACING_ON=1", *(f"-isystem{it}" for it in folders)]
-        flags |= {path: [*extras, f"-I{paths.ROOT}"] for path in paths.GEM5_MODEL.glob("*.cpp")}
+        extras += [f"-I{paths.ROOT}", f"-I{paths.SPIKE_EXT}"]
+        flags |= dict.fromkeys(paths.GEM5_MODEL.glob("*.cpp"), extras)
+    flags[paths.ROOT / "scripts/silicon/loops.c"] = [*for_target(["v"]), f"-isystem{PICOLIBC}/include"]
     if IPSEC_MB_HEADER.exists():
         flags |= {path: [] for path in TESTS.glob("helpers/*.c")}
     return flags
@@ -83,6 +86,7 @@ def main() -> int:
         BENCH,
         paths.STARTER,
         TESTS,
+        paths.ROOT / "scripts",
         *LLVM_FOLDERS,
     )
     sources = [

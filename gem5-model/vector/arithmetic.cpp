@@ -53,7 +53,7 @@ std::optional<Cracked> crack_arithmetic(const Context& it, const Arithmetic& ins
 
   unsigned widest = instruction.result.bits;
   for (const Source& source : instruction.sources) widest = std::max(widest, source.bits);
-  const unsigned cycles = divide_up(vl * widest, it.machine.dlen);
+  const unsigned cycles = it.beats(widest);
   return Cracked{instruction.text,
                  fill_cycles(work, instruction.takes_squared_time ? cycles * cycles : cycles)};
 }
@@ -76,16 +76,20 @@ std::int64_t SecondOperand::immediate() const {
 
 std::string SecondOperand::text() const {
   if (is_vector()) return vector_name(it.vs1());
-  return letter() == 'x' ? scalar_name(it.vs1()) : std::to_string(immediate());
+  return letter() == 'i' ? std::to_string(immediate()) : scalar_name(scalar());
 }
 
 void SecondOperand::add_to(Arithmetic& instruction) const {
-  if (is_vector()) instruction.sources.push_back({{it.vs1(), it.sew()}});
-  if (letter() == 'x') instruction.scalar_source = it.vs1();
+  if (is_vector()) {
+    instruction.sources.push_back({{it.vs1(), it.sew()}});
+  } else if (letter() != 'i') {
+    instruction.scalar_source = scalar();
+  }
 }
 
 std::uint64_t SecondOperand::get(State& state, unsigned index) const {
   if (is_vector()) return state.get(it.vs1(), it.sew(), index);
+  if (letter() == 'f') return unboxed(state.scalars[0], it.sew());
   return letter() == 'x' ? state.scalars[0] : immediate();
 }
 

@@ -34,8 +34,9 @@ struct SecondOperand {
   Context it;
   bool is_unsigned = false;
 
-  bool is_vector() const { return it.funct3() == kIvv || it.funct3() == kMvv; }
-  char letter() const { return is_vector() ? 'v' : it.funct3() == kIvi ? 'i' : 'x'; }
+  char letter() const { return "vvvixfx"[it.funct3()]; }
+  bool is_vector() const { return letter() == 'v'; }
+  unsigned scalar() const { return it.vs1() + (letter() == 'f' ? kFirstFloat : 0); }
   std::int64_t immediate() const;
   std::string text() const;
   void add_to(Arithmetic& instruction) const;
@@ -50,6 +51,16 @@ constexpr std::uint64_t low_bits(std::uint64_t value, unsigned bits) {
 
 constexpr std::int64_t sign_extend(std::uint64_t value, unsigned bits) {
   return std::int64_t(value << (64 - bits)) >> (64 - bits);
+}
+
+// A floating-point value that is narrower than its register has ones above it, or counts as NaN.
+constexpr std::uint64_t boxed(std::uint64_t value, unsigned bits) {
+  return value | ~low_bits(~std::uint64_t{0}, bits);
+}
+
+constexpr std::uint64_t unboxed(std::uint64_t value, unsigned bits) {
+  const std::uint64_t not_a_number = bits == 16 ? 0x7E00 : 0x7FC00000;
+  return boxed(value, bits) == value ? low_bits(value, bits) : not_a_number;
 }
 
 }  // namespace snowrv::rvv

@@ -1,4 +1,5 @@
-// Zvkg, and the key schedule and encrypting rounds of Zvkned.
+// Zvkg and Zvkned.
+#include <algorithm>
 #include <cstring>
 
 #include "arithmetic.hpp"
@@ -31,6 +32,23 @@ Block last_round(const Block& state) {
     }
   }
   return next;
+}
+
+Block undo_last_round(const Block& state) {
+  Block earlier{};
+  for (unsigned column = 0; column < 4; ++column) {
+    for (unsigned row = 0; row < 4; ++row) {
+      const auto* const entry = std::ranges::find(snow::s1.sbox, snow::byte(state[column], row));
+      earlier[(column + row) % 4] |= snow::Word(entry - snow::s1.sbox.data()) << 8 * row;
+    }
+  }
+  return earlier;
+}
+
+// Four column mixes change nothing, so three undo one.
+Block undo_column_mix(Block state) {
+  for (unsigned i = 0; i < 3; ++i) state = snow::aes_round(undo_last_round(state));
+  return state;
 }
 
 // One step of the key schedule. `earlier` is the round key that a whole key's length precedes it.
@@ -87,9 +105,19 @@ struct Row {
 constexpr unsigned kOneKeyForAll = 0x29;
 constexpr auto kMiddleRound = [](Block vd, Block key, Block) { return snow::aes_round(vd) ^ key; };
 constexpr auto kLastRound = [](Block vd, Block key, Block) { return last_round(vd) ^ key; };
+constexpr auto kUndoLastRound = [](Block vd, Block key, Block) {
+  return undo_last_round(vd) ^ key;
+};
+constexpr auto kUndoMiddleRound = [](Block vd, Block key, Block) {
+  return undo_column_mix(undo_last_round(vd) ^ key);
+};
 
 // clang-format off
 constexpr Row kRows[] = {
+  {"vaesdm.vv", 0x28,          0,  kUndoMiddleRound},
+  {"vaesdm.vs", kOneKeyForAll, 0,  kUndoMiddleRound},
+  {"vaesdf.vv", 0x28,          1,  kUndoLastRound},
+  {"vaesdf.vs", kOneKeyForAll, 1,  kUndoLastRound},
   {"vaesem.vv", 0x28,          2,  kMiddleRound},
   {"vaesem.vs", kOneKeyForAll, 2,  kMiddleRound},
   {"vaesef.vv", 0x28,          3,  kLastRound},

@@ -18,13 +18,16 @@ bool is_custom(const Context& it) {
 
 std::optional<Cracked> crack_any(const Context& it) {
   if (is_vector_access(it)) return crack_memory(it);
+  if (is_zfa(it)) return crack_zfa(it);
   if (it.config.illegal()) return std::nullopt;
   if (is_custom(it)) return crack_custom(it);
   if (it.config.vstart != 0) return std::nullopt;  // as RVV allows for arithmetic, and Spike does
   if (it.opcode() == kCryptoOpcode) return crack_crypto(it);
   if (it.opcode() != kArithmeticOpcode) return std::nullopt;
-  const auto permute = crack_permute(it);
-  return permute ? permute : crack_integer(it);
+  for (const auto family : {crack_permute, crack_mask_scan, crack_integer, crack_floating_point}) {
+    if (auto cracked = family(it)) return cracked;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -32,7 +35,7 @@ std::optional<Cracked> crack_any(const Context& it) {
 bool is_vector(std::uint32_t word) {
   const Context it{word, {}, {}};
   return it.opcode() == kArithmeticOpcode || it.opcode() == kCryptoOpcode || is_custom(it) ||
-         is_vector_access(it) || names_config_register(it);
+         is_vector_access(it) || names_config_register(it) || is_zfa(it);
 }
 
 std::optional<Cracked> crack(std::uint32_t word, Config config, Machine machine) {

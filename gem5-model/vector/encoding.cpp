@@ -52,7 +52,11 @@ std::string scalar_name(unsigned reg) {
                                     "s0",   "s1", "a0",  "a1",  "a2", "a3", "a4", "a5",
                                     "a6",   "a7", "s2",  "s3",  "s4", "s5", "s6", "s7",
                                     "s8",   "s9", "s10", "s11", "t3", "t4", "t5", "t6"};
-  return kNames[reg];
+  if (reg < kFirstFloat) return kNames[reg];
+  const unsigned f = reg - kFirstFloat;
+  if (f < 8 || f >= 28) return "ft" + std::to_string(f < 8 ? f : f - 20);
+  if (f < 10 || f >= 18) return "fs" + std::to_string(f < 10 ? f - 8 : f - 16);
+  return "fa" + std::to_string(f - 10);
 }
 
 std::string assembly(const std::string& mnemonic, std::initializer_list<std::string> operands) {

@@ -8,9 +8,9 @@
 namespace snowrv::rvv {
 
 inline constexpr unsigned kLoadOpcode = 0x07, kStoreOpcode = 0x27, kArithmeticOpcode = 0x57;
-inline constexpr unsigned kCryptoOpcode = 0x77, kSystemOpcode = 0x73;
+inline constexpr unsigned kCryptoOpcode = 0x77, kSystemOpcode = 0x73, kFloatOpcode = 0x53;
 
-enum Funct3 : std::uint8_t { kIvv = 0, kMvv = 2, kIvi = 3, kIvx = 4, kMvx = 6, kSetConfig = 7 };
+enum Funct3 : std::uint8_t { kIvv, kFvv, kMvv, kIvi, kIvx, kFvf, kMvx, kSetConfig };
 
 constexpr unsigned divide_up(unsigned value, unsigned by) { return (value + by - 1) / by; }
 
@@ -38,6 +38,10 @@ struct Context {
   unsigned funct6() const { return field(26, 6); }
   unsigned sew() const { return config.sew(); }
   unsigned vlmax() const { return config.vlmax(machine); }
+  // The cycles for which elements of that width hold the pipe.
+  unsigned beats(unsigned bits) const {
+    return divide_up((machine.charges_by_lmul ? vlmax() : config.vl) * bits, machine.dlen);
+  }
 
   unsigned group_size(Operand operand) const;
   // Whether its width, its group's size and its number are allowed.
@@ -58,8 +62,12 @@ std::string scalar_name(unsigned reg);
 std::string assembly(const std::string& mnemonic, std::initializer_list<std::string> operands);
 
 bool names_config_register(const Context& it);
+bool is_zfa(const Context& it);
 
 std::optional<Cracked> crack_integer(const Context& it);
+std::optional<Cracked> crack_floating_point(const Context& it);
+std::optional<Cracked> crack_zfa(const Context& it);
+std::optional<Cracked> crack_mask_scan(const Context& it);
 std::optional<Cracked> crack_permute(const Context& it);
 std::optional<Cracked> crack_crypto(const Context& it);
 std::optional<Cracked> crack_custom(const Context& it);

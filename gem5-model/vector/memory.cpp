@@ -1,4 +1,4 @@
-// Vector loads and stores, except the fault-only-first ones.
+// Vector loads and stores. A fault-only-first load never shortens vl.
 //
 // An access is a stream of bytes: each element's fields, one element after another. A micro-op
 // moves one piece of it. Pieces smaller than a register are loaded into temporaries, so that they
@@ -14,7 +14,7 @@ namespace {
 
 enum Pattern : std::uint8_t { kUnitStride, kUnordered, kStrided, kOrdered };
 
-constexpr unsigned kWholeRegisters = 0b01000, kMaskBytes = 0b01011;
+constexpr unsigned kWholeRegisters = 0b01000, kMaskBytes = 0b01011, kFaultOnlyFirst = 0b10000;
 
 struct Piece {
   unsigned first, end;  // bytes of the stream
@@ -85,7 +85,7 @@ std::vector<Piece> pieces_of(const Stream& stream, Span span) {
   std::vector<Piece> pieces;
   for (unsigned at = span.first * segment; at < end; at = pieces.back().end) {
     const unsigned limit = stream.pattern() == kUnitStride ? end : at - at % segment + segment;
-    pieces.push_back({at, std::min(limit, at + stream.it.machine.dlen / 8)});
+    pieces.push_back({at, std::min(limit, at + stream.it.machine.memory_width / 8)});
   }
   return pieces;
 }
@@ -150,7 +150,7 @@ std::string mnemonic(const Stream& stream) {
   constexpr const char* kPatterns[] = {"", "ux", "s", "ox"};
   return (stream.stores() ? "vs" : "vl") + std::string(kPatterns[stream.pattern()]) +
          (stream.fields > 1 ? "seg" + std::to_string(stream.fields) : "") +
-         (stream.indexed() ? "ei" : "e") + std::to_string(stream.index.bits) + ".v";
+         (stream.indexed() ? "ei" : "e") + std::to_string(stream.index.bits);
 }
 
 Cracked crack_stream(const Stream& stream, const std::string& name) {
@@ -183,7 +183,8 @@ std::optional<Cracked> crack_memory(const Context& it) {
   Stream stream{it, {it.vd(), eew}, {it.vs2(), eew}, count, it.config.vl, true};
   const std::string direction = stream.stores() ? "vs" : "vl";
   const unsigned kind = stream.pattern() == kUnitStride ? it.vs2() : 0;
-  if (it.field(28, 1) || (kind != 0 && it.masked())) return std::nullopt;
+  const bool first_only = kind == kFaultOnlyFirst && !stream.stores(), plain = !kind || first_only;
+  if (it.field(28, 1) || (!plain && it.masked())) return std::nullopt;
 
   if (kind == kWholeRegisters) {
     if (!std::has_single_bit(count) || it.vd() % count || (stream.stores() && eew != 8)) {
@@ -199,8 +200,8 @@ std::optional<Cracked> crack_memory(const Context& it) {
     return crack_stream(stream, direction + "m.v");
   }
   if (stream.indexed()) stream.data.bits = it.sew();
-  if (kind != 0 || !is_legal(stream)) return std::nullopt;
-  return crack_stream(stream, mnemonic(stream));
+  if (!plain || !is_legal(stream)) return std::nullopt;
+  return crack_stream(stream, mnemonic(stream) + (first_only ? "ff.v" : ".v"));
 }
 
 }  // namespace snowrv::rvv

@@ -29,7 +29,7 @@ void MicroOp::run(State& state) const {
       std::memset(state.result(reg), 0xFF, state.register_bytes);
     }
   }
-  state.saturated = false;
+  state.saturated = false, state.float_flags = 0;
   if (compute) compute(state);
 }
 

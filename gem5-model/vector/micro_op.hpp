@@ -1,4 +1,4 @@
-// Vector instructions as micro-ops. Nothing in this folder depends on gem5.
+// Vector instructions as micro-ops. Of gem5, this folder needs only SoftFloat.
 //
 // gem5 compiles this header as C++17.
 #pragma once
@@ -21,10 +21,14 @@ inline constexpr unsigned kBeat = 33;    // links the cycles of an instruction t
 inline constexpr unsigned kFirstTemporary = 34;
 inline constexpr unsigned kRegisters = kFirstTemporary + 192;  // enough while VLEN <= 8 * DLEN
 
+inline constexpr unsigned kFirstFloat = 32;  // among the scalar registers
+
 struct Machine {
   unsigned vlen;
   unsigned dlen;
+  unsigned memory_width;
   bool chaining;  // without it, an instruction's first micro-op waits for all of its sources
+  bool charges_by_lmul;
 };
 
 // The state on which decoding depends.
@@ -56,7 +60,9 @@ struct State {
   File out;
   std::array<std::uint64_t, 2> scalars;
   std::uint64_t scalar_result;
+  unsigned fixed_rounding, float_rounding;  // vxrm and frm
   bool saturated;
+  unsigned float_flags;
 
   std::array<std::uint8_t, kMaxRegisterBytes> memory;
   std::bitset<kMaxRegisterBytes> enabled;

@@ -19,22 +19,29 @@ Arithmetic begin(const Context& it, const std::string& stem) {
   return instruction;
 }
 
-std::optional<Cracked> gather(const Context& it) {
-  Arithmetic instruction = begin(it, "vrgather");
+std::optional<Cracked> gather(const Context& it, bool by_16_bits) {
+  Arithmetic instruction = begin(it, by_16_bits ? "vrgatherei16" : "vrgather");
+  if (by_16_bits) instruction.sources[0].bits = 16;
   instruction.sources.push_back({{it.vs2(), it.sew()}, [=](Span) { return Span{0, it.vlmax()}; }});
   for (Source& source : instruction.sources) source.must_not_overlap = true;
   instruction.takes_squared_time = true;
   instruction.compute = [=](State& state, unsigned i) {
-    const std::uint64_t from = SecondOperand{it, true}.get(state, i);
+    const std::uint64_t from =
+        by_16_bits ? state.get(it.vs1(), 16, i) : SecondOperand{it, true}.get(state, i);
     state.put(it.vd(), it.sew(), i, from < it.vlmax() ? state.get(it.vs2(), it.sew(), from) : 0);
   };
   return crack_arithmetic(it, instruction);
 }
 
+// "v", or "vf" if its scalar is floating point.
+std::string prefix(const Context& it) {
+  return it.funct3() == kFvf || it.funct3() == kFvv ? "vf" : "v";
+}
+
 // The vslide1 forms move by one, and put the scalar in the element that is left empty.
 std::optional<Cracked> slide(const Context& it, bool up) {
-  const bool by_one = it.funct3() == kMvx, by_scalar = it.funct3() == kIvx;
-  const std::string stem = std::string(by_one ? "vslide1" : "vslide") + (up ? "up" : "down");
+  const bool by_one = it.funct3() == kMvx || it.funct3() == kFvf, by_scalar = it.funct3() == kIvx;
+  const std::string stem = prefix(it) + (by_one ? "slide1" : "slide") + (up ? "up" : "down");
   const unsigned vlmax = it.vlmax(), least = by_one ? 1 : by_scalar ? 0 : it.vs1();
   const unsigned most = by_scalar ? vlmax : least;
 
@@ -48,7 +55,7 @@ std::optional<Cracked> slide(const Context& it, bool up) {
   instruction.compute = [=](State& state, unsigned i) {
     const std::uint64_t by = by_scalar ? state.scalars[0] : least;
     if (by_one && i == (up ? 0 : it.config.vl - 1)) {
-      state.put(it.vd(), it.sew(), i, state.scalars[0]);
+      state.put(it.vd(), it.sew(), i, SecondOperand{it}.get(state, i));
     } else if (!up) {
       state.put(it.vd(), it.sew(), i, by < vlmax - i ? state.get(it.vs2(), it.sew(), i + by) : 0);
     } else if (i >= by) {
@@ -64,9 +71,9 @@ std::optional<Cracked> merge(const Context& it) {
   const SecondOperand second{it};
   const std::string vd = vector_name(it.vd());
   Arithmetic instruction{
-      .text = it.masked() ? assembly(std::string("vmerge.v") + second.letter() + "m",
+      .text = it.masked() ? assembly(prefix(it) + "merge.v" + second.letter() + "m",
                                      {vd, vector_name(it.vs2()), second.text(), "v0"})
-                          : assembly(std::string("vmv.v.") + second.letter(), {vd, second.text()}),
+                          : assembly(prefix(it) + "mv.v." + second.letter(), {vd, second.text()}),
       .result = {it.vd(), it.sew()}};
   second.add_to(instruction);
   if (it.masked()) instruction.sources.push_back({{it.vs2(), it.sew()}});
@@ -104,44 +111,47 @@ std::optional<Cracked> move_registers(const Context& it) {
 }
 
 // These two take the time of a whole instruction, as the cycle model's rule has it.
-Cracked with_usual_time(const Context& it, std::string text, MicroOp micro_op) {
-  const unsigned cycles = divide_up(it.config.vl * it.sew(), it.machine.dlen);
-  return {std::move(text), fill_cycles({std::move(micro_op)}, cycles)};
-}
-
 Cracked to_scalar(const Context& it) {
-  return with_usual_time(
-      it, assembly("vmv.x.s", {scalar_name(it.vd()), vector_name(it.vs2())}),
-      {.sources = {it.vs2()}, .scalar_result = it.vd(), .compute = [=](State& state) {
-         state.scalar_result = sign_extend(state.get(it.vs2(), it.sew(), 0), it.sew());
-       }});
+  const bool is_float = it.funct3() == kFvv;
+  const unsigned result = it.vd() + (is_float ? kFirstFloat : 0);
+  const auto compute = [=](State& state) {
+    const std::uint64_t value = state.get(it.vs2(), it.sew(), 0);
+    state.scalar_result = is_float ? boxed(value, it.sew()) : sign_extend(value, it.sew());
+  };
+  return {assembly(is_float ? "vfmv.f.s" : "vmv.x.s", {scalar_name(result), vector_name(it.vs2())}),
+          fill_cycles({{.sources = {it.vs2()}, .scalar_result = result, .compute = compute}},
+                      it.beats(it.sew()))};
 }
 
 Cracked from_scalar(const Context& it) {
-  MicroOp micro_op{.scalar_sources = {it.vs1()}};
+  const SecondOperand second{it};
+  MicroOp micro_op{.scalar_sources = {second.scalar()}};
   if (it.config.vl > 0) {
     if (it.config.keeps_tail()) micro_op.sources = {it.vd()};
     micro_op.results = {it.vd()};
-    micro_op.compute = [=](State& state) { state.put(it.vd(), it.sew(), 0, state.scalars[0]); };
+    micro_op.compute = [=](State& state) { state.put(it.vd(), it.sew(), 0, second.get(state, 0)); };
   }
-  return with_usual_time(it, assembly("vmv.s.x", {vector_name(it.vd()), scalar_name(it.vs1())}),
-                         micro_op);
+  return {assembly(prefix(it) + "mv.s." + second.letter(), {vector_name(it.vd()), second.text()}),
+          fill_cycles({micro_op}, it.beats(it.sew()))};
 }
 
 }  // namespace
 
 std::optional<Cracked> crack_permute(const Context& it) {
   const unsigned funct6 = it.funct6(), funct3 = it.funct3();
+  if ((funct3 == kFvv || funct3 == kFvf) && it.sew() == 8) return std::nullopt;
   const bool is_integer = funct3 == kIvv || funct3 == kIvx || funct3 == kIvi;
-  const bool may_slide = funct3 == kIvx || funct3 == kIvi || funct3 == kMvx;
-  if (funct6 == 0x0C && is_integer) return gather(it);
-  if ((funct6 == 0x0E || funct6 == 0x0F) && may_slide) return slide(it, funct6 == 0x0E);
-  if (funct6 == 0x17 && is_integer) return merge(it);
+  const bool has_vs1 = SecondOperand{it}.is_vector();
+  if (funct6 == 0x0C && is_integer) return gather(it, false);
+  if (funct6 == 0x0E && funct3 == kIvv) return gather(it, true);
+  if ((funct6 == 0x0E || funct6 == 0x0F) && !has_vs1) return slide(it, funct6 == 0x0E);
+  if (funct6 == 0x17 && (is_integer || funct3 == kFvf)) return merge(it);
   if (funct6 == 0x14 && funct3 == kMvv && it.vs1() == 0x11 && it.vs2() == 0) return index(it);
   if (it.masked()) return std::nullopt;
   if (funct6 == 0x27 && funct3 == kIvi) return move_registers(it);
-  if (funct6 == 0x10 && funct3 == kMvv && it.vs1() == 0) return to_scalar(it);
-  if (funct6 == 0x10 && funct3 == kMvx && it.vs2() == 0) return from_scalar(it);
+  if (funct6 != 0x10 || is_integer) return std::nullopt;
+  if (has_vs1 && it.vs1() == 0) return to_scalar(it);
+  if (!has_vs1 && it.vs2() == 0) return from_scalar(it);
   return std::nullopt;
 }
 

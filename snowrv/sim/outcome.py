@@ -73,8 +73,11 @@ class CallReport(Reported):
     footprint: int
     profile: list[Site]
     trace: list[Step]
-    calls: int = 0  # these two are a whole program's
+    # The rest are a whole program's.
+    calls: int = 0
+    all_instructions: int = 0  # timed or not
     exit_code: int = 0
+    read_counters: bool = False
 
 
 class Fault(Reported):

@@ -82,12 +82,14 @@ void list_groups(const Decoded& decoded, const vectorUnit_t& unit, Operation& op
 }  // namespace
 
 Variables scalar_variables(const Core& core) {
-  return {{"beats", 1}, {"elements", 1}, {"fields", 1},     {"sew", 64},
-          {"lmul", 1},  {"masked", 0},   {"alignment", 0}, {"misaligned", 0}, {"dlen", core.vector.dlen}};
+  return {{"beats", 1},     {"elements", 1},   {"fields", 1},
+          {"sew", 64},      {"lmul", 1},       {"masked", 0},
+          {"alignment", 0}, {"misaligned", 0}, {"dlen", core.vector.dlen}};
 }
 
 void observe_shape(const Decoded& decoded, const vectorUnit_t& unit, const Core& core,
-                   const std::vector<const Rule*>& rules, unsigned alignment, Operation& operation) {
+                   const std::vector<const Rule*>& rules, unsigned alignment,
+                   Operation& operation) {
   list_groups(decoded, unit, operation);
   const reg_t elements = core.vector.charges_by_lmul ? unit.vlmax : unit.vl->read();
   reg_t widest = decoded.vector_result ? bits_in(elements, *decoded.vector_result, unit) : 0;
@@ -116,7 +118,7 @@ void observe_shape(const Decoded& decoded, const vectorUnit_t& unit, const Core&
                                {"lmul", unit.vflmul},
                                {"masked", reads_mask},
                                {"alignment", alignment},
-{"misaligned", 8 * alignment < width},
+                               {"misaligned", 8 * alignment < width},
                                {"dlen", width}};
   timing = apply_rules(rules, variables, timing);
   timing.pipes = std::min(timing.pipes, core.units[timing.unit]);

@@ -37,8 +37,8 @@ FIELDS(Window, start, skip, count)
 FIELDS(CallRequest, buffers, arguments, instruction_limit, vl_multiple, profiled, traced)
 FIELDS(Harness, call, resume)
 FIELDS(ProgramRequest, function, stack_pointer, heap)
-FIELDS(Request, isa, plugin, memory_file, memory_base, entry, text, constants, stack, harness, program,
-       core, decode_table, calls)
+FIELDS(Request, isa, plugin, memory_file, memory_base, entry, text, constants, stack, harness,
+       program, core, decode_table, calls)
 
 FIELDS(Stalls, branch, icache, operand, unit, dcache, queue, store_to_load, store_buffer, drain)
 FIELDS(Events, branches, branch_misses, icache_misses, dcache_misses, line_crossings)
@@ -47,7 +47,8 @@ FIELDS(SiteProfile, pc, mnemonic, text, instruction_class, pattern, count, cycle
 FIELDS(Producer, index, pc)
 FIELDS(Step, index, pc, issue, start, unit_free, ready, cycles_before, cycles, stalls, waited_for,
        addresses, sew, vector_result)
-FIELDS(CallResult, totals, stack_bytes, footprint, profile, trace, calls, exit_code)
+FIELDS(CallResult, totals, stack_bytes, footprint, profile, trace, calls, all_instructions,
+       exit_code, read_counters)
 FIELDS(Fault, kind, pc, instruction, value, trap_value, subject)
 #undef FIELDS
 

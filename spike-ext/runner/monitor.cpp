@@ -24,6 +24,26 @@ void mix(std::uint64_t& hash, std::uint64_t value) {
   hash = std::rotl((hash ^ value) * 0x9E3779B97F4A7C15, 29);
 }
 
+bool reads_counter(insn_t insn) {
+  const bool only_reads = (insn.bits() & MASK_CSRRS) == MATCH_CSRRS && insn.rs1() == 0;
+  const auto counters = {CSR_CYCLE, CSR_TIME, CSR_INSTRET, CSR_MCYCLE, CSR_MINSTRET};
+  return only_reads && std::ranges::count(counters, insn.csr()) > 0;
+}
+
+Host::Memory memory_of(Machine& machine) {
+  const auto bytes = [&machine](reg_t address, reg_t size) {
+    char* const first = machine.addr_to_mem(address);
+    if (!first || size > Host::kMostOutput || !machine.addr_to_mem(address + size - 1)) {
+      throw Refusal{"bad address", address};
+    }
+    return first;
+  };
+  return {[=](reg_t address, reg_t size) { return std::string(bytes(address, size), size); },
+          [=](reg_t address, std::string_view text) {
+            std::ranges::copy(text, bytes(address, text.size()));
+          }};
+}
+
 }  // namespace
 
 Monitor::Monitor(const Request& request)
@@ -32,8 +52,11 @@ Monitor::Monitor(const Request& request)
       state_(*machine_.hart().get_state()),
       pipeline_(request.core),
       sites_(request.text.bytes / 2) {
-  if (request.program) {
-    host_.emplace(machine_, *request.program);
+  if (const auto& program = request.program) {
+    host_.emplace(memory_of(machine_), program->heap.start,
+                  program->heap.start + program->heap.bytes);
+    state_.XPR.write(X_SP, program->stack_pointer);  // it points at zeros: no arguments
+    state_.mstatus->write(state_.mstatus->read() | MSTATUS_FS | MSTATUS_VS);
   } else {
     caller_.emplace(machine_, request.stack);
   }
@@ -84,6 +107,8 @@ CallResult Monitor::run_program(const CallRequest& call) {
   } catch (const Exit& exit) {
     if (counting_) end_counting(result);
     result.exit_code = exit.status;
+    result.read_counters = read_counters_;
+    result.all_instructions = retired_;
   } catch (const Refusal& refusal) {
     throw fault(refusal.kind, state_.pc, refusal.value);
   }
@@ -162,7 +187,7 @@ void Monitor::step(Site& site, const CallRequest& call, CallResult& result) {
   processor_t& hart = machine_.hart();
   vectorUnit_t& unit = hart.VU;
   insn_t insn = site.fetched.insn;
-  if (host_ && Host::serves(insn)) return host_->serve(insn, pipeline_.now(), retired_);
+  if (site.is_served) return serve(insn);
   if (decoded.sets_vl) {
     const unsigned source = decoded.scalar_sources[0];
     const reg_t avl = source ? state_.XPR[source] : insn.v_zimm5();
@@ -190,6 +215,20 @@ void Monitor::step(Site& site, const CallRequest& call, CallResult& result) {
   const AgnosticElements agnostic(decoded, hart, insn);
   execute(site);
   agnostic.fill_with_ones(unit);
+}
+
+// A whole program's counters give the model's cycles.
+void Monitor::serve(insn_t insn) {
+  const auto& x = state_.XPR;
+  if (reads_counter(insn)) {
+    const bool counts_instructions = insn.csr() == CSR_INSTRET || insn.csr() == CSR_MINSTRET;
+    state_.XPR.write(insn.rd(), counts_instructions ? retired_ : pipeline_.now());
+    read_counters_ = true;
+  } else if (host_) {
+    const Host::Arguments arguments{x[Host::kA0], x[Host::kA1], x[Host::kA2], x[Host::kA7]};
+    state_.XPR.write(Host::kA0, host_->serve(insn.bits(), state_.pc, arguments));
+  }
+  state_.pc += insn.length();
 }
 
 // Calls Spike's routine for the instruction, which is several times faster than a step of the hart.
@@ -225,14 +264,15 @@ Monitor::Site& Monitor::site_at(reg_t pc, reg_t from) {
   site->fetched = machine_.fetch(pc);
   site->operation.pc = pc;
   auto decoded = decode(request_.decode_table, site->fetched.insn);
-  const bool is_served = host_ && Host::serves(site->fetched.insn);
+  site->is_served =
+      host_ && (Host::serves(site->fetched.insn.bits()) || reads_counter(site->fetched.insn));
   if (host_ && !decoded) decoded = {.timing_class = "csr", .pattern = ~0U};  // as start-up code has
   if (!decoded ||
       ((decoded->vector || decoded->sets_vl) && !machine_.hart().any_vector_extensions())) {
     execute(*site);  // an illegal instruction is better reported as that
     throw fault("unclassified", pc);
   }
-  site->is_scalar = !decoded->vector && !decoded->sets_vl && !is_served;
+  site->is_scalar = !decoded->vector && !decoded->sets_vl && !site->is_served;
   site->effort = host_ && decoded->vector ? kVectorEffort : 1;
   site->rules = rules_for(request_.core, decoded->pattern);
   site->operation = {.pc = pc,
@@ -293,7 +333,7 @@ std::vector<SiteProfile> Monitor::take_profile(bool wanted) {
                          .mnemonic = entry ? entry->get_name() : "unknown",
                          .text = disassembler.disassemble(site->fetched.insn),
                          .instruction_class = site->decoded.timing_class,
- .pattern = site->decoded.pattern,
+                         .pattern = site->decoded.pattern,
                          .count = site->count,
                          .cycles = site->cycles});
     }

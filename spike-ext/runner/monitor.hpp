@@ -36,8 +36,11 @@ struct CallResult {
   std::uint64_t footprint = 0;
   std::vector<SiteProfile> profile;
   std::vector<Step> trace;
-  std::uint64_t calls = 0;  // these two are a whole program's
+  // The rest are a whole program's.
+  std::uint64_t calls = 0;
+  std::uint64_t all_instructions = 0;  // timed or not
   std::int64_t exit_code = 0;
+  bool read_counters = false;
 };
 
 struct Fault {
@@ -75,7 +78,8 @@ class Monitor {
     Cycle cycles = 0;
     std::uint64_t effort = 1;  // what it takes of the limit
     bool is_scalar = false;
-    Access access;  // a scalar instruction's
+    bool is_served = false;  // by us, and not by Spike
+    Access access;           // a scalar instruction's
     Operation operation;
     Decoded decoded;
     std::vector<const Rule*> rules;
@@ -88,6 +92,7 @@ class Monitor {
   void run_until(reg_t address, const CallRequest& call, CallResult& result);
   void step(Site& site, const CallRequest& call, CallResult& result);
   void execute_other(Site& site, const CallRequest& call, std::uint64_t& footprint);
+  void serve(insn_t insn);
   void execute(const Site& site);
   Site& site_at(reg_t pc, reg_t from);
   std::unique_ptr<Site> make_site(reg_t pc);
@@ -109,6 +114,7 @@ class Monitor {
   std::uint64_t budget_ = 0;
   std::uint64_t retired_ = 0;
   bool counting_ = true;
+  bool read_counters_ = false;
 };
 
 }  // namespace snowrv

@@ -1,4 +1,5 @@
-// Runs gem5-model/vector on the host, as tests/programs/probe.S runs an instruction on a simulator.
+// Runs gem5-model/vector on the host, as tests/helpers/programs/probe.S runs an instruction on a
+// simulator.
 #include <algorithm>
 #include <cstring>
 
@@ -9,7 +10,8 @@ namespace rvv = snowrv::rvv;
 struct Hart {
   std::uint64_t vlen, dlen, chaining;
   std::uint64_t vtype, vl, vstart;
-  std::uint64_t x[32];
+  std::uint64_t fcsr, vcsr;
+  std::uint64_t x[64];  // and then f
   std::uint8_t* registers;
   std::uint8_t* memory;
   std::uint64_t memory_start;
@@ -48,7 +50,9 @@ int run(const rvv::Cracked& cracked, Hart& hart) {
     if (const int cause = micro_op.access ? access_memory(*micro_op.access, state, hart) : 0) {
       return cause;
     }
+    state.fixed_rounding = hart.vcsr >> 1, state.float_rounding = hart.fcsr >> 5;
     micro_op.run(state);
+    hart.vcsr |= state.saturated, hart.fcsr |= state.float_flags;
     for (const unsigned reg : micro_op.results)
       std::memcpy(file.source(reg), state.result(reg), bytes);
     if (micro_op.scalar_result) hart.x[*micro_op.scalar_result] = state.scalar_result;
@@ -62,7 +66,8 @@ int run(const rvv::Cracked& cracked, Hart& hart) {
 
 // Returns mcause, or 0.
 extern "C" int step(std::uint32_t word, Hart* hart) {
-  const rvv::Machine machine{unsigned(hart->vlen), unsigned(hart->dlen), hart->chaining != 0};
+  const rvv::Machine machine{unsigned(hart->vlen), unsigned(hart->dlen), unsigned(hart->dlen),
+                             hart->chaining != 0, false};
   const rvv::Config config{hart->vtype, unsigned(hart->vl), unsigned(hart->vstart)};
   if (const auto change = rvv::decode_config(word, config, machine)) {
     std::array<std::uint64_t, 2> scalars{};

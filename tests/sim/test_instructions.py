@@ -41,7 +41,8 @@ class Trial:
     def call(self, it):
         vtype = self.agnostic << 6 | (self.sew.bit_length() - 4) << 3 | LMUL_CODES[self.lmul]
         control = struct.pack("<5Q", self.word(it), vtype, self.vl, self.vstart, self.status)
-        return Call("probe", [Buffer("v", self.registers, True), Buffer("control", control, True)])
+        buffers = [Buffer("v", self.registers, True), Buffer("control", control, True)]
+        return Call("probe", [*buffers, 0, 0, 0])
 
 
 def probe(it, trials, vlen, scratch, extensions=EVERY_EXTENSION):

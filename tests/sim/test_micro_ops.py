@@ -13,7 +13,6 @@ from vector_trials import (
     A3,
     A4,
     KINDS,
-    MISSING,
     Result,
     Trial,
     difference,
@@ -25,22 +24,23 @@ from vector_trials import (
 from snowrv.build.cache import cached
 from snowrv.build.generate.headers import extras_digest, plugin_headers
 from snowrv.build.kernels import build_kernel
+from snowrv.build.spike import find_spike
 from snowrv.build.tools import HOST_CXX, run
 from snowrv.spec.isa.loading import load_isa
 from snowrv.support import paths
 from snowrv.support.files import write_files
 from snowrv.workloads.calls import Buffer
 
-MEMORY_START = 0x1000
+MEMORY_START, FLOAT = 0x1000, 32
 
 
 class Hart(ctypes.Structure):
     _fields_ = (
         *(
             (name, ctypes.c_uint64)
-            for name in ("vlen", "dlen", "chaining", "vtype", "vl", "vstart")
+            for name in ("vlen", "dlen", "chaining", "vtype", "vl", "vstart", "fcsr", "vcsr")
         ),
-        ("x", ctypes.c_uint64 * 32),
+        ("x", ctypes.c_uint64 * 64),
         ("registers", ctypes.c_void_p),
         ("memory", ctypes.c_void_p),
         ("memory_start", ctypes.c_uint64),
@@ -55,10 +55,12 @@ def library():
 
     def build(folder):
         write_files(folder, plugin_headers(isa))
-        includes = [f"-I{it}" for it in (folder, paths.GEM5_MODEL)]
+        spike = find_spike().library  # it carries SoftFloat, as gem5 does
+        softfloat = spike.parents[1] / "include/softfloat"
+        includes = [f"-I{it}" for it in (folder, paths.GEM5_MODEL, softfloat)]
         sources = [driver, *paths.GEM5_MODEL.glob("vector/*.cpp")]
         flags = ["-std=c++20", "-Wall", "-Werror", "-D_GLIBCXX_ASSERTIONS", "-shared", "-fPIC"]
-        run([HOST_CXX.path, *flags, *includes, *sources, "-o", folder / "micro_ops.so"])
+        run([HOST_CXX.path, *flags, *includes, *sources, spike, f"-Wl,-rpath,{spike.parent}", "-o", folder / "micro_ops.so"])
 
     return ctypes.CDLL(
         cached("test-micro-ops", [extras_digest(isa), driver], build) / "micro_ops.so"
@@ -68,19 +70,21 @@ def library():
 def on_host(trial, vlen, dlen, chaining=True):
     data = trial.a2.content if isinstance(trial.a2, Buffer) else b""
     registers, memory = (ctypes.create_string_buffer(it, len(it)) for it in (trial.registers, data))
-    hart = Hart(vlen, dlen, chaining, trial.vtype, trial.vl, trial.vstart)
+    hart = Hart(vlen, dlen, chaining, trial.vtype, trial.vl, trial.vstart, trial.fcsr, trial.vcsr)
     hart.x[A2], hart.x[A3] = MEMORY_START if data else trial.a2, trial.a3
+    hart.x[FLOAT + A2], hart.x[FLOAT + A3] = hart.x[A2], hart.x[A3]
     hart.registers, hart.memory = ctypes.addressof(registers), ctypes.addressof(memory)
     hart.memory_start = MEMORY_START
     cause = library().step(ctypes.c_uint32(trial.word), ctypes.byref(hart))
-    return Result(cause, hart.vl, hart.vstart, hart.x[A4], memory.raw, registers.raw), hart
+    scalars = hart.fcsr, hart.vcsr, hart.x[FLOAT + A4]
+    return Result(cause, hart.vl, hart.vstart, hart.x[A4], scalars, memory.raw, registers.raw), hart
 
 
 @pytest.mark.parametrize("vlen", [128, 256, 512, 1024])
 @pytest.mark.parametrize("kind", KINDS)
 def test_random_instructions_give_spikes_results_and_text(kind, vlen, tmp_path):
     random, problems, ran = Random(f"{kind} {vlen}"), [], 0
-    for _ in range(16 if kind in ("arithmetic", "access") else 3):
+    for _ in range(16 if kind in ("arithmetic", "floating_point", "access") else 3):
         trials = [random_trial(kind, vlen, random) for _ in range(70)]
         for trial, (spikes, text) in zip(trials, on_spike(trials, vlen, tmp_path), strict=True):
             ours, hart = on_host(trial, vlen, vlen // random.choice([1, 1, 2, 4]), ran % 2)
@@ -111,11 +115,3 @@ def test_the_number_of_micro_ops(word, lmul, vl, dlen, count):
     trial = Trial(word, 0x10 | lmul.bit_length() - 1, vl, 0, bytes(1024), Buffer("", bytes(256)), 8)
     result, hart = on_host(trial, 256, dlen)
     assert (result.cause, hart.micro_ops) == (0, count)
-
-
-@each_kernel(only=is_vector)
-def test_no_kernel_has_an_instruction_that_is_left_out(kernel):
-    listing = run(["llvm-objdump-19", "-d", "--no-show-raw-insn", build_kernel(kernel).elf])
-    mnemonics = set(re.findall(r"(?m)^ *\w+:\s+(v\S+)", listing))
-    assert mnemonics
-    assert [it for it in mnemonics if MISSING.match(it)] == []

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from snowrv.build.program import Program
+from snowrv.build.program import PAGE, Program
 from snowrv.build.tools import run
 from snowrv.sim.gem5.find import find_gem5
 from snowrv.sim.gem5.statistics import events, read_statistics
 from snowrv.sim.gem5.translate import gem5_parameters
-from snowrv.sim.job import lay_out, read_job, write_ram
+from snowrv.sim.job import Image, lay_out, program_memory, read_job, write_ram
 from snowrv.sim.outcome import CallReport, Fault, Outcome, Report, Reported, Site, Totals
 from snowrv.spec.core import Core
 from snowrv.support import paths
@@ -24,13 +25,38 @@ class _Monitored(Reported):
     busy_cycles: list[int]
     trap: tuple[int, int, int]  # cause, address and value
     last_address: int
+    calls: int
+    exit_code: int
 
 
 @dataclass(frozen=True)
 class Gem5Run:
     monitored: _Monitored
     memory: bytes  # the job's image afterwards
-    statistics: dict[str, float]  # of the last call
+    statistics: dict[str, float]  # of the last call, or of a program's first
+    output: str
+
+
+def _memory(program: Program, image: Image, ram: Path) -> dict[str, Any]:
+    """gem5 loads a whole program from its ELF, and nothing reads its memory afterwards."""
+    start = program.lowest_page
+    if program.is_whole:
+        return {"file": "", "start": start, "bytes": image.start + PAGE - start}
+    write_ram(ram, program, image)
+    return {"file": str(ram), "start": start, "bytes": ram.stat().st_size}
+
+
+def _watched(program: Program, calls: Sequence[Call]) -> dict[str, int]:
+    if not program.is_whole:
+        symbols = {"call": "harness_call", "resume": "harness_resume", "trap_handler": "harness_trap"}
+        return {name: program.symbols[symbol] for name, symbol in symbols.items()}
+    memory = program_memory(program)
+    return {
+        "heap_start": memory.heap.start,
+        "heap_end": memory.heap.stop,
+        "stack_pointer": memory.stack_pointer,
+        "function": program.timed_address(calls[0].function) or 0,
+    }
 
 
 def run_gem5(
@@ -41,29 +67,24 @@ def run_gem5(
     timed: bool = True,
 ) -> Gem5Run:
     """`limits` stop each call, in instructions."""
-    gem5, image, symbols = find_gem5(program.isa), lay_out(program, calls), program.symbols
+    gem5, image = find_gem5(program.isa), lay_out(program, calls)
     with TemporaryDirectory(prefix="snowrv-") as scratch:
         folder, ram = Path(scratch), Path(scratch, "ram")
-        write_ram(ram, program, image)
         (folder / "program.elf").write_bytes(program.content)
         job = {
             "core": gem5_parameters(core.settings, gem5.isa, timed),
             "elf": str(folder / "program.elf"),
-            "ram": {"file": str(ram), "start": program.text.start, "bytes": ram.stat().st_size},
-            "monitor": {
-                "call": symbols["harness_call"],
-                "resume": symbols["harness_resume"],
-                "trap_handler": symbols["harness_trap"],
-                "limits": list(limits),
-            },
+            "ram": _memory(program, image, ram),
+            "monitor": {"limits": list(limits), **_watched(program, calls)},
         }
         (folder / "job.json").write_text(json.dumps(job), "utf-8")
         script = paths.GEM5_MODEL / "run_job.py"
         run([gem5.program, f"--outdir={folder}", script, folder / "job.json"])
         return Gem5Run(
             _Monitored.model_validate_json((folder / "report.json").read_bytes()),
-            read_job(ram, program, image),
+            b"" if program.is_whole else read_job(ram, program, image),
             read_statistics((folder / "stats.txt").read_text("utf-8")),
+            (folder / "output").read_text("utf-8", errors="replace"),
         )
 
 
@@ -78,35 +99,39 @@ def _call_report(run: Gem5Run, index: int, on_spike: CallReport) -> CallReport:
         issue_cycles=busy,
         instructions=sum(row[1] for row in rows),
         stalls={"commit": cycles - busy},
-        events=events(run.statistics) if on_spike.profile else {},
+        events=events(run.statistics) if on_spike.profile and on_spike.calls <= 1 else {},
     )
     profile = [
         labels.get(pc, unknown).model_copy(update={"pc": pc, "count": count, "cycles": spent})
         for pc, count, spent in (rows if on_spike.profile else ())
     ]
-    return on_spike.model_copy(update={"totals": totals, "profile": profile})
+    of_program = {"calls": run.monitored.calls, "exit_code": run.monitored.exit_code}
+    counts = {"totals": totals, "profile": profile} | (of_program if on_spike.calls else {})
+    return on_spike.model_copy(update=counts)
 
 
 def repeat_on_gem5(on_spike: Outcome, core: Core, timed: bool) -> Outcome:
     """Repeats the calls that ended on Spike, which has checked their every access."""
     ended, program, calls = on_spike.report.calls, on_spike.program, on_spike.calls
-    if not ended:
+    if not ended or (program.is_whole and not ended[0].calls):
         return on_spike
-    limits = [2 * report.totals.instructions + 1000 for report in ended]
+    limits = [2 * max(each.totals.instructions, each.all_instructions) + 1000 for each in ended]
     done = run_gem5(program, core, calls, limits, timed)
     reports = [_call_report(done, i, ended[i]) for i in range(len(done.monitored.profiles))]
     fault = on_spike.report.fault
-    # Only Spike scrambles what one call leaves for the next, so gem5 must take the same path.
-    counts = [
-        (ours.totals.instructions, spikes.totals.instructions)
-        for ours, spikes in zip(reports, ended, strict=False)
+    # Only Spike scrambles what one call leaves for the next, so gem5 must take the same path,
+    # unless the path can depend on the time.
+    differing = [
+        (index, ours.totals.instructions, spikes.totals.instructions)
+        for index, (ours, spikes) in enumerate(zip(reports, ended, strict=False))
+        if ours.totals.instructions != spikes.totals.instructions and not spikes.read_counters
     ]
-    if differing := [index for index, (ours, spikes) in enumerate(counts) if ours != spikes]:
-        reports, (ours, spikes) = reports[: differing[0]], counts[differing[0]]
-        entry = program.symbols[calls[len(reports)].function]
+    if differing:
+        index, ours, spikes = differing[0]
+        reports = reports[:index]
         fault = Fault(
             kind="diverged",
-            pc=entry,
+            pc=program.symbols.get(calls[index].function, program.entry),
             instruction=f"{ours:,} instructions on gem5, and {spikes:,} on Spike",
         )
     elif done.monitored.cause == "trap":
@@ -115,5 +140,5 @@ def repeat_on_gem5(on_spike: Outcome, core: Core, timed: bool) -> Outcome:
     elif len(reports) < len(ended):
         pc, limit = done.monitored.last_address, limits[len(reports)]
         fault = Fault(kind="limit", pc=pc, instruction="only on gem5", value=limit)
-    report = Report(calls=reports, fault=fault, reached=on_spike.report.reached)
+    report = Report(calls=reports, fault=fault, reached=on_spike.report.reached, output=done.output)
     return Outcome(program, calls, on_spike.image, done.memory, report, done.statistics)

@@ -12,11 +12,22 @@ from snowrv.spec.isa.model import Isa
 # What gem5's stages and ports take when nothing is added. The tests measure each.
 LEAST_BRANCH_MISS = {"minor": 5, "o3": 6}
 LEAST_CACHE_MISS = 3
+LEAST_MISS_TO_L2 = 3
+LEAST_L2_MISS = 3
 LEAST_LOAD = 2
 
 # The nearest that gem5 has to a core without a predictor or a cache, which never misses.
 _LARGE_PREDICTOR = 1 << 16
 _LARGE_CACHE = Cache(size_kib=16384, ways=16, line_bytes=64, miss_cycles=0)
+_STORE_BUFFER = 16  # for a core that states none
+
+_NOT_IN_GEM5 = {
+    "rules": "gem5 times each instruction by its class alone",
+    "vector.queue": "gem5 has no queue in front of its vector unit",
+    "vector.loads_wait_for_stores": "in gem5 a load waits only for a store to its own bytes",
+    "l1d.store_to_load_cycles": "gem5 has its own forwarding",
+    "what_if_penalty": "gem5 gives an assumed instruction the latency of its class",
+}
 
 
 def cpu_model(core: CoreSettings) -> str:
@@ -27,22 +38,42 @@ def _line_bytes(core: CoreSettings) -> int:
     return (core.l1d or core.l1i or _LARGE_CACHE).line_bytes
 
 
+def _memory_width(core: CoreSettings) -> int:
+    return min(core.vector.memory_width or core.vector.dlen, core.vector.vlen)
+
+
+def _chains(core: CoreSettings) -> bool:
+    return bool(core.out_of_order) or core.vector.chaining in ("register", "beat")
+
+
+def _least_miss(core: CoreSettings) -> int:
+    return LEAST_MISS_TO_L2 if core.l2 else LEAST_CACHE_MISS
+
+
 def unexpressed(core: CoreSettings) -> Iterator[str]:
     model, line = cpu_model(core), _line_bytes(core)
     least = {"predictor.miss_cycles": LEAST_BRANCH_MISS[model]}
-    least |= dict.fromkeys(["l1i.miss_cycles", "l1d.miss_cycles"], LEAST_CACHE_MISS)
+    least |= dict.fromkeys(["l1i.miss_cycles", "l1d.miss_cycles"], _least_miss(core))
+    least |= {"l2.miss_cycles": LEAST_L2_MISS} if core.l2 else {}
     least |= dict.fromkeys(["latency.load", "vector.latency.load"], LEAST_LOAD)
     for key, cycles in least.items():
         if (value := core.setting(key)) is None:
             yield f"no [{key.partition('.')[0]}]: gem5 gets a large one, which can still miss"
         elif value < cycles:
             yield f"{key} = {value}: gem5 takes at least {cycles}"
-    if core.l1i and core.l1i.line_bytes != line:
-        yield f"l1i.line_bytes = {core.l1i.line_bytes}: gem5 has one line size, {line}"
+    yield from (f"{key}: {why}" for key, why in _NOT_IN_GEM5.items() if core.setting(key))
+    if core.vector.chaining == "beat":
+        yield 'vector.chaining = "beat": gem5 chains a register at a time'
+    if model == "o3" and core.vector.chaining == "none":
+        yield 'vector.chaining = "none": O3CPU always chains'
+    for name in ("l1i", "l2"):
+        if (stated := core.setting(f"{name}.line_bytes")) not in (None, line):
+            yield f"{name}.line_bytes = {stated}: gem5 has one line size, {line}"
     if core.l1d and core.l1d.crossing_cycles != 1:
         yield f"l1d.crossing_cycles = {core.l1d.crossing_cycles}: gem5 makes a second access"
-    if core.vector.datapath > 8 * line:
-        yield f"vector.dlen = {core.vector.dlen}: gem5's port moves one line at a time"
+    if _memory_width(core) > 8 * line:
+        key = "vector.memory_width" if core.vector.memory_width else "vector.dlen"
+        yield f"{key} = {core.setting(key)}: gem5's port moves one line at a time"
     for name, count in core.units if model == "minor" else ():
         if name != "memory" and 1 < count < core.issue_width:
             yield f"units.{name} = {count}: MinorCPU can have one, or as many as issue_width"
@@ -71,7 +102,7 @@ def _minor(core: CoreSettings) -> dict[str, Any]:
         "executeMaxAccessesInMemory": 8,
         "executeLSQRequestsQueueSize": 8,
         "executeLSQTransfersQueueSize": 16,
-        "executeLSQStoreBufferSize": 16,
+        "executeLSQStoreBufferSize": core.setting("l1d.store_buffer") or _STORE_BUFFER,
         "enableIdling": False,  # its test for idleness overlooks forwarding
     }
 
@@ -97,33 +128,59 @@ def _o3(core: CoreSettings, window: OutOfOrder) -> dict[str, Any]:
     }
 
 
-def _cache(cache: Cache | None, core: CoreSettings) -> dict[str, Any]:
-    cache = cache or _LARGE_CACHE
-    return {
+def _cache(cache: Cache, least_miss: int, misses: int, prefetch_lines: int = 0) -> dict[str, Any]:
+    parameters = {
         "size": f"{cache.size_kib}KiB",
         "assoc": cache.ways,
         "tag_latency": 1,
         "data_latency": 1,
-        "response_latency": 1 + max(0, cache.miss_cycles - LEAST_CACHE_MISS),
-        "mshrs": core.out_of_order.misses_in_flight if core.out_of_order else 1,
+        "response_latency": 1 + max(0, cache.miss_cycles - least_miss),
+        "mshrs": misses + (prefetch_lines > 0),  # gem5 keeps the last one from a prefetch
+        "demand_mshr_reserve": 0,
         "tgts_per_mshr": 16,
     }
+    prefetcher = {
+        "degree": prefetch_lines,
+        "prefetch_on_access": False,
+        "prefetch_on_pf_hit": True,
+        "cache_snoop": True,
+        "page_bytes": "4GiB",  # so that a stream goes on from page to page
+    }
+    return {"cache": parameters, "prefetcher": prefetcher if prefetch_lines else None}
+
+
+def _caches(core: CoreSettings) -> dict[str, Any]:
+    by_default = core.out_of_order.misses_in_flight if core.out_of_order else 1
+    first_level = {
+        name: _cache(
+            core.setting(name) or _LARGE_CACHE,
+            _least_miss(core),
+            core.setting(f"{name}.misses_in_flight") or by_default,
+            core.setting(f"{name}.prefetch_lines") or 0,
+        )
+        for name in ("l1i", "l1d")
+    }
+    misses = sum(level["cache"]["mshrs"] for level in first_level.values())
+    return first_level | {"l2": core.l2 and _cache(core.l2, LEAST_L2_MISS, misses)}
 
 
 def gem5_parameters(core: CoreSettings, isa: Isa, timed: bool = True) -> dict[str, Any]:
     """What gem5-model/run_job.py builds. Untimed, that is the atomic CPU."""
-    vlen, dlen = core.vector.vlen, core.vector.datapath
-    if vlen > 8 * dlen:
-        raise BadInputError(
-            f"on gem5, vector.dlen must be at least {vlen // 8} at this vector.vlen"
-        )
+    vlen = core.vector.vlen
+    widths = {"dlen": core.vector.datapath, "memory_width": _memory_width(core)}
+    for name, width in widths.items():
+        if vlen > 8 * width:
+            raise BadInputError(
+                f"on gem5, vector.{name} must be at least {vlen // 8} at this vector.vlen"
+            )
     model, window = cpu_model(core) if timed else "atomic", core.out_of_order
     parameters = {
         "model": model,
         "clock_ticks": round(1e6 / core.clock_mhz),
         "line_bytes": _line_bytes(core),
         "vlen": vlen,
-        "decoder": {"dlen": dlen, "chaining": model == "o3"}
+        "decoder": widths
+        | {"chaining": _chains(core), "charges_by_lmul": core.vector.charges == "lmul"}
         | decoder_parameters(core, isa, with_tokens=model == "minor"),
     }
     if not timed:
@@ -133,6 +190,5 @@ def gem5_parameters(core: CoreSettings, isa: Isa, timed: bool = True) -> dict[st
         "units": o3_units(core, isa) if window else minor_units(core, isa),
         "rename_registers": window.rename_registers if window else 0,
         "predictor_entries": core.predictor.entries if core.predictor else _LARGE_PREDICTOR,
-        "l1i": _cache(core.l1i, core),
-        "l1d": _cache(core.l1d, core),
+        **_caches(core),
     }

@@ -1,8 +1,9 @@
-// uint64_t probe(uint8_t *registers, uint64_t control[5], uint64_t a2, uint64_t a3);
+// uint64_t probe(uint8_t *registers, uint64_t control[5], uint64_t a2, uint64_t a3, uint64_t scalars[3]);
 //
 // Runs one instruction on all 32 vector registers. control holds the instruction, vtype, vl, vstart
 // and mstatus.VS. Afterwards it holds mcause (or 0), mtval, vl, vstart and mstatus.VS.
-// The instruction may read a2 and a3, and write a4, which is returned.
+// The instruction may read a2 and a3, and write a4, which is returned. It may read fa2 and fa3,
+// which equal them, and write fa4. scalars, unless null, holds fcsr, vcsr and afterwards fa4.
 #include "common/function.inc"
 
 #define VS_SHIFT 9
@@ -18,7 +19,17 @@
 .endm
 
 FUNCTION probe
+    mv      a5, a4
     li      a4, 0
+    beqz    a5, 1f
+    fmv.d.x fa2, a2
+    fmv.d.x fa3, a3
+    fmv.d.x fa4, zero
+    ld      t0, 0(a5)
+    csrw    fcsr, t0
+    ld      t0, 8(a5)
+    csrw    vcsr, t0
+1:
     move_registers vl8re8.v
     ld      t0, 0(a1)
     sw      t0, .Linstruction, t1
@@ -54,6 +65,12 @@ FUNCTION probe
     .endr
     csrw    vstart, zero
     move_registers vs8r.v
-    mv      a0, a4
+    beqz    a5, 1f
+    csrrw   t0, fcsr, zero
+    sd      t0, 0(a5)
+    csrrw   t0, vcsr, zero
+    sd      t0, 8(a5)
+    fsd     fa4, 16(a5)
+1:  mv      a0, a4
     ret
 END probe
