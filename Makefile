@@ -15,7 +15,8 @@ ifeq ($(shell . /etc/os-release && echo $$ID),debian)
 TEST_PACKAGES += chromium
 endif
 
-.PHONY: all setup packages llvm test-setup lint test benchmark plots check-figures record-gem5 record-synthesis
+.PHONY: all setup packages llvm test-setup lint test benchmark plots check-figures record-gem5 record-synthesis \
+	record-silicon
 .NOTPARALLEL:
 
 all: setup
@@ -71,3 +72,9 @@ record-synthesis: setup
 # Needs SNOWRV_GEM5.
 record-gem5: setup
 	$(BIN)/python scripts/record_gem5.py
+
+# Needs rvv-bench's instruction tables.
+SILICON ?= ../shared/silicon
+record-silicon: setup
+	@scripts/install-packages llvm-19 llvm-22
+	$(BIN)/python scripts/record_silicon.py $(SILICON)

@@ -12,6 +12,9 @@ from snowrv.measure.recorded import why_stale
 from snowrv.report.chapter import chapter
 from snowrv.report.costs import costs_chapter
 from snowrv.report.outline import outline
+from snowrv.report.silicon import silicon_chapter
+from snowrv.spec.core_files import load_core
+from snowrv.spec.silicon import recorded_kernels, recorded_tables
 from snowrv.study.frame import Results
 from snowrv.study.plan import plan_study
 from snowrv.study.run import measure_studies, raise_failures
@@ -43,12 +46,18 @@ def stale_recordings(studies: dict[str, Results]) -> Iterator[str]:
     synthesis = recorded_synthesis()
     for unit in {*synthesis.stale(), *(all_units().keys() - synthesis.by_name.keys())}:
         yield f"the unit {unit} changed since it was synthesised; run `make record-synthesis`"
+    for chip, tables in recorded_tables().chips.items():
+        if {tables.core_sha256, recorded_kernels().chips[chip].core_sha256} != {
+            load_core(chip).sha256
+        }:
+            yield f"{chip} changed since it was compared with its chip; see docs/silicon.md"
 
 
 def plot_files(studies: dict[str, Results]) -> dict[str, bytes]:
     """The headline's tables and plots go by their own names, and the others by their study's."""
     files: dict[str, bytes] = {}
-    for shown in [*map(chapter, studies.values()), costs_chapter(recorded_synthesis(), True)]:
+    recorded = [costs_chapter(recorded_synthesis(), True), silicon_chapter()]
+    for shown in [*map(chapter, studies.values()), *recorded]:
         tables = {f"{table.name}.md": table.as_markdown().encode() for table in shown.tables}
         pictures = {plot.name: plot.files()[f"{plot.name}.png"] for plot in shown.plots}
         if shown.name == outline().first[0]:

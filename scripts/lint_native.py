@@ -56,7 +56,10 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
         extras = ["-std=c++17", "-DTRACING_ON=1", *(f"-isystem{it}" for it in folders)]
         extras += [f"-I{paths.ROOT}", f"-I{paths.SPIKE_EXT}"]
         flags |= dict.fromkeys(paths.GEM5_MODEL.glob("*.cpp"), extras)
-    flags[paths.ROOT / "scripts/silicon/loops.c"] = [*for_target(["v"]), f"-isystem{PICOLIBC}/include"]
+    flags[paths.ROOT / "scripts/silicon/loops.c"] = [
+        *for_target(["v"]),
+        f"-isystem{PICOLIBC}/include",
+    ]
     if IPSEC_MB_HEADER.exists():
         flags |= {path: [] for path in TESTS.glob("helpers/*.c")}
     return flags

@@ -25,7 +25,9 @@ class WrongResultError(SnowrvError):
     exit_status = 1
 
 
-def unknown_name(kind: str, name: str, valid: Collection[str], unlisted: Collection[str] = ()) -> str:
+def unknown_name(
+    kind: str, name: str, valid: Collection[str], unlisted: Collection[str] = ()
+) -> str:
     """`unlisted` are valid too, but too many to show."""
     nearest = get_close_matches(name.lower(), [*valid, *unlisted], n=1)
     guess = f" Did you mean '{nearest[0]}'?" if nearest else ""

@@ -28,6 +28,7 @@ class Row:
     lmul: str
     vl: int | None  # or VLMAX
     keeps: bool  # tails and masked-off elements
+    is_chain: bool = False  # all copies use the same registers
 
     @property
     def vtype(self) -> int:
@@ -36,6 +37,8 @@ class Row:
     @property
     def spacing(self) -> int:
         """Of the copies' registers."""
+        if self.is_chain:
+            return 0
         registers = 1 / int(self.lmul[2:]) if "f" in self.lmul else int(self.lmul[1:])
         if re.fullmatch(r"vm\w+\.mm|v(cpop|first)\.m", self.instruction):
             return 2

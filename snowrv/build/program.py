@@ -110,7 +110,7 @@ def _functions(symbols: list[Symbol], text: range) -> tuple[Function, ...]:
         Function(name, symbol["st_value"], symbol["st_size"] or room[symbol["st_value"]])
         for name, symbol in zip(names, named, strict=True)
     ]
-    return tuple(sorted(functions[::-1], key=lambda function: function.address))
+    return tuple(sorted(functions, key=lambda function: -function.address))[::-1]
 
 
 @cache

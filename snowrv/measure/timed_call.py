@@ -111,7 +111,7 @@ def time_job(job: Job) -> Record:
     subject = "{algorithm} on {core}" if program.is_whole else "{algorithm}/{impl} on {core}"
     timed = checked(outcome, subject.format(**job.heading)).report.calls[-1]
     cycles, ran = timed.totals.cycles, {program.function_at(site.pc) for site in timed.profile}
-    of_program = {
+    of_program: dict[str, Any] = {
         "calls": timed.calls,
         "exit_code": timed.exit_code,
         "stdout": outcome.report.output,

@@ -16,11 +16,26 @@ class SynthesisChapter(Section):
     sbox_notes: list[str]
 
 
+class Explanation(Section):
+    what: str
+    chips: list[str]
+    pattern: str  # that a miss's name and case start with
+    why: str
+
+
+class SiliconChapter(Section):
+    title: str
+    kernel_notes: list[str]
+    latency_notes: list[str]
+    misses: list[Explanation]
+
+
 class Outline(Section):
     format: Format1
     title: str
     first: list[str]
     synthesis: SynthesisChapter
+    silicon: SiliconChapter
 
 
 @cache

@@ -7,7 +7,7 @@ import pandas as pd
 
 from snowrv.report.table import Table
 from snowrv.study.format import ColumnGroup, TableView
-from snowrv.study.quantities import axis_title, is_absent, label, quantities, value_text
+from snowrv.study.quantities import axis_title, label, quantities, value_text
 from snowrv.study.selection import (
     Row,
     distinct,

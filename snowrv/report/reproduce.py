@@ -9,6 +9,7 @@ from snowrv.measure.recorded import RECORDED_SIMULATORS
 from snowrv.report.chapter import Chapter
 from snowrv.report.costs import costs_chapter
 from snowrv.report.outline import outline
+from snowrv.report.silicon import silicon_chapter
 from snowrv.report.write import write_chapter, write_page, write_study
 from snowrv.sim.registry import DEFAULT_SIMULATOR
 from snowrv.spec.isa.loading import built_in_isa
@@ -83,12 +84,14 @@ def reproduce(out: Path, sim: str = DEFAULT_SIMULATOR, everything: bool = False)
             plans[name] = plan
     results = measure_studies(list(plans.values()))
     folders = [out if name == first else out / name for name in plans]
-    costs = _costs(everything, left_out)
+    recorded = [_costs(everything, left_out), silicon_chapter()]
     with working("Drawing the figures"):
         chapters = [
             write_study(measured, folder) for measured, folder in zip(results, folders, strict=True)
         ]
-    write_chapter(costs, out / costs.name)
-    chapters.insert(min(len(outline().first), len(chapters)), costs)
+        for chapter in recorded:
+            write_chapter(chapter, out / chapter.name)
+    place = len(outline().first)
+    chapters[place:place] = recorded
     write_page(outline().title, chapters, left_out, out)
     return Reproduction(chapters[0], results, left_out)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from snowrv.measure.record import Record, verdict
+from snowrv.spec.silicon import error_of
 from snowrv.support.numbers import three_figures
 
 
@@ -44,6 +45,7 @@ def summarise(record: Record) -> str:
         f"{_work(record)}; {verdict(record.verified)}",
         ", ".join(rates),
         *[assumed] * bool(record.assumed),
+        *filter(None, [None if record.timed_by else error_of(record.core)]),
         *(f"not as stated: {gap}" for gap in record.unexpressed),
         *_shares("Cycles by cause", {"issuing": record.issue_cycles} | stalls),
         *_shares(

@@ -3,7 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from snowrv.sim.registry import DEFAULT_SIMULATOR
 from snowrv.spec.papers import load_paper
+from snowrv.spec.silicon import error_of
 from snowrv.study.quantities import is_absent, quantities
 
 if TYPE_CHECKING:  # planning needs this module, and pandas takes a second to load
@@ -77,23 +79,17 @@ def marks_of(row: Row, quantity: str) -> str:
 
 
 def _assumptions(rows: Sequence[Row], shown: Collection[str]) -> str | None:
-    lacking = {
-        (row["core"], _cause(row, "assumed", name))
-        for row in rows
-        for name in shown
-        if not row["published"]
-    }
-    if not (cores := sorted({core for core, names in lacking if names})):
+    causes = {_cause(row, "assumed", name) for row in rows for name in shown}
+    if not (extensions := sorted({name for names in causes for name in names.split()})):
         return None
-    extensions = sorted({name for _, names in lacking for name in names.split()})
     return (
-        f"{MARKS['assumed']} A what-if, with assumed extensions that {', '.join(cores)} "
-        f"{'does' if len(cores) == 1 else 'do'} not have: {', '.join(extensions)}."
+        f"{MARKS['assumed']} A what-if: it assumes an extension that its core does not have, "
+        f"among {', '.join(extensions)}."
     )
 
 
 def origin_notes(rows: Sequence[Row], papers: Sequence[str], shown: Collection[str]) -> list[str]:
-    """Where the figures come from that this run did not measure, and what they assume."""
+    """Where the figures come from that this run did not measure, and how true they are."""
     notes = [load_paper(name).note for name in papers]
     if recorded := [row for row in rows if row.get("recorded") is True]:
         sims = " and ".join(dict.fromkeys(row["sim"] for row in recorded))
@@ -104,4 +100,6 @@ def origin_notes(rows: Sequence[Row], papers: Sequence[str], shown: Collection[s
             notes[-1] += (
                 f" Those marked {MARKS['stale']} are stale: {' and '.join(causes)} changed since."
             )
-    return [*notes, *filter(None, [_assumptions(rows, shown)])]
+    cores = dict.fromkeys(row["core"] for row in rows if row.get("sim") == DEFAULT_SIMULATOR)
+    errors = [f"{words}." for words in map(error_of, cores) if words]
+    return [*notes, *filter(None, [_assumptions(rows, shown)]), *errors]

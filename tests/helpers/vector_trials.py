@@ -66,7 +66,9 @@ def _arithmetic(random, register, vm):
     if funct3 == IVI:
         vs1 = random.choice([0, 1, 3, 7, random.randrange(32)])
     if funct3 == MVV and funct6 in (0x10, 0x12, 0x14):
-        vs1 = random.choice([*{0x10: (0, 16, 17), 0x12: range(15), 0x14: (1, 2, 3, 16, 17)}[funct6], vs1])
+        vs1 = random.choice(
+            [*{0x10: (0, 16, 17), 0x12: range(15), 0x14: (1, 2, 3, 16, 17)}[funct6], vs1]
+        )
         vd = A4 if funct6 == 0x10 else vd
     if funct6 in (0x10, 0x14, 0x17):
         vs2 = random.choice([0, vs2])
@@ -107,7 +109,9 @@ def _float(random, bits):
 
 def _in_register(random, bits):
     """Now and then, without the ones that belong above it."""
-    return int.from_bytes(_float(random, bits).ljust(8, random.choice([b"\xff"] * 9 + [b"\0"])), "little")
+    return int.from_bytes(
+        _float(random, bits).ljust(8, random.choice([b"\xff"] * 9 + [b"\0"])), "little"
+    )
 
 
 def _crypto(random, register, vm):
@@ -139,7 +143,10 @@ def _config(random, register, vm):
     return form << 20 | rs1 << 15 | 7 << 12 | (rd if rs1 else A4) << 7 | 0x57
 
 
-KINDS = {it.__name__[1:]: it for it in (_arithmetic, _floating_point, _zfa, _crypto, _custom, _access, _config)}
+KINDS = {
+    it.__name__[1:]: it
+    for it in (_arithmetic, _floating_point, _zfa, _crypto, _custom, _access, _config)
+}
 
 
 def random_trial(kind, vlen, random):
@@ -148,7 +155,9 @@ def random_trial(kind, vlen, random):
     lmul = random.choice([it for it in [*LMUL_CODES, 1, 1, 2] if 64 * it >= sew])
     vlmax = int(vlen * lmul) // sew
     vl = random.choice([vlmax, random.randint(0, vlmax), random.randint(0, vlmax)])
-    vstart = random.randrange(vlmax) if kind not in ("crypto", "zfa") and random.random() < 0.15 else 0
+    vstart = (
+        random.randrange(vlmax) if kind not in ("crypto", "zfa") and random.random() < 0.15 else 0
+    )
     if grouped and random.random() < 0.9:
         vl, vstart = vl & -random.choice([4, 8]), vstart & -8
     pool = random.sample(range(0, 32, random.choice([1, 2, 4, 8, 8])), random.choice([2, 4]))

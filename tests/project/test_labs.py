@@ -39,8 +39,9 @@ def test_the_third_labs_instruction_is_short():
     assert (len(own), sum(text.count("\n") for text in own) + 1 < 60) == (4, True)
 
 
-def test_the_page_on_studies_prints_what_it_says(tmp_path):
-    assert follow(paths.ROOT / "docs/studies.md", tmp_path) == 3
+@pytest.mark.parametrize(("page", "commands"), [("studies", 3), ("cores", 1), ("programs", 1)])
+def test_a_page_prints_what_it_says(page, commands, tmp_path):
+    assert follow(paths.ROOT / f"docs/{page}.md", tmp_path) == commands
 
 
 @pytest.mark.parametrize(

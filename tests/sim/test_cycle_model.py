@@ -1,41 +1,7 @@
 """Small programs whose cycle counts can be worked out on paper."""
 
 import pytest
-from common import EVERY_EXTENSION, assemble
-
-from snowrv.sim.registry import simulator
-from snowrv.spec.core_files import load_core
-from snowrv.workloads.calls import Buffer, Call
-
-E32 = "vsetvli t6, zero, e32, m1, ta, ma"  # one beat on either core
-E32_M4 = "vsetvli t6, zero, e32, m4, ta, ma"  # four beats
-
-
-def run(body, core="inorder", overrides=(), counts=(1, 1), extensions=EVERY_EXTENSION):
-    """Calls `body; ret` with 64 KiB at a0 and each count in a1. Returns the reports."""
-    memory = Buffer("memory", bytes(1 << 16), writable=True)
-    calls = [Call("subject", [memory, count], profiled=True) for count in counts]
-    outcome = simulator().run(
-        assemble(f"{body}\nret", extensions), load_core(core, overrides), calls, 200
-    )
-    assert outcome.fault is None
-    for report in outcome.report.calls:
-        totals = report.totals
-        assert totals.cycles == totals.issue_cycles + sum(totals.stalls.values())
-        assert totals.cycles == sum(site.cycles for site in report.profile)
-        assert totals.instructions == sum(site.count for site in report.profile)
-    return outcome.report.calls
-
-
-def cycles_each(body, setup="", core="inorder", overrides=(), extensions=EVERY_EXTENSION):
-    """The steady cost of `body`: what 24 more copies of it add to a warm call, over 24."""
-    short, long = (
-        run(f"{setup}\n.rept {copies}\n{body}\n.endr", core, overrides, extensions=extensions)[
-            1
-        ].totals.cycles
-        for copies in (24, 48)
-    )
-    return (long - short) / 24
+from cycles import E32, E32_M4, cycles_each, run, walk
 
 
 @pytest.mark.parametrize(
@@ -173,10 +139,6 @@ def test_an_alternating_branch_defeats_a_two_bit_counter():
     assert report.totals.events["branches"] == 80
     assert report.totals.events["branch_misses"] == 40 + 2
     assert report.totals.stalls["branch"] == 4 * 42
-
-
-def walk(stride, access="ld"):
-    return f"li t1, {stride}; 1: {access} t0, (a0); add a0, a0, t1; addi a1, a1, -1; bnez a1, 1b"
 
 
 @pytest.mark.parametrize(

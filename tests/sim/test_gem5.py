@@ -94,7 +94,7 @@ def test_what_is_reserved_traps_and_the_rest_marks_the_state_dirty(cpu):
     calls = [trial.call(it) for it, trial in cases]
     image, memory = probe_on(cpu, calls, "vector.vlen=128")
     for (it, trial), call in zip(cases, calls, strict=True):
-        registers, control = (image.read(buffer, memory) for buffer in call.arguments)
+        registers, control = (image.read(buffer, memory) for buffer in call.arguments[:2])
         words = tuple(memoryview(control).cast("Q"))
         if trial is legal:
             assert words == (0, 0, trial.vl, 0, 3)

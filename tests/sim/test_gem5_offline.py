@@ -47,7 +47,7 @@ def test_minor_gets_each_latency():
         unit = minor_unit(machine, name)
         assert unit["opLat"] + unit["extraAssumedLat"] == cycles, name
     assert (machine["model"], machine["cpu"]["executeIssueLimit"]) == ("minor", 2)
-    assert (machine["l1d"]["size"], machine["l1d"]["assoc"]) == ("32KiB", 4)
+    assert (machine["l1d"]["cache"]["size"], machine["l1d"]["cache"]["assoc"]) == ("32KiB", 4)
 
 
 def test_one_vector_pipe_is_shared_by_all_of_its_latencies():

@@ -50,7 +50,7 @@ def probe(it, trials, vlen, scratch, extensions=EVERY_EXTENSION):
     program = build_program([Path(__file__).parents[1] / "helpers/programs/probe.S"], extensions)
     calls = [trial.call(it) for trial in trials]
     image, memory, _ = on_plain_spike(program, calls, vlen, scratch)
-    after = [[image.read(buffer, memory) for buffer in call.arguments] for call in calls]
+    after = [[image.read(buffer, memory) for buffer in call.arguments[:2]] for call in calls]
     return [(registers, struct.unpack("<5Q", control)) for registers, control in after]
 
 

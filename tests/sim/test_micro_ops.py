@@ -1,13 +1,11 @@
 """The vector unit that we give gem5, built for the host and compared with Spike."""
 
 import ctypes
-import re
 from functools import cache
 from pathlib import Path
 from random import Random
 
 import pytest
-from common import each_kernel, is_vector
 from vector_trials import (
     A2,
     A3,
@@ -23,7 +21,6 @@ from vector_trials import (
 
 from snowrv.build.cache import cached
 from snowrv.build.generate.headers import extras_digest, plugin_headers
-from snowrv.build.kernels import build_kernel
 from snowrv.build.spike import find_spike
 from snowrv.build.tools import HOST_CXX, run
 from snowrv.spec.isa.loading import load_isa
@@ -60,7 +57,18 @@ def library():
         includes = [f"-I{it}" for it in (folder, paths.GEM5_MODEL, softfloat)]
         sources = [driver, *paths.GEM5_MODEL.glob("vector/*.cpp")]
         flags = ["-std=c++20", "-Wall", "-Werror", "-D_GLIBCXX_ASSERTIONS", "-shared", "-fPIC"]
-        run([HOST_CXX.path, *flags, *includes, *sources, spike, f"-Wl,-rpath,{spike.parent}", "-o", folder / "micro_ops.so"])
+        run(
+            [
+                HOST_CXX.path,
+                *flags,
+                *includes,
+                *sources,
+                spike,
+                f"-Wl,-rpath,{spike.parent}",
+                "-o",
+                folder / "micro_ops.so",
+            ]
+        )
 
     return ctypes.CDLL(
         cached("test-micro-ops", [extras_digest(isa), driver], build) / "micro_ops.so"

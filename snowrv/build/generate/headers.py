@@ -56,4 +56,6 @@ def extras_digest(isa: Isa) -> str:
     patterns = ("**/*.[ch]pp", "SCons*", "SnowObjects.py")
     extras = sorted(path for pattern in patterns for path in paths.GEM5_MODEL.glob(pattern))
     originals = {name: header.content for name, header in isa.headers.items()}
-    return digest([*extras, paths.SPIKE_EXT / "runner/host.hpp", *(plugin_headers(isa) | originals).values()])
+    return digest(
+        [*extras, paths.SPIKE_EXT / "runner/host.hpp", *(plugin_headers(isa) | originals).values()]
+    )

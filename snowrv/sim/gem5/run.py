@@ -48,7 +48,11 @@ def _memory(program: Program, image: Image, ram: Path) -> dict[str, Any]:
 
 def _watched(program: Program, calls: Sequence[Call]) -> dict[str, int]:
     if not program.is_whole:
-        symbols = {"call": "harness_call", "resume": "harness_resume", "trap_handler": "harness_trap"}
+        symbols = {
+            "call": "harness_call",
+            "resume": "harness_resume",
+            "trap_handler": "harness_trap",
+        }
         return {name: program.symbols[symbol] for name, symbol in symbols.items()}
     memory = program_memory(program)
     return {

@@ -1,0 +1,187 @@
+"""The cycle model against real chips: tables and a plot of what was recorded."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from snowrv.report.chapter import Chapter
+from snowrv.report.outline import Explanation, outline
+from snowrv.report.style import Plot, add_legend, plain_numbers, tidy
+from snowrv.report.table import Table
+from snowrv.spec.silicon import (
+    MISS,
+    Comparison,
+    error_of,
+    errors_by_kernel,
+    recorded_kernels,
+    recorded_tables,
+)
+from snowrv.support.numbers import ABSENT, three_figures
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_FITTED, _HELD_OUT = "#0072B2", "#D55E00"
+_UNEXPLAINED = Explanation(what="unexplained", chips=[], pattern="", why="")
+
+Cell = tuple[str, str, str, float]  # a section, a row, a chip, and the error there
+
+
+def _errors_table(name: str, title: str, cells: Iterable[Cell], notes: list[str]) -> Table:
+    data = pd.DataFrame(cells, columns=["section", "row", "chip", "error"])
+    chips = list(recorded_tables().chips)
+    sections: dict[str, list[list[str]]] = defaultdict(list)
+    for (section, row), found in data.groupby(["section", "row"], sort=False):
+        texts = dict(zip(found["chip"], found["error"].map("{:.1%}".format), strict=True))
+        sections[str(section)].append([str(row), *(texts.get(chip, ABSENT) for chip in chips)])
+    return Table(name, title, ("", ""), {"error": chips}, sections, notes, data)
+
+
+def _instruction_errors() -> Iterator[Cell]:
+    for chip, tables in recorded_tables().chips.items():
+        yield from ((group.table, group.name, chip, group.mean_error) for group in tables.groups)
+
+
+def _kernel_errors() -> Iterator[Cell]:
+    for chip, kernels in recorded_kernels().chips.items():
+        for section, compared in {"fitted": kernels.fitted, "not fitted": kernels.held_out}.items():
+            yield from (
+                (section, name, chip, mean) for name, mean in errors_by_kernel(compared).items()
+            )
+        means = errors_by_kernel(kernels.held_out).values()
+        overall = {
+            "mean": fmean(means),
+            "worst kernel": max(means),
+            "worst implementation": max(abs(each.error) for each in kernels.held_out),
+        }
+        yield from (("all not fitted", name, chip, error) for name, error in overall.items())
+
+
+def _explanation(chip: str, miss: Comparison) -> Explanation:
+    fits = (
+        each
+        for each in outline().silicon.misses
+        if chip in each.chips and re.match(each.pattern, f"{miss.name} {miss.case}")
+    )
+    return next(fits, _UNEXPLAINED)
+
+
+def _misses() -> Iterator[tuple[str, Comparison, int]]:
+    """Each with its chip, and the rows or implementations that it stands for."""
+    for chip, tables in recorded_tables().chips.items():
+        yield from ((chip, miss, miss.rows) for miss in tables.misses)
+        kernels = recorded_kernels().chips[chip]
+        compared = [*kernels.fitted, *kernels.held_out]
+        yield from ((chip, each, 1) for each in compared if abs(each.error) > MISS)
+
+
+def _misses_table() -> Table:
+    data = pd.DataFrame(
+        {"chip": chip, "cause": _explanation(chip, miss).what, **dict(miss), "rows": count}
+        | {"error": miss.error}
+        for chip, miss, count in _misses()
+    )
+    sections: dict[str, list[list[str]]] = defaultdict(list)
+    for (chip, cause), found in data.groupby(["chip", "cause"], sort=False):
+        worst = found.sort_values("error", key=abs).iloc[-1]
+        cycles = map(three_figures, worst[["measured", "predicted"]])
+        cells = [f"{found['rows'].sum():,}", f"{worst['name']} {worst['case']}", *cycles]
+        sections[str(chip)].append([str(cause), *cells])
+    notes = [f"{each.what}: {each.why}" for each in outline().silicon.misses]
+    for chip, found in data[data["cause"] == _UNEXPLAINED.what].groupby("chip", sort=False):
+        notes.append(f"unexplained on {chip!s}: {', '.join(found['name'].unique())}.")
+    title = f"Every row and implementation that is more than {MISS:.0%} off"
+    columns = {"": ["count"], "the worst": ["case", "chip", "model"]}
+    return Table("misses", title, ("chip", "cause"), columns, sections, notes, data)
+
+
+def _latencies_table() -> Table:
+    compared = {chip: each.latencies for chip, each in recorded_tables().chips.items()}
+    sections = {
+        chip: [
+            [f"{row.name} {row.case}", f"{row.measured:g}", f"{row.predicted:g}"] for row in rows
+        ]
+        for chip, rows in compared.items()
+        if rows
+    }
+    data = pd.DataFrame({"chip": chip, **dict(row)} for chip in compared for row in compared[chip])
+    return Table(
+        "third-opinion",
+        "Cycles for each instruction of a dependent chain",
+        ("chip", "instruction"),
+        {"cycles": ["llvm-mca", "ours"]},
+        sections,
+        outline().silicon.latency_notes,
+        data.rename(columns={"measured": "llvm_mca"}),
+    )
+
+
+def _finish(axes: "Axes", title: str, unit: str) -> None:
+    axes.set(xscale="log", yscale="log", title=title)
+    axes.set(xlabel=f"measured {unit}", ylabel=f"predicted {unit}")
+    ends = [
+        min(axes.get_xlim()[0], axes.get_ylim()[0]),
+        max(axes.get_xlim()[1], axes.get_ylim()[1]),
+    ]
+    low, high = ([end * (1 + sign * MISS) for end in ends] for sign in (-1, 1))
+    axes.fill_between(ends, low, high, color="#E4E4E4", zorder=0)
+    axes.plot(ends, ends, color="#999999", linewidth=0.8, zorder=1)
+    axes.set(xlim=ends, ylim=ends)
+    plain_numbers(axes.xaxis)
+    plain_numbers(axes.yaxis)
+    tidy(axes, "y")
+
+
+def _figure(title: str) -> "Figure":
+    from matplotlib.figure import Figure
+
+    chips, legend = recorded_tables().chips, {}
+    figure = Figure(figsize=(3.6 * len(chips), 7), layout="constrained")
+    figure.suptitle(f"{title}. The band is ±{MISS:.0%}.")
+    for chip, (above, below) in zip(chips, figure.subplots(2, len(chips)).T, strict=True):
+        measured, predicted, rows = zip(*chips[chip].points, strict=True)
+        above.scatter(measured, predicted, [2 * n**0.5 for n in rows], _FITTED, alpha=0.5, lw=0)
+        _finish(above, f"{chip}: {sum(rows):,.0f} rows of instructions", "cycles")
+        kernels = recorded_kernels().chips[chip]
+        kinds = [("fitted", kernels.fitted, _FITTED), ("not fitted", kernels.held_out, _HELD_OUT)]
+        for name, compared, colour in kinds:
+            points = [each.measured for each in compared], [each.predicted for each in compared]
+            legend[name] = below.scatter(*points, 12, colour, alpha=0.7, lw=0)
+        _finish(below, f"{chip}: whole kernels", "cycles an element")
+    add_legend(figure, legend)
+    return figure
+
+
+def silicon_chapter() -> Chapter:
+    words, kernels = outline().silicon, recorded_kernels()
+    credit, title = [kernels.credit], "Predicted against measured"
+    content = repr([recorded_tables(), kernels])
+    return Chapter(
+        "silicon",
+        words.title,
+        notes=["These results are recorded ones."],
+        findings=[f"{error_of(chip)}." for chip in kernels.chips],
+        tables=[
+            _errors_table(
+                "instructions", "Mean error on rows of instructions", _instruction_errors(), credit
+            ),
+            _errors_table(
+                "kernels",
+                "Mean error on whole kernels",
+                _kernel_errors(),
+                [*words.kernel_notes, *credit],
+            ),
+            _misses_table(),
+            _latencies_table(),
+        ],
+        plots=[Plot("predicted", title, credit, content, lambda: _figure(title))],
+        provenance={
+            "core": [f"{chip} {each.core_sha256[:12]}" for chip, each in kernels.chips.items()],
+            "rvv-bench": [f"{each.commit} on {chip}" for chip, each in kernels.chips.items()],
+        },
+    )

@@ -1,0 +1,186 @@
+"""`snowrv time`, and the other commands that take a whole program."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from common import needs_gem5, snowrv, succeeds
+
+from snowrv import api
+
+HELLO = r"""
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+int total = 40;
+static int zeroed[1000];
+__attribute__((noinline)) int add(int* p) { return total += *p + zeroed[999]; }
+int main(void) {
+  int* one = malloc(1 << 20);
+  *one = 1;
+  add(one), add(one);
+  printf("%d %.3f\n", total, sqrt(total));
+  return 3;
+}
+"""
+PRINTED = "42 6.481\n"
+
+# 100 multiplies of 3 cycles, one after another.
+CHAIN = ".globl main\n.balign 64\nmain: .rept 100; mul a0, a0, a0; .endr; ret\n"
+RECURSIVE = """
+__attribute__((noinline)) int depth(volatile int n) { return n ? 1 + depth(n - 1) * n : 0; }
+int main(void) { return depth(3) - depth(3); }
+"""
+
+# With newlib's system calls, and no library.
+BARE = """
+.globl _start
+_start: li a0, 1; lla a1, text; li a2, 3; li a7, 64; ecall
+    li a0, 7; li a7, 93; ecall
+text: .ascii "hi\\n"
+"""
+GCC = "riscv64-unknown-elf-gcc"
+NO_LIBRARY = [GCC, "-nostdlib", "-static"]
+SIMULATORS = [
+    [],
+    pytest.param(["--sim=gem5", "--core=minor"], marks=needs_gem5),
+    pytest.param(["--sim=gem5", "--core=ooo"], marks=needs_gem5),
+]
+each_simulator = pytest.mark.parametrize("sim", SIMULATORS, ids=["spike", "minor", "o3"])
+
+
+@pytest.fixture
+def source(tmp_path):
+    def write(text, name="a program.c"):
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return write
+
+
+def timed(*arguments):
+    return json.loads(succeeds("time", *arguments, "--json").stdout)
+
+
+def linked(file, *command):
+    subprocess.run([*command, file, "-o", file.with_suffix(".elf")], check=True)
+    return file.with_suffix(".elf")
+
+
+@each_simulator
+def test_globals_malloc_printf_and_floating_point(source, sim):
+    record = timed(source(HELLO), *sim)
+    assert (record["stdout"], record["exit_code"], record["verified"]) == (PRINTED, 3, False)
+    assert sum(cost["cycles"] for cost in record["functions"].values()) == record["cycles"]
+    assert {"main", "add"} <= record["functions"].keys()
+
+
+def test_it_never_says_that_the_output_was_checked(source):
+    text = succeeds("time", source(HELLO), "--compiler=gcc").stdout
+    assert text.startswith(PRINTED)
+    assert "exit code 3; output not checked" in text
+
+
+def test_cycles_are_mains_own(source):
+    record = timed(source(CHAIN, "chain.S"), "--set=l1i.miss_cycles=0")
+    assert (record["cycles"], record["instructions"]) == (300, 101)
+
+
+@each_simulator
+def test_a_function_counts_its_outermost_calls(source, sim):
+    record = timed(source(RECURSIVE), "--function=depth", *sim)
+    whole = timed(source(RECURSIVE))
+    assert (record["calls"], list(record["functions"])) == (2, ["depth"])
+    assert record["instructions"] == whole["functions"]["depth"]["instructions"]
+
+
+def test_c_with_assembly_and_a_custom_instruction(source):
+    main = source("int shuffle(void);\nint main(void) { return shuffle(); }")
+    body = (
+        "vsetivli zero, 4, e32, m1, ta, ma; vid.v v1; snow.vshuffle.v v2, v1; vmv.x.s a0, v2; ret"
+    )
+    routine = source(f'.include "snow_macros.inc"\n.globl shuffle\nshuffle: {body}\n', "routine.S")
+    assert timed(main, routine)["assumed"] == []
+    assert timed(main, routine, "--core=x60")["assumed"] == ["xsnowsdr"]
+
+
+@each_simulator
+def test_an_elf_that_makes_newlibs_system_calls(source, sim):
+    record = timed(linked(source(BARE, "bare.S"), *NO_LIBRARY), *sim)
+    assert (record["stdout"], record["exit_code"], record["compiler"]) == ("hi\n", 7, None)
+
+
+@each_simulator
+def test_an_elf_that_uses_semihosting(source, sim):
+    command = [GCC, "-O2", "--specs=picolibc.specs", "--oslib=semihost", "--crt0=semihost"]
+    command += ["-Wl,--defsym=__ram_size=0x400000"]
+    record = timed(linked(source(HELLO), *command), *sim)
+    assert (record["stdout"], record["exit_code"]) == (PRINTED, 3)
+
+
+def test_the_cycle_counter_is_the_models(source):
+    body = "rdcycle t0; .rept 10; mul t1, t1, t1; .endr; mv t1, t1; rdcycle a0; sub a0, a0, t0; ret"
+    record = timed(source(f".globl main\nmain: {body}\n", "a.S"), "--set=l1i.miss_cycles=0")
+    assert record["exit_code"] == 30
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("for (;;) {}", "did not end"),
+        ("for (volatile int i = 0;; i++) {}", "did not end within 100,000 instructions"),
+        ('__asm__("li a7, 220; ecall");', "system call 220"),
+        ('__asm__("li a0, 1; li a1, 8; li a2, 4; li a7, 64; ecall");', "bad address 0x8"),
+        ("return *(volatile int*)0;", "load access fault"),
+        ('__asm__("unimp");', "illegal instruction"),
+    ],
+)
+def test_a_program_that_goes_wrong(source, body, message):
+    done = snowrv("time", source(f"int main(void) {{ {body} }}"), "--limit=100000")
+    assert (done.returncode, message in " ".join(done.stderr.split())) == (1, True), done.stderr
+
+
+def test_a_file_that_is_no_program_for_it(source):
+    bare = source(BARE, "bare.S")
+    good = linked(bare, *NO_LIBRARY).read_bytes()
+    (short := bare.with_name("short.elf")).write_bytes(good[:200])
+
+    def made_by(name, *command):
+        return linked(shutil.copyfile(bare, bare.with_name(name)), *command)
+
+    clang = ["clang-19", "--target=riscv64-linux-gnu", "-nostdlib", "-fuse-ld=lld-19"]
+    for arguments, message in [
+        ([sys.executable], "not RISC-V"),
+        ([made_by("narrow.S", *NO_LIBRARY, "-march=rv32i", "-mabi=ilp32")], "RV64"),
+        ([made_by("dynamic.S", *clang, "-pie")], "dynamically linked"),
+        ([made_by("object.S", GCC, "-c")], "not a linked program"),
+        ([short], "short.elf"),
+        ([source("text", "notes.txt")], "not an ELF file"),
+        ([bare.with_name("gone.c")], "no such file"),
+        ([short, bare], "or one ELF"),
+        ([source("int main(void) { return x; }", "typo.c")], "undeclared identifier 'x'"),
+        ([source("int other(void) { return 0; }", "part.c")], "main"),
+        ([source(HELLO), "--function=ad"], "Did you mean 'add'"),
+    ]:
+        done = snowrv("time", *arguments)
+        assert (done.returncode, message in " ".join(done.stderr.split())) == (2, True), done.stderr
+
+
+def test_trace_and_profile_take_a_program(source):
+    chain = source(CHAIN, "chain.S")
+    cycles = timed(chain)["cycles"]
+    for command in ("trace", "profile"):
+        assert json.loads(succeeds(command, chain, "--json").stdout)["cycles"] == cycles
+        assert "output checked" not in succeeds(command, chain).stdout
+
+
+def test_a_study_takes_a_program_and_sees_an_edit(source):
+    source(CHAIN, "chain.S")
+    axes = 'algorithm = "chain.S"\nset = { latency.multiply = [3, 5], l1i.miss_cycles = 0 }'
+    study = source(f'format = 1\ntitle = "t"\n[axes]\n{axes}', "study.toml")
+    assert list(api.study(study)["cycles"]) == [300, 500]
+    source(CHAIN.replace("100", "10"), "chain.S")
+    frame = api.study(study)
+    assert (list(frame["cycles"]), frame["verified"].any()) == ([30, 50], False)
