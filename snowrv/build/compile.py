@@ -63,7 +63,7 @@ def compile_and_link(recipe: Recipe, compiler: Compiler) -> Program:
             run([*command, *includes, "-MD", "-c", unit, "-o", target], cwd=home)
         linker = [f"--ld-path={compiler.linker.path}"] if compiler.linker else []
         output = ["-Xlinker", f"--dependency-file={made}/link.d", "-o", f"{folder}/program.elf"]
-        link = ["-nostdlib", "-static", *objects, *recipe.link_flags]
+        link: list[str | Path] = ["-nostdlib", "-static", *objects, *recipe.link_flags]
         run([*command, *linker, *link, *output], cwd=home)
         listed = [*units, *(path for rule in made.glob("*.d") for path in _listed_in(rule))]
         shutil.rmtree(made)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from elftools.elf.constants import P_FLAGS
 from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import Symbol
+from elftools.elf.sections import Symbol, SymbolTableSection
 
 from snowrv.errors import choose
 from snowrv.spec.isa.model import Instruction, Isa
@@ -125,7 +125,8 @@ def read_program(
         min(segment["p_vaddr"] for segment in code),
         max(segment["p_vaddr"] + segment["p_filesz"] for segment in code),
     )
-    symbols = [each for table in file.iter_sections("SHT_SYMTAB") for each in table.iter_symbols()]
+    table = file.get_section_by_name(".symtab")
+    symbols = list(table.iter_symbols()) if isinstance(table, SymbolTableSection) else []
     return Program(
         elf=elf,
         content=content,

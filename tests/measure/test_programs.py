@@ -121,9 +121,11 @@ def test_an_elf_that_uses_semihosting(source, sim):
 
 
 def test_the_cycle_counter_is_the_models(source):
-    body = "rdcycle t0; .rept 10; mul t1, t1, t1; .endr; mv t1, t1; rdcycle a0; sub a0, a0, t0; ret"
+    read = "mv t1, t1; rdcycle {}"  # the counter is read once the mv has issued
+    body = f"{read.format('t0')}; .rept 10; mul t1, t1, t1; .endr; {read.format('a0')}"
+    body += "; sub a0, a0, t0; ret"
     record = timed(source(f".globl main\nmain: {body}\n", "a.S"), "--set=l1i.miss_cycles=0")
-    assert record["exit_code"] == 30
+    assert record["exit_code"] == 1 + 10 * 3
 
 
 @pytest.mark.parametrize(

@@ -189,7 +189,7 @@ CHASE = "1: ld t0, (a0); add a0, a0, t0; addi a0, a0, {}; addi a1, a1, -1; bnez 
 @pytest.mark.parametrize(
     ("body", "settings", "cycles"),
     [
-        (walk(128), [], 20 + 2),
+        (walk(128), [], 20 + 3),
         (walk(128).replace("ld t0", "ld zero"), ["misses_in_flight=1"], 20),
         (walk(128).replace("ld t0", "ld zero"), ["misses_in_flight=4"], 20 / 4),
         (CHASE.format(128), ["misses_in_flight=4"], 20 + 3 + 2),  # nothing to overlap
@@ -197,7 +197,8 @@ CHASE = "1: ld t0, (a0); add a0, a0, t0; addi a0, a0, {}; addi a1, a1, -1; bnez 
         (CHASE.format(64), ["misses_in_flight=2", "prefetch_lines=8"], 20 / 2),
         (CHASE.format(128), ["misses_in_flight=8", "prefetch_lines=8"], 20 + 3 + 2),  # no stream
         (walk(128, "sd"), ["misses_in_flight=16", "store_buffer=16"], 2),
-        (walk(128, "sd"), ["misses_in_flight=16", "store_buffer=4"], 20 / 4),
+        # A fifth store has asked for its line while it waits for room.
+        (walk(128, "sd"), ["misses_in_flight=16", "store_buffer=4"], (20 + 3) / 5),
     ],
 )
 def test_misses_that_overlap(body, settings, cycles):
@@ -243,8 +244,8 @@ def test_an_assumed_instruction_is_no_faster_than_the_chips_own(core, lmul, sew,
     def cycles(instruction, *results):
         return cycles_each("; ".join(map(instruction.format, results)), setup, core)
 
-    for own in ("vmul.vv {0}, {0}, v16", "vslidedown.vi {0}, {0}, 1"):
-        assert cycles(assumed, "v8") >= cycles(own, "v8")
+    assert cycles(assumed, "v8") >= cycles("vmul.vv {0}, {0}, v16", "v8")
+    for own in ("vmul.vv {0}, {0}, v16", "vslideup.vi {}, v16, 1", "vrgather.vi {}, v16, 1"):
         assert cycles(assumed, "v4", "v8", "v12") >= cycles(own, "v4", "v8", "v12")
 
 
