@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,6 +25,12 @@ from snowrv.support.starter import start_workspace
 from snowrv.workloads.catalogue import find_kernel
 
 MIB = 1 << 20
+LONG_RUNS = [
+    ("uea2", "reference", 64 << 10),
+    ("uea2", "tables", 4 * MIB),
+    ("uea2", "sdr", 4 * MIB),
+    ("snowv-gcm", "snow", 4 * MIB),
+]
 
 
 def _best_time(work: Callable[[], object]) -> float:
@@ -112,6 +119,19 @@ def against_plain_spike(scratch: str, algorithm: str, impl: str, size: int) -> N
     )
 
 
+def real_cores(algorithm: str, impl: str, size: int) -> None:
+    point = Point(find_kernel(algorithm, impl), load_core("inorder"), size)
+    program, calls = build_kernel(point.kernel), plan_calls(point)
+    limit = point.kernel.implementation.instructions_per_byte
+    seconds = {
+        core: _best_time(partial(simulator().run, program, load_core(core), calls, limit))
+        for core in ("inorder", "x60", "c908", "x280")
+    }
+    ideal = seconds.pop("inorder")
+    ratios = ", ".join(f"{core} {taken / ideal:.2f}×" for core, taken in seconds.items())
+    print(f"  {point.kernel!s:16} {ratios}")
+
+
 def against_gem5(algorithm: str, impl: str, size: int) -> None:
     """Both times include starting the simulator."""
     minor = load_core("minor")
@@ -143,10 +163,11 @@ def main() -> None:
         for benchmark in (reproduce, synthesis, studies, an_edit):
             benchmark(scratch)
         print("Spike with the cycle model, against plain Spike (target: 5× on scalar code)")
-        against_plain_spike(scratch, "uea2", "reference", 64 << 10)
-        against_plain_spike(scratch, "uea2", "tables", 4 * MIB)
-        against_plain_spike(scratch, "uea2", "sdr", 4 * MIB)
-        against_plain_spike(scratch, "snowv-gcm", "snow", 4 * MIB)
+        for run in LONG_RUNS:
+            against_plain_spike(scratch, *run)
+    print("The time that each real core takes, over inorder's (target: 1.5×)")
+    for run in LONG_RUNS:
+        real_cores(*run)
     if os.environ.get("SNOWRV_GEM5"):
         print("Spike with the cycle model, against gem5 (target: 20× Minor's speed)")
         against_gem5("uea2", "tables", 128 << 10)

@@ -11,9 +11,12 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
+from silicon.tables import TARGETED
+
 from snowrv import api
 from snowrv.measure.timed_call import run_checked
 from snowrv.spec.core_files import load_core
+from snowrv.spec.silicon import errors_by_kernel, recorded_kernels, recorded_tables
 from snowrv.study.frame import Results
 from snowrv.support import paths
 from snowrv.support.numbers import three_figures
@@ -41,6 +44,10 @@ def _word(value: float) -> str:
     return _WORDS.get(round(value), f"{value:.0f}")
 
 
+def _row(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
 @dataclass(frozen=True)
 class _Figures:
     studies: Mapping[str, Results]
@@ -58,6 +65,10 @@ class _Figures:
     def headline(self, quantity: str, algorithm: str, impl: str = "snow", **where: Any) -> float:
         work = {"core": "inorder", "bytes": 1500, "streams": 1} | where
         return self.one("headline", quantity, algorithm, impl, **work)
+
+    def on_chip(self, quantity: str, algorithm: str, core: str, penalty: int = 0) -> float:
+        where = {"core": core, "streams": 1, "what_if_penalty": penalty}
+        return self.one("chips", quantity, algorithm, "snow", **where)
 
     def errors(self, study: str, **where: Any) -> list[float]:
         """The model's, in per cent of gem5's cycles."""
@@ -89,18 +100,15 @@ def _batch_against_single_calls(sizes: list[int]) -> float:
 
 
 def _readme(figures: _Figures) -> Iterator[str]:
+    errors = errors_by_kernel(recorded_kernels().chips["x60"].held_out).values()
+    yield f"{fmean(errors):.0%} from that chip on average, and {max(errors):.0%} at worst"
     for algorithm in _MAIN:
-        rate, speedup, over_zvk = (
-            figures.headline(name, algorithm)
-            for name in ("gbit_per_s", "speedup", "speedup_over_zvk")
-        )
-        on_gem5 = (
-            f"{figures.headline('gbit_per_s', algorithm, core=core):.0f}, "
-            f"{_two(figures.headline('speedup', algorithm, core=core))}×"
-            for core in ("minor", "ooo")
-        )
-        cells = [titles()[algorithm], f"{rate:.0f}", f"{_two(speedup)}×", f"{_two(over_zvk)}×"]
-        yield f"| {' | '.join([*cells, *on_gem5])} |"
+        cells = [
+            _two(figures.on_chip(quantity, algorithm, core)) + "×" * ("speedup" in quantity)
+            for core in ("x60", "inorder")
+            for quantity in ("gbit_per_s", "speedup", "speedup_over_zvk")
+        ]
+        yield _row(titles()[algorithm], *cells)
     uea2, uia2 = (_two(figures.headline("speedup", name, "sdr", core="sdr")) for name in _MAIN[:2])
     yield f"give {uea2}× on UEA2 and {uia2}× on UIA2, where it reports 2.5× and 1.3×"
     aes = recorded_synthesis().by_name["aes_round"].nand2 / 1000
@@ -219,6 +227,28 @@ def _gem5(figures: _Figures) -> Iterator[str]:
         yield f"| {words} | {fmean(changes):.1f}% | {_two(max(changes))}% |"
 
 
+def _silicon(figures: _Figures) -> Iterator[str]:
+    """The first figure of each row of errors is a goal."""
+    tables, kernels = recorded_tables().chips, recorded_kernels().chips.values()
+    for table in ("VLMAX", "vl = 1"):
+        yield _row("5%", *(f"{chip.mean_error(table, TARGETED):.1%}" for chip in tables.values()))
+    errors = [errors_by_kernel(chip.held_out).values() for chip in kernels]
+    yield _row("15%", *(f"{fmean(each):.0%}" for each in errors))
+    yield _row("30%", *(f"{max(each):.0%}" for each in errors))
+    yield _row(*(f"{max(abs(each.error) for each in chip.held_out):.0%}" for chip in kernels))
+    yield f"unit-stride rows are {tables['x60'].mean_error('VLMAX', ['unit-stride']):.0%} off"
+    yield f"permutes {tables['x280'].mean_error('vl = 1', ['permute']):.0%} at"
+    for algorithm in _MAIN:
+        ideal = f"{_two(figures.on_chip('speedup', algorithm, 'inorder'))}×"
+        chips = (
+            "{}× ({}×)".format(
+                *(_two(figures.on_chip("speedup", algorithm, chip, penalty)) for penalty in (0, 2))
+            )
+            for chip in tables
+        )
+        yield _row(titles()[algorithm], ideal, *chips)
+
+
 def _hardware(figures: _Figures) -> Iterator[str]:
     units = recorded_synthesis().by_name
     yield f"one AES round is {units['aes_round'].nand2 / 1000:.0f}."
@@ -275,6 +305,7 @@ _PAGES = {
     "README.md": _readme,
     "docs/results.md": _results,
     "docs/gem5.md": _gem5,
+    "docs/silicon.md": _silicon,
     "docs/hardware.md": _hardware,
     "docs/llvm.md": _llvm,
     "docs/kernels.md": _kernels,
