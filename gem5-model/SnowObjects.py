@@ -46,7 +46,8 @@ class SnowDecoder(RiscvDecoder):
     dlen = Param.Unsigned("The datapath's width in bits, from VLEN/8 to VLEN")
     memory_width = Param.Unsigned("The bits that a load or a store moves in a cycle")
     charges_by_lmul = Param.Bool("Whether arithmetic takes as long as it would at VLMAX")
-    monitor = Param.SnowMonitor("Answers a whole program's system calls")
+    # By name, since the monitor needs the processor, and that needs its decoder.
+    monitor = Param.String("The SnowMonitor that answers a whole program's system calls")
     chaining = Param.Bool("Whether a micro-op waits only for its own sources")
     classes = VectorParam.String("A beat, an assembly, and then each timing class")
     op_classes = VectorParam.OpClass("For each, its operation class")

@@ -26,7 +26,7 @@ RiscvISA::ExtMachInst with_cycles_for_time(RiscvISA::ExtMachInst word) {
 
 SnowDecoder::SnowDecoder(const SnowDecoderParams& params)
     : Decoder(params),
-      monitor_(*params.monitor),
+      monitor_name_(params.monitor),
       machine_{vlen, params.dlen, params.memory_width, params.chaining, params.charges_by_lmul} {
   for (std::size_t i = 0; i < params.op_classes.size(); ++i) {
     Timing& timing = timings_.emplace_back();
@@ -60,7 +60,8 @@ StaticInstPtr SnowDecoder::decodeInst(RiscvISA::ExtMachInst word) {
   StaticInstPtr& instruction = scalars_[word.instBits];
   if (instruction) return instruction;
   if (rvv::is_vector(word.instBits)) return instruction = new IllegalInstruction(word);
-  if (monitor_.serves(word.instBits)) return instruction = make_host_call(word, monitor_);
+  auto& monitor = dynamic_cast<SnowMonitor&>(*SimObject::find(monitor_name_.c_str()));
+  if (monitor.serves(word.instBits)) return instruction = make_host_call(word, monitor);
   instruction = Decoder::decodeInst(with_cycles_for_time(word));
   const Timing* const timing = timing_of(word.instBits);
   if (timing && takes_our_class(*instruction, word)) {

@@ -32,7 +32,7 @@ class SnowDecoder : public RiscvISA::Decoder {
   StaticInstPtr decode_vector(Addr address);
   StaticInstPtr make_micro_ops(rvv::Cracked cracked, const Timing& own) const;
 
-  SnowMonitor& monitor_;
+  std::string monitor_name_;
   rvv::Machine machine_;
   std::vector<Timing> timings_;
   std::vector<Pattern> patterns_;

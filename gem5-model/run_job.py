@@ -67,25 +67,33 @@ def crossbar(kind: Any, line_bytes: int) -> Any:
     )
 
 
-def cache(settings: dict[str, Any]) -> Any:
-    made = objects.Cache(**settings["cache"])
+def add_cache(owner: Any, name: str, settings: dict[str, Any], above: Any, below: Any) -> None:
+    """A miss's time passes behind the cache, so that it holds its place there until it ends."""
+    cache = objects.Cache(**settings["cache"])
     if settings["prefetcher"]:
-        made.prefetcher = objects.TaggedPrefetcher(**settings["prefetcher"])
-    return made
+        cache.prefetcher = objects.TaggedPrefetcher(**settings["prefetcher"])
+    setattr(owner, name, cache)
+    cache.cpu_side, port = above, cache.mem_side
+    if settings["delay_ticks"]:
+        cache.delay = objects.SimpleMemDelay(read_req=f"{settings['delay_ticks']}ps")
+        cache.delay.cpu_side_port, port = port, cache.delay.mem_side_port
+    below.cpu_side_ports = port
 
 
 def add_caches(system: Any, core: dict[str, Any]) -> None:
-    first_level = cache(core["l1i"]), cache(core["l1d"])
+    cpu, below = system.cpu, system.bus
     if core["l2"]:
-        bus = crossbar(objects.L2XBar, core["line_bytes"])
-        system.cpu.addTwoLevelCacheHierarchy(*first_level, cache(core["l2"]), xbar=bus)
-    else:
-        system.cpu.addPrivateSplitL1Caches(*first_level)
+        cpu.l2bus = below = crossbar(objects.L2XBar, core["line_bytes"])
+        add_cache(cpu, "l2cache", core["l2"], below.mem_side_ports, system.bus)
+    add_cache(cpu, "icache", core["l1i"], cpu.icache_port, below)
+    add_cache(cpu, "dcache", core["l1d"], cpu.dcache_port, below)
+    cpu.mmu.connectWalkerPorts(below.cpu_side_ports, below.cpu_side_ports)
 
 
 def add_processor(system: Any, core: dict[str, Any], watched: dict[str, Any]) -> None:
     if core["model"] == "atomic":
         system.cpu = cpu = objects.RiscvAtomicSimpleCPU()
+        cpu.connectBus(system.bus)
     else:
         system.cpu = cpu = minor_cpu(core) if core["model"] == "minor" else o3_cpu(core)
         cpu.branchPred = objects.SnowPredictor(
@@ -100,9 +108,8 @@ def add_processor(system: Any, core: dict[str, Any], watched: dict[str, Any]) ->
         manager=cpu, cpu=cpu, retires_after_writing=core["model"] != "o3", **watched
     )
     cpu.isa = [objects.SnowISA(vlen=core["vlen"])]
-    cpu.decoder = [objects.SnowDecoder(isa=cpu.isa[0], monitor=system.monitor, **core["decoder"])]
+    cpu.decoder = [objects.SnowDecoder(isa=cpu.isa[0], monitor="system.monitor", **core["decoder"])]
     cpu.createInterruptController()
-    cpu.connectBus(system.bus)
 
 
 def build_system(job: dict[str, Any]) -> Any:

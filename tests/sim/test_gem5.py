@@ -152,10 +152,30 @@ def test_a_setting_moves_the_cycles_as_on_paper(name, setting, before, after, co
 
 
 @pytest.mark.parametrize(("core", "besides"), [("minor", 1), ("ooo", 3 + 3)])
-@pytest.mark.parametrize("miss", [3, 20, 50])
+@pytest.mark.parametrize("miss", [3, 4, 5, 20, 50])
 def test_a_cache_miss_takes_what_is_stated(core, besides, miss):
     cycles = micro_cycles("miss_chain", core, f"l1d.miss_cycles={miss}") / 8
     assert cycles == pytest.approx(max(miss + besides, 6), abs=0.1)
+
+
+@pytest.mark.parametrize("miss", [2, 3, 60])
+def test_a_miss_in_the_second_level_adds_what_is_stated(miss):
+    # Cold, the first of the two sweeps misses both levels, and the second only the first level.
+    core = load_core("minor-memory", [f"l2.miss_cycles={miss}"])
+    point = Point(kernels_of("micro")["miss_chain"], core, warm=False, sim="gem5")
+    assert measure(point).cycles / 2048 == pytest.approx(1 + 20 + miss / 2, abs=0.15)
+
+
+@pytest.mark.parametrize("overlapping", [1, 2, 4])
+def test_as_many_misses_overlap_as_is_stated(overlapping):
+    settings = ["l1d.miss_cycles=100", f"l1d.misses_in_flight={overlapping}"]
+    cycles = micro_cycles("cache_misses", "ooo", *settings) / 8
+    assert cycles == pytest.approx(100 / overlapping, rel=0.05)
+
+
+def test_prefetching_hides_a_sweeps_misses():
+    settings = ["l1d.misses_in_flight=8", "l1d.prefetch_lines=8"]
+    assert micro_cycles("miss_chain", "minor", *settings) / 8 < 7  # 21 without
 
 
 @pytest.mark.parametrize(("core", "model"), [("minor", "minor"), ("ooo", "o3")])

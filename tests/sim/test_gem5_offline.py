@@ -80,7 +80,7 @@ def leaves(settings, prefix=""):
             yield prefix + key, value
 
 
-@pytest.mark.parametrize("core", ["minor", "ooo"])
+@pytest.mark.parametrize("core", ["minor", "minor-memory", "ooo"])
 def test_no_setting_is_dropped(core):
     """Each one changes gem5's parameters, or is reported."""
     settings = load_core(core).settings
@@ -100,6 +100,10 @@ def test_no_setting_is_dropped(core):
         ("inorder", [], "predictor.miss_cycles = 4: gem5 takes at least 5"),
         ("inorder", [], "[minor]: MinorCPU always has"),
         ("sdr", [], "no [l1d]"),
+        ("x60", [], "rules: gem5 times each instruction by its class alone"),
+        ("x280", [], "vector.queue"),
+        ("x280", [], "gem5 chains a register at a time"),
+        ("minor-memory", ["l2.miss_cycles=1"], "l2.miss_cycles = 1: gem5 takes at least 2"),
         ("minor", ["issue_width=3"], "units.integer = 2"),
         ("minor", ["l1d.miss_cycles=0"], "l1d.miss_cycles = 0"),
         ("minor", ["vector.vlen=1024", "vector.dlen=1024"], "one line at a time"),
@@ -131,8 +135,10 @@ def point_of(record, **changes):
 
 
 def core_of(record):
-    vector = record.provenance.core_settings["vector"]
-    return load_core(record.core, [f"vector.{key}={vector[key]}" for key in ("vlen", "dlen")])
+    stated = dict(leaves(record.provenance.core_settings))
+    plain = dict(leaves(load_core(record.core).settings.model_dump()))
+    changes = [f"{key}={value}" for key, value in stated.items() if plain.get(key) != value]
+    return load_core(record.core, changes)
 
 
 def test_every_recorded_result_is_current():
@@ -149,10 +155,10 @@ def test_every_recorded_result_is_current():
         assert micro == kernels_of("micro").keys()
 
 
-def compared(study):
-    """Each of the study's recorded results on minor, with Spike's of today."""
+def compared(study, core="minor"):
+    """Each of the study's recorded results on that core, with Spike's of today."""
     points = [entry.point for entry in plan_study(paths.STUDIES / f"{study}.toml").entries]
-    on_minor = [point for point in points if (point.sim, point.core.name) == ("gem5", "minor")]
+    on_minor = [point for point in points if (point.sim, point.core.name) == ("gem5", core)]
     on_spike = run_all("Measuring", measure, [replace(point, sim="spike") for point in on_minor])
     return list(zip(map(recorded_for, on_minor), on_spike, strict=True))
 
@@ -181,6 +187,12 @@ def test_the_model_agrees_with_recorded_gem5_as_the_docs_say():
 def test_it_agrees_at_widths_that_it_was_not_fitted_to():
     errors = percent_errors(compared("validation-widths"))
     assert (len(errors), round(max(errors), 1) <= 3.9) == (48, True)
+
+
+@pytest.mark.parametrize("core", ["minor", "minor-memory"])
+def test_it_agrees_with_cold_caches(core):
+    errors = percent_errors(compared("validation-cold", core)[:16])
+    assert (len(errors), fmean(errors) <= 5, max(errors) <= 15) == (16, True, True)
 
 
 def test_a_record_is_marked_once_what_made_it_has_changed():

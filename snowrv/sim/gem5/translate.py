@@ -12,8 +12,8 @@ from snowrv.spec.isa.model import Isa
 # What gem5's stages and ports take when nothing is added. The tests measure each.
 LEAST_BRANCH_MISS = {"minor": 5, "o3": 6}
 LEAST_CACHE_MISS = 3
-LEAST_MISS_TO_L2 = 3
-LEAST_L2_MISS = 3
+LEAST_MISS_TO_L2 = 4
+LEAST_L2_MISS = 2
 LEAST_LOAD = 2
 
 # The nearest that gem5 has to a core without a predictor or a cache, which never misses.
@@ -128,13 +128,20 @@ def _o3(core: CoreSettings, window: OutOfOrder) -> dict[str, Any]:
     }
 
 
-def _cache(cache: Cache, least_miss: int, misses: int, prefetch_lines: int = 0) -> dict[str, Any]:
+def _clock_ticks(core: CoreSettings) -> int:
+    return round(1e6 / core.clock_mhz)
+
+
+def _cache(core: CoreSettings, name: str, least_miss: int, misses: int) -> dict[str, Any]:
+    cache = core.setting(name) or _LARGE_CACHE
+    added = cache.miss_cycles - least_miss
+    prefetch_lines = core.setting(f"{name}.prefetch_lines") or 0 if name != "l2" else 0
     parameters = {
         "size": f"{cache.size_kib}KiB",
         "assoc": cache.ways,
         "tag_latency": 1,
         "data_latency": 1,
-        "response_latency": 1 + max(0, cache.miss_cycles - least_miss),
+        "response_latency": 1 + (added == 1),
         "mshrs": misses + (prefetch_lines > 0),  # gem5 keeps the last one from a prefetch
         "demand_mshr_reserve": 0,
         "tgts_per_mshr": 16,
@@ -146,22 +153,23 @@ def _cache(cache: Cache, least_miss: int, misses: int, prefetch_lines: int = 0) 
         "cache_snoop": True,
         "page_bytes": "4GiB",  # so that a stream goes on from page to page
     }
-    return {"cache": parameters, "prefetcher": prefetcher if prefetch_lines else None}
+    return {
+        "cache": parameters,
+        "prefetcher": prefetcher if prefetch_lines else None,
+        "delay_ticks": max(0, added - 1) * _clock_ticks(core),  # a delay costs one cycle more
+    }
 
 
 def _caches(core: CoreSettings) -> dict[str, Any]:
     by_default = core.out_of_order.misses_in_flight if core.out_of_order else 1
     first_level = {
         name: _cache(
-            core.setting(name) or _LARGE_CACHE,
-            _least_miss(core),
-            core.setting(f"{name}.misses_in_flight") or by_default,
-            core.setting(f"{name}.prefetch_lines") or 0,
+            core, name, _least_miss(core), core.setting(f"{name}.misses_in_flight") or by_default
         )
         for name in ("l1i", "l1d")
     }
     misses = sum(level["cache"]["mshrs"] for level in first_level.values())
-    return first_level | {"l2": core.l2 and _cache(core.l2, LEAST_L2_MISS, misses)}
+    return first_level | {"l2": core.l2 and _cache(core, "l2", LEAST_L2_MISS, misses)}
 
 
 def gem5_parameters(core: CoreSettings, isa: Isa, timed: bool = True) -> dict[str, Any]:
@@ -176,7 +184,7 @@ def gem5_parameters(core: CoreSettings, isa: Isa, timed: bool = True) -> dict[st
     model, window = cpu_model(core) if timed else "atomic", core.out_of_order
     parameters = {
         "model": model,
-        "clock_ticks": round(1e6 / core.clock_mhz),
+        "clock_ticks": _clock_ticks(core),
         "line_bytes": _line_bytes(core),
         "vlen": vlen,
         "decoder": widths
