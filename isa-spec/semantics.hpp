@@ -213,6 +213,11 @@ constexpr Group256 vsvxor_vv(const Group256& vd, const Group256& vs2, const Grou
   return result;
 }
 
+constexpr Group256 vsvinit_vv(const Group256& vd, const Group256& vs2, const Group256& vs1,
+                              unsigned variant) {
+  return vsvxor_vv(vsvlfsr_vv(vd, vs1, variant), vs2, vs1, 0, variant);
+}
+
 // Xsnow3g, eight clocks of one stream.
 
 using Cells = std::array<Word, 8>;
@@ -260,6 +265,24 @@ constexpr Cells v3gz_vv(const Cells& vd, const Cells& vs2, const Cells& vs1) {
     z[t - 1] = big_endian(fsm.output(s[t + 15]) ^ s[t]);
   }
   return z;
+}
+
+// Xsnow3g, UIA2's hash.
+
+using Bytes128 = std::array<std::uint8_t, 16>;
+
+constexpr Bytes128 v3ghash_vv(const Bytes128& vd, const Bytes128& vs2, const Bytes128& vs1) {
+  Bytes128 result{};
+  for (const unsigned block : {0, 8}) {
+    std::uint64_t sum = 0, key = 0, product = 0;
+    for (unsigned i = block; i < block + 8; ++i) {
+      sum = sum << 8 | (vd[i] ^ vs1[i]);
+      key = key << 8 | vs2[i];
+    }
+    for (; key != 0; key >>= 1, sum = sum << 1 ^ (sum >> 63) * 0x1B) product ^= (key & 1) * sum;
+    for (unsigned i = 0; i < 8; ++i) result[block + i] = product >> (56 - 8 * i) & 0xFF;
+  }
+  return result;
 }
 
 // Xsnow3g, a stream to a lane.

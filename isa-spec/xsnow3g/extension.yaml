@@ -65,5 +65,5 @@ rationale: |
 
   **What is left out.** UIA2's hash gets no instruction: Zvbc's 64-bit multiply is already better than
   the paper's 16×16 one.
-instructions: [v3gfsm.vv, v3glfsr.vv, v3ginit.vv, v3gz.vv,
+instructions: [v3gfsm.vv, v3glfsr.vv, v3ginit.vv, v3gz.vv, v3ghash.vv,
   vlanes1.v, vlaner.vv, vlanef.vv, vlanelfsr.vv, vlanexor.vv]

@@ -49,4 +49,4 @@ immediates:
   half:
     bits: [28, 28]
     values: [low half, high half]
-instructions: [vsvfsm.vv, vsvlfsr.vv, vsvxor.vv, vsigma.v]
+instructions: [vsvfsm.vv, vsvlfsr.vv, vsvxor.vv, vsvinit.vv, vsigma.v]

@@ -12,8 +12,7 @@ result: the same blocks, one of them XORed with z
 longest_path: [add]
 description: |
   XORs z = (R1 + T1) ⊕ R2 into the chosen half of `vd`. T1 is b8..b15, so `vs1` is `hi`. Two steps
-  encrypt the 32 bytes of one load. During initialisation `vd` is the result of `snow.vsvlfsr.vv`,
-  whose low half takes z. The adders are 32 bits wide, or 16 for SNOW 5G.
+  encrypt the 32 bytes of one load. The adders are 32 bits wide, or 16 for SNOW 5G.
 example:
   vd: aaaaaaaa aaaaaaaa aaaaaaaa aaaaaaaa bbbbbb00 bbbbbb00 bbbbbb00 bbbbbb00
   vs2: ffffffff 00000001 00000002 00000003 000000f0 000000f0 000000f0 000000f0
