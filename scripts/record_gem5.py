@@ -11,7 +11,16 @@ from snowrv.support import paths
 SIM = "gem5"
 
 plans = [
-    replace(plan, sim=SIM, entries=[entry for entry in plan.entries if entry.point.sim == SIM])
+    replace(
+        plan,
+        sim=SIM,
+        entries=[
+            replace(entry, point=point)
+            for entry in plan.entries
+            for point in entry.point.each
+            if point.sim == SIM
+        ],
+    )
     for plan in map(plan_study, sorted(paths.STUDIES.glob("*.toml")))
 ]
 every = measure_studies(plans)

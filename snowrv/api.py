@@ -8,18 +8,21 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from inspect import signature
 from pathlib import Path
-from typing import Annotated, Any, ParamSpec
+from types import SimpleNamespace
+from typing import Annotated, Any, ParamSpec, TypeVar
 
 import pandas as pd
 from pydantic import BeforeValidator, create_model
 
 from snowrv.build.compilers import DEFAULT_COMPILER
 from snowrv.errors import BadInputError
+from snowrv.measure.own_call import call_once
 from snowrv.measure.point import Point
 from snowrv.measure.record import load_results
 from snowrv.measure.timed_call import measure
 from snowrv.report.write import run_study
 from snowrv.sim.registry import DEFAULT_SIMULATOR
+from snowrv.spec.core import Core
 from snowrv.spec.core_files import load_core
 from snowrv.study.frame import record_row
 from snowrv.study.plan import plan_study
@@ -27,10 +30,12 @@ from snowrv.study.run import measure_studies
 from snowrv.support import workspace
 from snowrv.support.documents import validate
 from snowrv.workloads.catalogue import find_kernel
+from snowrv.workloads.mixes import sized, weights_text
 
-__all__ = ["load", "run", "study"]
+__all__ = ["call", "load", "run", "study"]
 
 P = ParamSpec("P")
+R = TypeVar("R")
 
 
 def _no_bool(value: object) -> object:
@@ -46,10 +51,11 @@ def _no_text(value: object) -> object:
 
 
 _Count = Annotated[int, BeforeValidator(_no_bool)]
+_Size = Annotated[_Count | str, BeforeValidator(weights_text)]
 _Flag = Annotated[bool, BeforeValidator(_no_text)]
 
 
-def _checked(function: Callable[P, pd.DataFrame]) -> Callable[P, pd.DataFrame]:
+def _checked(function: Callable[P, R]) -> Callable[P, R]:
     """Holds the arguments to their types, as the command line does, and reads the material."""
     parameters = signature(function)
     fields: dict[str, Any] = {
@@ -58,7 +64,7 @@ def _checked(function: Callable[P, pd.DataFrame]) -> Callable[P, pd.DataFrame]:
     model = create_model(function.__name__, **fields)
 
     @wraps(function)
-    def call(*positional: P.args, **named: P.kwargs) -> pd.DataFrame:
+    def checked(*positional: P.args, **named: P.kwargs) -> R:
         try:
             given = parameters.bind(*positional, **named)
         except TypeError as error:
@@ -68,7 +74,12 @@ def _checked(function: Callable[P, pd.DataFrame]) -> Callable[P, pd.DataFrame]:
         workspace.read_again()
         return function(*given.args, **given.kwargs)
 
-    return call
+    return checked
+
+
+def _core(name: str | Path, settings: Mapping[str, Any] | None) -> Core:
+    overrides = [f"{key}={str(value).lower()}" for key, value in (settings or {}).items()]
+    return load_core(str(name), overrides)
 
 
 @_checked
@@ -77,7 +88,7 @@ def run(
     impl: str,
     *,
     core: str | Path = "inorder",
-    bytes: _Count = 1500,
+    bytes: _Size = 1500,
     streams: _Count = 1,
     warm: _Flag = True,
     in_place: _Flag = True,
@@ -86,10 +97,27 @@ def run(
     set: Mapping[str, Any] | None = None,
 ) -> pd.DataFrame:
     """One row, as `snowrv run` measures it. `set` overrides core settings."""
-    overrides = [f"{key}={str(value).lower()}" for key, value in (set or {}).items()]
-    kernel, settings = find_kernel(algorithm, impl), load_core(str(core), overrides)
-    point = Point(kernel, settings, bytes, streams, warm, in_place, compiler, sim)
+    how = {"warm": warm, "in_place": in_place, "compiler": compiler, "sim": sim}
+    kernel = find_kernel(algorithm, impl)
+    point = Point(kernel, _core(core, set), streams=streams, **sized(bytes) | how)
     return pd.DataFrame([record_row(measure(point)) | dict(set or {})])
+
+
+@_checked
+def call(
+    algorithm: str,
+    impl: str,
+    core: str | Path = "inorder",
+    *,
+    warm: _Flag = True,
+    compiler: str = DEFAULT_COMPILER,
+    sim: str = DEFAULT_SIMULATOR,
+    set: Mapping[str, Any] | None = None,
+    **fields: Any,
+) -> SimpleNamespace:
+    """Runs a kernel on the fields of a vector file's case. Gives its outputs, and `cycles`."""
+    kernel = find_kernel(algorithm, impl)
+    return call_once(Point(kernel, _core(core, set), warm=warm, compiler=compiler, sim=sim), fields)
 
 
 @_checked

@@ -62,6 +62,26 @@ harness_trap:
     .endr
 1:  ret
 
+// void harness_scatter(uint8_t *const buffers[], size_t count, const uint8_t *from, size_t bytes);
+//
+// Gives each buffer its next `bytes`, at least one. It changes a batch's keys between two calls,
+// and takes as little of the cache as it can.
+    .globl harness_scatter
+    .type harness_scatter, @function
+harness_scatter:
+    ld      t0, (a0)
+    add     t1, a2, a3
+1:  lbu     t2, (a2)
+    addi    a2, a2, 1
+    sb      t2, (t0)
+    addi    t0, t0, 1
+    bne     a2, t1, 1b
+    addi    a0, a0, 8
+    addi    a1, a1, -1
+    bnez    a1, harness_scatter
+    ret
+    .size harness_scatter, . - harness_scatter
+
     .section .tohost, "aw", @progbits
     .balign 64
     .globl tohost, fromhost

@@ -12,6 +12,7 @@ from snowrv.cli.options import AsJson
 from snowrv.measure.leakage import timing_verdict
 from snowrv.measure.point import Point
 from snowrv.measure.profile import profile_of
+from snowrv.measure.timed_call import with_fastest_kernel
 from snowrv.measure.trace import MAX_STEPS, trace_of
 from snowrv.report.diagram import diagram_page, diagram_text
 from snowrv.report.explain import explanation
@@ -34,6 +35,7 @@ def list_implementations(
     )
     rows = [
         {"algorithm": kernel.algorithm, "impl": kernel.impl, **dict(verdict)}
+        | {"kernels": [choice.name for choice in kernel.choices]}
         | kernel.implementation.model_dump(include={"role", "extensions"})
         for kernel, verdict in zip(kernels, verdicts, strict=True)
     ]
@@ -82,7 +84,7 @@ def trace(
     as_json: AsJson = False,
 ) -> None:
     """Show part of a call as a pipeline diagram, with the cause of each stall."""
-    traced = trace_of(point, start, skip, count, seed)
+    traced = trace_of(with_fastest_kernel(point), start, skip, count, seed)
     if page:
         make_folder(page.parent)
         write_whole(page, diagram_page(traced))
@@ -102,7 +104,7 @@ def profile(
     as_json: AsJson = False,
 ) -> None:
     """Show a call's cycles by function, and by instruction in the costliest."""
-    found = profile_of(point)
+    found = profile_of(with_fastest_kernel(point))
     print(found.model_dump_json(indent=1) if as_json else found.as_text(functions or ()))
 
 

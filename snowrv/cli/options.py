@@ -16,6 +16,7 @@ from snowrv.sim.registry import DEFAULT_SIMULATOR, SIMULATORS, simulator
 from snowrv.spec.core_files import load_core
 from snowrv.support import workspace
 from snowrv.workloads.catalogue import find_kernel, kernels_of
+from snowrv.workloads.mixes import sized
 from snowrv.workloads.programs import DEFAULT_LIMIT, names_a_file, whole_program
 
 
@@ -73,8 +74,10 @@ def _point(
     ],
     impl: Annotated[str | None, typer.Option(metavar="NAME", help="The implementation.")] = None,
     core: CoreName = "inorder",
-    size: Annotated[int, typer.Option("--bytes", help="The size of each message.")] = 1500,
-    streams: Annotated[int, typer.Option(help="Messages in the call, each with its own key.")] = 1,
+    size: Annotated[
+        str, typer.Option("--bytes", help="Each message's size, imix, or 40=0.6,1400=0.4.")
+    ] = "1500",
+    streams: Annotated[int, typer.Option(help="Messages in the call, or repeats of a mix.")] = 1,
     cold: Annotated[bool, typer.Option("--cold", help="Start with empty caches.")] = False,
     separate: Annotated[bool, typer.Option("--out-of-place", help="Write elsewhere.")] = False,
     overrides: Overrides = None,
@@ -91,7 +94,8 @@ def _point(
         raise BadInputError(f"give one algorithm, and not also '{others[0]}'")
     else:
         kernel = find_kernel(algorithm, impl)
-    return Point(kernel, settings, size, streams, not cold, not separate, compiler, sim)
+    how = {"warm": not cold, "in_place": not separate, "compiler": compiler, "sim": sim}
+    return Point(kernel, settings, streams=streams, **sized(size) | how)
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -79,10 +79,11 @@ def check_files(
 ) -> list[Verdict]:
     """Files whose algorithm lacks the chosen implementation get no verdict."""
     pairs = [
-        (file, kernel)
+        (file, each)
         for file in files
         for kernel in kernels_of(file.algorithm).values()
-        if impl in (None, kernel.impl)
+        for each in kernel.each
+        if impl in (None, each.impl, each.full_impl)
     ]
     if impl is not None and not pairs:
         find_kernel(files[0].algorithm, impl)  # raises, and says what to choose instead

@@ -19,7 +19,7 @@ from snowrv.spec.core import Core
 from snowrv.workloads.calls import PLACEMENTS, Call
 from snowrv.workloads.catalogue import Kernel
 from snowrv.workloads.signature import MESSAGE
-from snowrv.workloads.workload import Case, Workload
+from snowrv.workloads.workload import Case, Workload, batch_calls
 
 Work = Sequence[Sequence[int]]  # the sizes in each call; several make a batch
 
@@ -77,6 +77,11 @@ def _calls(workload: Workload, work: Work, random: Random) -> Iterator[Call]:
             for each in workload.of_kind("bits")
             if each.of == MESSAGE
         }
+        given |= {
+            each.name: random.randbytes(each.least + size % ((each.size or 0) - each.least + 1))
+            for each in workload.signature
+            if each.least is not None
+        }
         return workload.sample(random, size, **given)
 
     for sizes in work:
@@ -85,7 +90,7 @@ def _calls(workload: Workload, work: Work, random: Random) -> Iterator[Call]:
             if len(cases) == 1:
                 yield from cases[0].calls(placement)
             else:
-                yield workload.batch_call([case.arguments(placement) for case in cases])
+                yield from batch_calls(workload, cases, placement)
 
 
 def _stages(program: Program, core: Core, reached: set[int]) -> Iterator[tuple[Core, Work, bool]]:
@@ -121,7 +126,7 @@ def _test(kernel: Kernel, program: Program, core: Core, compiler: str) -> Timing
     return TimingVerdict(constant_time=True, unreached=list(places))
 
 
-def timing_verdict(kernel: Kernel, core: Core, compiler: str = DEFAULT_COMPILER) -> TimingVerdict:
+def _kept_verdict(kernel: Kernel, core: Core, compiler: str) -> TimingVerdict:
     program, workload = build_kernel(kernel, compiler), kernel.workload
 
     def build(folder: Path) -> frozenset[Path] | None:
@@ -135,3 +140,12 @@ def timing_verdict(kernel: Kernel, core: Core, compiler: str = DEFAULT_COMPILER)
     return TimingVerdict.model_validate_json(
         (cached("leakage", key, build) / "verdict").read_bytes()
     )
+
+
+def timing_verdict(kernel: Kernel, core: Core, compiler: str = DEFAULT_COMPILER) -> TimingVerdict:
+    """An implementation with several kernels passes only if each does."""
+    verdicts = [_kept_verdict(each, core, compiler) for each in kernel.each]
+    if not all(verdict.constant_time for verdict in verdicts):
+        return TimingVerdict(constant_time=False)
+    places = (place for verdict in verdicts for place in verdict.unreached)
+    return TimingVerdict(constant_time=True, unreached=list(dict.fromkeys(places)))

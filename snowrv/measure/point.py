@@ -1,17 +1,16 @@
 """One thing to measure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
+from typing import Self
 
 from snowrv.build.compilers import DEFAULT_COMPILER, find_compiler
 from snowrv.errors import BadInputError
-from snowrv.measure.record import PacketMix
 from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
 from snowrv.spec.core import Core
 from snowrv.workloads.catalogue import Kernel
+from snowrv.workloads.mixes import PacketMix, work_text
 from snowrv.workloads.signature import MAX_BYTES, MAX_STREAMS
-
-IMIX = PacketMix(name="imix", sizes=(40,) * 7 + (576,) * 4 + (1500,))
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +46,14 @@ class Point:
             )
 
     @property
+    def each(self) -> list[Self]:
+        """One for each kernel that its implementation has."""
+        return [replace(self, kernel=kernel) for kernel in self.kernel.each]
+
+    @property
     def title(self) -> str:
-        streams = f"{self.streams} streams of " * (self.streams > 1)
-        work = f", {streams}{self.bytes:,} bytes" * (not self.kernel.workload.is_program)
-        return f"{self.kernel} on {self.core.name}{work}"
+        work = f", {work_text(len(self.sizes), self.bytes, self.mix)}"
+        return f"{self.kernel} on {self.core.name}{work * (not self.kernel.workload.is_program)}"
 
     @property
     def _pattern(self) -> tuple[int, ...]:

@@ -1,21 +1,18 @@
 """The result of one measurement, as it is printed and stored."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
 from snowrv.sim.origin import Origin
 from snowrv.support.documents import Format1, load, read_json_lines, validate
+from snowrv.workloads.mixes import PacketMix
 
 
 class FunctionCost(BaseModel, frozen=True):
     cycles: int
     instructions: int
-
-
-class PacketMix(BaseModel, frozen=True):
-    name: str
-    sizes: tuple[int, ...]
 
 
 class _Measurement(BaseModel, frozen=True):
@@ -45,6 +42,7 @@ class _Measurement(BaseModel, frozen=True):
     table_bytes: int | None = None
     packet_mix: PacketMix | None = None
     assumed: list[str] = Field(default_factory=list)
+    kernel: str | None = None  # which one ran, if the implementation has several
     calls: int | None = None  # these three are a whole program's
     exit_code: int | None = None
     stdout: str | None = None
@@ -52,6 +50,17 @@ class _Measurement(BaseModel, frozen=True):
 
 class Record(Origin, _Measurement, frozen=True):
     """docs/formats.md explains each field."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def packets_per_s(self) -> float | None:
+        if self.calls is not None:
+            return None
+        return float(1e6 * self.provenance.core_settings["clock_mhz"] * self.streams / self.cycles)
+
+
+def fastest(records: Iterable[Record]) -> Record:
+    return min(records, key=lambda record: record.cycles)
 
 
 def verdict(verified: bool) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from snowrv.build.kernels import build_kernel
 from snowrv.build.program import Program
 from snowrv.measure.point import Point
-from snowrv.measure.record import Record, load_results
+from snowrv.measure.record import Record, fastest, load_results
 from snowrv.measure.timed_call import heading
 from snowrv.sim.protocol import RecordedSimulator
 from snowrv.sim.registry import SIMULATORS
@@ -29,6 +29,7 @@ _WORK = (
     "in_place",
     "compiler",
     "packet_mix",
+    "kernel",
 )
 
 
@@ -53,10 +54,15 @@ def _by_work(sim: str) -> dict[tuple[Any, ...], dict[str, Record]]:
     return found
 
 
-def recorded_for(point: Point) -> Record | None:
+def _of_one_kernel(point: Point) -> Record | None:
     """Without one for this very core, it is the first for a core of that name, and so is stale."""
     by_core = _by_work(point.sim).get(_work(heading(point)), {})
     return by_core.get(point.core.sha256) or next(iter(by_core.values()), None)
+
+
+def recorded_for(point: Point) -> Record | None:
+    records = list(filter(None, map(_of_one_kernel, point.each)))
+    return fastest(records) if len(records) == len(point.each) else None
 
 
 @workspace.read_once
@@ -65,9 +71,15 @@ def _built() -> Callable[[Kernel, str], Program]:
 
 
 def why_stale(record: Record, point: Point) -> str | None:
-    """What has changed since the point gave this record, if anything."""
-    program = _built()(point.kernel, point.compiler)
-    return RECORDED_SIMULATORS[record.sim].why_stale(record, program, point.core)
+    """What has changed since the point gave this record, or one that it beat, if anything."""
+    for each in point.each:
+        own = record if each.kernel.name == record.kernel else _of_one_kernel(each)
+        if not own:
+            return "the kernel"
+        program = _built()(each.kernel, each.compiler)
+        if why := RECORDED_SIMULATORS[own.sim].why_stale(own, program, each.core):
+            return why
+    return None
 
 
 def write_recorded(sim: str, records: Iterable[Record]) -> None:

@@ -10,7 +10,7 @@ from snowrv.build.kernels import build_kernel
 from snowrv.build.program import Program
 from snowrv.errors import BadInputError, WrongResultError
 from snowrv.measure.point import Point
-from snowrv.measure.record import FunctionCost, Record
+from snowrv.measure.record import FunctionCost, Record, fastest
 from snowrv.measure.warm_up import plan_calls
 from snowrv.sim.decoding import decode_table
 from snowrv.sim.outcome import Outcome, Site
@@ -46,6 +46,7 @@ def heading(point: Point) -> dict[str, Any]:
         "in_place": point.in_place,
         "compiler": None if is_prebuilt(point.kernel) else point.compiler,
         "packet_mix": point.mix,
+        "kernel": point.kernel.name,
     }
 
 
@@ -109,6 +110,7 @@ def time_job(job: Job) -> Record:
     program, core, sim = job.program, job.core, simulator(job.heading["sim"])
     outcome = sim.run(program, core, job.calls, job.instructions_per_byte)
     subject = "{algorithm} on {core}" if program.is_whole else "{algorithm}/{impl} on {core}"
+    subject += ", with the kernel {kernel}" * bool(job.heading["kernel"])
     timed = checked(outcome, subject.format(**job.heading)).report.calls[-1]
     cycles, ran = timed.totals.cycles, {program.function_at(site.pc) for site in timed.profile}
     of_program: dict[str, Any] = {
@@ -135,4 +137,11 @@ def time_job(job: Job) -> Record:
 
 
 def measure(point: Point) -> Record:
-    return time_job(job_for(point, build_kernel(point.kernel, point.compiler)))
+    """Where the implementation has several kernels, the fastest on this point counts."""
+    jobs = (job_for(each, build_kernel(each.kernel, each.compiler)) for each in point.each)
+    return fastest(map(time_job, jobs))
+
+
+def with_fastest_kernel(point: Point) -> Point:
+    name = measure(point).kernel if point.kernel.choices else point.kernel.name
+    return next(each for each in point.each if each.kernel.name == name)

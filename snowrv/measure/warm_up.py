@@ -4,38 +4,35 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
+from typing import Any
 
 from snowrv.measure.point import Point
 from snowrv.support import workspace
-from snowrv.workloads.calls import Buffer, Call, Placement, Value
-from snowrv.workloads.signature import KEY, MAX_STREAMS
+from snowrv.workloads.calls import Buffer, Call, Placement, StructArray, Value
+from snowrv.workloads.signature import MAX_STREAMS
 from snowrv.workloads.workload import Case, Workload
 
 _KEPT_BYTES = 1 << 16  # calls up to this size are kept, since the host reference is slow
 
 
-def _for_two_calls(
-    earlier: Case, keys: Random, placement: Placement
-) -> tuple[list[Value], list[Call]]:
-    """Arguments that serve for both, and the call between them that changes any key.
+def _for_two_calls(earlier: Case, keys: dict[str, bytes], placement: Placement) -> list[Value]:
+    """Arguments that serve for both, once the first one's keys are changed to `keys`.
 
     In place, the second call's input is the first one's output.
     """
-    key = (
-        {KEY: keys.randbytes(len(old))} if isinstance(old := earlier.values.get(KEY), bytes) else {}
-    )
-    arguments = earlier.changed(**key, **earlier.overwritten_inputs(placement)).arguments(placement)
+    later = earlier.changed(**keys, **earlier.overwritten_inputs(placement)).arguments(placement)
     buffers: dict[Value, Buffer] = {
         after: replace(after, content=before.content)
-        for before, after in zip(earlier.arguments(placement), arguments, strict=True)
+        for before, after in zip(earlier.arguments(placement), later, strict=True)
         if isinstance(before, Buffer) and isinstance(after, Buffer)
     }
-    rekey = [
-        Call("memcpy", [buffer, Buffer("next key", key[KEY]), len(buffer)], overwrites=buffer)
-        for buffer in buffers.values()
-        if buffer.label == KEY
-    ]
-    return [buffers.get(argument, argument) for argument in arguments], rekey
+    return [buffers.get(argument, argument) for argument in later]
+
+
+def _change_keys(buffers: list[Any], keys: list[bytes]) -> Call:
+    rows, packed = StructArray([[buffer] for buffer in buffers]), Buffer("keys", b"".join(keys))
+    arguments: list[Any] = [rows, len(keys), packed, len(keys[0])]
+    return Call("harness_scatter", arguments, overwrites=frozenset(buffers))
 
 
 def _calls(
@@ -54,9 +51,22 @@ def _calls(
 
     if not warm:
         return [replace(call([stream.arguments(placement) for stream in streams]), profiled=True)]
-    plans = [_for_two_calls(stream, keys, placement) for stream in streams]
-    whole = call([arguments for arguments, _ in plans])
-    return [whole, *(call for _, rekey in plans for call in rekey), replace(whole, profiled=True)]
+    places = {each: at for at, each in enumerate(workload.signature) if each.is_key and each.size}
+    fresh = [{key.name: keys.randbytes(key.size or 0) for key in places} for _ in streams]
+    rows = [_for_two_calls(*pair, placement) for pair in zip(streams, fresh, strict=True)]
+    rekey = [
+        _change_keys([row[at] for row in rows], [each[key.name] for each in fresh])
+        for key, at in places.items()
+    ]
+    whole = call(rows)
+    return [whole, *rekey, replace(whole, profiled=True)]
+
+
+def calls_on(case: Case, warm: bool) -> list[Call]:
+    """For a given case. They work out of place, so that a warm-up call leaves it as it was."""
+    workload, placement = case.workload, Placement(in_place=False)
+    timed = Call(workload.function, case.arguments(placement), profiled=True)
+    return [replace(timed, profiled=False)] * warm + [timed]
 
 
 @workspace.read_once

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from snowrv.measure.record import Record, verdict
 from snowrv.spec.silicon import error_of
 from snowrv.support.numbers import three_figures
+from snowrv.workloads.mixes import work_text
 
 
 def _shares(title: str, counts: Mapping[str, int]) -> Iterator[str]:
@@ -22,10 +23,9 @@ def _work(record: Record) -> str:
         return (
             f"{record.algorithm} on {record.core}{simulator}, {calls}exit code {record.exit_code}"
         )
-    streams = f"{record.streams} streams of " if record.streams > 1 else ""
     parts = [
         f"{record.algorithm}/{record.impl} on {record.core}{simulator}",
-        f"{streams}{record.bytes:,} bytes",
+        work_text(record.streams, record.bytes, record.packet_mix),
         "warm" if record.warm else "cold",
         "in place" if record.in_place else "out of place",
         f"built by {record.compiler}",
@@ -38,12 +38,14 @@ def summarise(record: Record) -> str:
     if record.cycles_per_byte is not None:
         rates += [f"{three_figures(record.cycles_per_byte)} cycles/byte"]
         rates += [f"{three_figures(record.mbit_per_s)} Mbit/s"]
+        rates += [f"{record.packets_per_s:,.0f} packets/s"] * (record.streams > 1)
     stalls = {f"stalled: {cause}": cycles for cause, cycles in record.stalls.items()}
     assumed = f"assumed: {', '.join(record.assumed)}, which {record.core} does not have"
     lines = [
         *([record.stdout.removesuffix("\n"), ""] if record.stdout else []),
         f"{_work(record)}; {verdict(record.verified)}",
         ", ".join(rates),
+        *[f"kernel: {record.impl}:{record.kernel}"] * bool(record.kernel),
         *[assumed] * bool(record.assumed),
         *filter(None, [None if record.timed_by else error_of(record.core)]),
         *(f"not as stated: {gap}" for gap in record.unexpressed),

@@ -68,7 +68,7 @@ def _call(call: Call, program: Program, image: Image, instructions_per_byte: int
         addresses = range(image.addresses[memory], image.addresses[memory] + len(memory))
         if not isinstance(memory, Buffer):
             return _region(addresses)
-        return _region(addresses, memory.writable or memory is call.overwrites, memory.blank)
+        return _region(addresses, memory.writable or memory in call.overwrites, memory.blank)
 
     memories = sorted(set(call.memory()), key=image.addresses.__getitem__)
     budget_bytes = _SETUP_BYTES + sum(_BUFFER_BYTES + len(memory) for memory in memories)

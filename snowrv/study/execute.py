@@ -102,8 +102,19 @@ def _execute(points: Sequence[Point], backend: _Backend) -> list[str | Failure]:
     return [failures.get(key) or key if isinstance(key, str) else key for key in keys]
 
 
+def _fastest(keys: list[str | Failure]) -> str | Failure:
+    """A failure stands, since that kernel might have been the fastest."""
+
+    def cycles(key: str | Failure) -> int:
+        record = isinstance(key, str) and stored(key)
+        return record.cycles if record else 0
+
+    return min(keys, key=cycles) if keys[1:] else keys[0]
+
+
 def execute(points: Sequence[Point], scheduler: str | None = None) -> list[str | Failure]:
     """For each point, its key in the cache or why it has none."""
     require_tools(points, simulators=not scheduler)
     with connect(scheduler) if scheduler else nullcontext(_ThisMachine()) as backend:
-        return _execute(points, backend)
+        keys = iter(_execute([each for point in points for each in point.each], backend))
+    return [_fastest([next(keys) for _ in point.kernel.each]) for point in points]

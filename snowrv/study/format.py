@@ -4,10 +4,11 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from snowrv.errors import unknown_name
+from snowrv.errors import BadInputError, unknown_name
 from snowrv.study.quantities import quantities
 from snowrv.support.documents import Format1, Section, Several, Values, between
 from snowrv.workloads.catalogue import catalogue
+from snowrv.workloads.mixes import weighted_sizes, weights_text
 from snowrv.workloads.programs import DEFAULT_LIMIT, names_a_file
 from snowrv.workloads.signature import MAX_BYTES
 
@@ -46,6 +47,14 @@ def _quantity(name: str) -> str:
     return name
 
 
+def _listed_sizes(mix: Any) -> Any:
+    try:
+        return list(weighted_sizes(weights_text(mix))) if isinstance(mix, dict) else mix
+    except BadInputError as error:
+        raise ValueError(str(error)) from error
+
+
+Mix = Annotated[Values[Annotated[int, between(0, MAX_BYTES)]], BeforeValidator(_listed_sizes)]
 Keyed = Annotated[dict[str, T], BeforeValidator(_dotted)]
 Setting = Annotated[Any, AfterValidator(_number)]
 Scalar = Annotated[Any, AfterValidator(_scalar)]
@@ -60,7 +69,7 @@ class Axes(Section):
     algorithm: Values[str]
     impl: Values[str] | None = None
     core: Values[str] = Field(default=["inorder"])
-    bytes: Values[Scalar] = Field(default=[1500])
+    bytes: Values[Annotated[Scalar, BeforeValidator(weights_text)]] = Field(default=[1500])
     streams: Values[int] = Field(default=[1])
     sim: Values[str] | None = None
     compiler: Values[str] | None = None
@@ -172,7 +181,7 @@ class Study(Section):
     findings: Several[str] = Field(default_factory=list)
     slow: bool = False
     recorded: bool = False
-    mixes: dict[str, Values[Annotated[int, between(0, MAX_BYTES)]]] = Field(default_factory=dict)
+    mixes: dict[str, Mix] = Field(default_factory=dict)
     programs: dict[str, WholeProgram] = Field(default_factory=dict)
     baseline: Where | None = None
     axes: Values[Axes]

@@ -38,6 +38,7 @@ def record_row(record: Record) -> dict[str, Any]:
         row |= {f"{name}_{key}": part for key, part in value.items()} if nested else {name: value}
     row |= record.provenance.model_dump(include={"elf_sha256", "core_sha256"})
     row["packet_mix"] = record.packet_mix.name if record.packet_mix else ""
+    row["kernel"] = record.kernel or ""
     row["assumed"] = " ".join(record.assumed)
     row |= record.model_dump(include=_OF_PROGRAMS, exclude_none=True)
     return row | {

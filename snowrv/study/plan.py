@@ -11,8 +11,7 @@ from typing import Any
 
 from snowrv.build.compilers import DEFAULT_COMPILER
 from snowrv.errors import BadInputError, choose
-from snowrv.measure.point import IMIX, Point
-from snowrv.measure.record import PacketMix
+from snowrv.measure.point import Point
 from snowrv.measure.recorded import RECORDED_SIMULATORS
 from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
 from snowrv.spec.core import Core
@@ -23,7 +22,8 @@ from snowrv.study.validate import AXES, SHOWN_AXES, check_selections, check_view
 from snowrv.support.documents import load
 from snowrv.support.locations import place
 from snowrv.synth.area import field_latencies
-from snowrv.workloads.catalogue import Kernel, catalogue, find_workload, implementations, kernels_of
+from snowrv.workloads.catalogue import Kernel, catalogue, find_workload, implementations, kernels_of, named_kernels
+from snowrv.workloads.mixes import PacketMix, sized
 from snowrv.workloads.programs import PROGRAM, whole_program
 
 MAX_POINTS = 100_000
@@ -114,11 +114,10 @@ class _Planner:
     found: dict[tuple[Any, ...], int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        own = {
+        self.mixes = {
             name.lower(): PacketMix(name=name, sizes=(*sizes,))
             for name, sizes in self.study.mixes.items()
         }
-        self.mixes = {IMIX.name: IMIX} | own
         self.core = cache(self._core)
 
     def _core(self, name: str, overrides: tuple[str, ...], sboxes: str | None) -> Core:
@@ -132,7 +131,7 @@ class _Planner:
 
     def _kernels(self, algorithm: str, core: Core) -> dict[str, Kernel]:
         if not (program := self.study.program(algorithm)):
-            return kernels_of(algorithm)
+            return named_kernels(algorithm)
         files = [self.folder / name for name in program.files]
         return {PROGRAM: whole_program(files, core, program.function, program.limit, algorithm)}
 
@@ -144,11 +143,8 @@ class _Planner:
         core = self.core(values["core"], overrides, values.get("sboxes"))
         kernels = self._kernels(values["algorithm"], core)
         choose("implementation", impl, {**implementations(), **kernels})
-        work: Values = {
-            key: values[key] for key in ("bytes", "streams", "warm", "in_place") if key in values
-        }
-        if not isinstance(size := work.get("bytes", 0), int) or isinstance(size, bool):
-            work["mix"] = choose("size or packet mix", str(work.pop("bytes")).lower(), self.mixes)
+        work: Values = {key: values[key] for key in ("streams", "warm", "in_place") if key in values}
+        work |= sized(values["bytes"], self.mixes) if "bytes" in values else {}
         defines = (f"-D{name}" for name in values.get("defines", ()))
         work["compiler"] = " ".join([values.get("compiler", DEFAULT_COMPILER), *defines])
         work["sim"] = values.get("sim", self.sim)

@@ -32,6 +32,7 @@ _QUANTITIES = {
     "cycles_per_byte": Quantity("cyc/B", "cycles per byte"),
     "mbit_per_s": Quantity("Mbit/s", "throughput (Mbit/s)"),
     "gbit_per_s": Quantity("Gbit/s", "throughput (Gbit/s)"),
+    "packets_per_s": Quantity("packets/s", "packets a second", _whole),
     "ipc": Quantity("IPC", "instructions per cycle"),
     "gain": Quantity("gain", "speed-up over the baseline (×)", _times),
     "cost": Quantity("cost", "cycles relative to the baseline (×)", _times),

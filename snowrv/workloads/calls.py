@@ -1,7 +1,7 @@
 """A call of a C function, and the memory that it is given."""
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 MAX_ARGUMENTS = 16  # eight in registers, and eight on the stack
@@ -62,7 +62,7 @@ class Call:
     function: str
     arguments: Sequence[Value | StructArray]
     returns: int | None = None
-    overwrites: Buffer | None = None  # one that other calls may only read
+    overwrites: Collection[Buffer] = ()  # those that other calls may only read
     shortest_vl: bool = False  # vsetvli gives the least that RVV allows, and not the most
     profiled: bool = False
     traced: Window | None = None
@@ -100,11 +100,11 @@ class Placement:
         return Buffer(label, ones, True, expected, self.output_offset, blank=True)
 
     def text(self, content: bytes, expected: bytes) -> tuple[Buffer, Buffer]:
-        """The input and the output of a cipher."""
+        """The input and the output of a cipher. The output may be the longer."""
         if self.in_place:
-            shared = Buffer("output", content, True, expected, self.input_offset)
-            return shared, shared
-        lead = len(content) - len(expected)
+            shared = content.ljust(len(expected), b"\xff")
+            return (Buffer("output", shared, True, expected, self.input_offset),) * 2
+        lead = max(0, len(content) - len(expected))
         return self.source("input", content), self.result("output", expected, lead)
 
     def locked(self, content: bytes) -> tuple[Buffer, Buffer]:

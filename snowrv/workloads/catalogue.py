@@ -1,6 +1,7 @@
 """The workloads and their kernels, from each kernels.toml: ours, and then a workspace's."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -26,13 +27,23 @@ class Kernel:
     sources: tuple[Path, ...]
     defines: tuple[str, ...]
     folders: tuple[Path, ...]  # those of its manifest and the earlier ones, which hold its headers
+    name: str | None = None  # if it is one of several that its implementation has
+    choices: tuple["Kernel", ...] = ()  # if it stands for those, of which the fastest counts
+
+    @property
+    def each(self) -> tuple["Kernel", ...]:
+        return self.choices or (self,)
+
+    @property
+    def full_impl(self) -> str:
+        return ":".join(filter(None, [self.impl, self.name]))
 
     @property
     def algorithm(self) -> str:
         return self.workload.name
 
     def __str__(self) -> str:
-        return self.algorithm + f"/{self.impl}" * (not self.workload.is_program)
+        return self.algorithm + f"/{self.full_impl}" * (not self.workload.is_program)
 
 
 @dataclass(frozen=True)
@@ -68,8 +79,16 @@ def _add_implementation(known: Catalogue, name: str, entry: Implementation | Var
 def _workload(name: str, interface: Interface, folder: Path) -> Workload:
     named = interface.reference
     reference = PythonFunction.named(named, folder, "reference") if named else None
-    function, drawn_first = interface.function or name, tuple(interface.drawn_first)
-    return Workload(name, function, interface.signature, reference, interface.open, drawn_first)
+    return Workload(
+        name,
+        interface.function or name,
+        interface.signature,
+        reference,
+        interface.open,
+        interface.open_batch,
+        tuple(interface.drawn_first),
+        tuple(interface.timed_sizes.items()),
+    )
 
 
 def _find_source(name: str, folders: tuple[Path, ...]) -> Path:
@@ -79,22 +98,34 @@ def _find_source(name: str, folders: tuple[Path, ...]) -> Path:
     raise BadInputError(f"no file {folders[-1] / name}")
 
 
+def _files_of(names: list[str], parts: dict[str, list[str]]) -> Iterator[str]:
+    """A part may use others. Within itself, its own name is a file's."""
+    for name in names:
+        others = {key: files for key, files in parts.items() if key != name}
+        yield from _files_of(parts[name], others) if name in parts else [name]
+
+
 def _kernels(
     known: Catalogue, name: str, entry: Algorithm, impl: str, folders: tuple[Path, ...]
 ) -> list[Kernel]:
     first = known.algorithms[name]
     shared = entry.shared if first is entry else [*first.shared, *entry.shared]
     defines = entry.defines if first is entry else [*entry.defines, *first.defines]
-    listed = (
-        file for part in [*shared, *entry.sources[impl]] for file in known.parts.get(part, [part])
-    )
     implementation = choose("implementation", impl, known.implementations)
-    sources = tuple(_find_source(file, folders) for file in listed)
-    kernel = Kernel(known.workloads[name], impl, implementation, sources, tuple(defines), folders)
+
+    def built_from(own: list[str]) -> Kernel:
+        listed = _files_of([*shared, *own], known.parts)
+        sources = tuple(_find_source(file, folders) for file in dict.fromkeys(listed))
+        return Kernel(known.workloads[name], impl, implementation, sources, tuple(defines), folders)
+
+    if isinstance(stated := entry.sources[impl], dict):
+        choices = tuple(replace(built_from(own), name=label) for label, own in stated.items())
+        return [replace(choices[0], name=None, choices=choices)]
+    kernel = built_from(stated)
     if not entry.functions:
         return [kernel]
     try:
-        found = re.findall(entry.functions, "".join(read(file, "text") for file in sources))
+        found = re.findall(entry.functions, "".join(read(file, "text") for file in kernel.sources))
     except re.error as error:
         raise BadInputError(f"functions is no regular expression: {error}") from error
     return [
@@ -183,10 +214,16 @@ def all_kernels() -> list[Kernel]:
     return [kernel for kernel in every if not kernel.workload.repeats]
 
 
+def named_kernels(algorithm: str) -> dict[str, Kernel]:
+    """By implementation, and as IMPL:KERNEL where one has several."""
+    kernels = kernels_of(algorithm)
+    return kernels | {each.full_impl: each for kernel in kernels.values() for each in kernel.choices}
+
+
 def find_kernel(algorithm: str, impl: str) -> Kernel:
     kernels = kernels_of(algorithm)
     if impl in implementations() and impl not in kernels:
         raise BadInputError(
             f"{algorithm} has no '{impl}' implementation. Choose from: {', '.join(kernels)}"
         )
-    return choose("implementation", impl, kernels)
+    return choose("implementation", impl, named_kernels(algorithm) if ":" in impl else kernels)

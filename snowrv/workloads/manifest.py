@@ -33,7 +33,7 @@ class Algorithm(Section):
     interface: Interface | None = None
     defines: list[str] = Field(default_factory=list)
     shared: list[str] = Field(default_factory=list)
-    sources: dict[str, list[str]]
+    sources: dict[str, list[str] | Annotated[dict[str, list[str]], Field(min_length=1)]]
     functions: str | None = None
     views: dict[str, str] = Field(default_factory=dict)
 

@@ -12,23 +12,40 @@ from snowrv.workloads.calls import MAX_ARGUMENTS
 
 MAX_BYTES = 4 << 20  # in one call, over all its streams
 MAX_STREAMS = 1024
-MESSAGE, KEY = "input", "key"  # --bytes sizes the one, and a warm-up call has another of the other
+MESSAGE = "input"  # which --bytes sizes
 
-_DECLARATION = re.compile(r"(\w+):(in|out|scratch|bytes|bits|repeats|u(?=\d))[\[(]?(\w*)[\])]?")
-_KINDS = "in[N], in[], out[N], out[NAME], uN, bytes(NAME), bits(NAME), scratch[N] or repeats(N)"
+_FORMS = {
+    "in": r"(?P<size>\d+)?",
+    "out": r"((?P<least>\d+)\.\.)?(?P<size>\d+)|(?P<of>\w+)(\+(?P<extra>\d+))?",
+    "header": r"(?P<least>\d+)\.\.(?P<size>\d+)",
+    **dict.fromkeys(["u", "scratch", "repeats"], r"(?P<size>\d+)"),
+    **dict.fromkeys(["bytes", "bits"], r"(?P<of>(?!\d+$)\w+)"),
+}
+_DECLARATION = re.compile(rf"(\w+):({'|'.join(_FORMS)})[\[(]?([\w.+]*)[\])]?")
+_KINDS = (
+    "in[N], in[], header[M..N], out[N], out[M..N], out[NAME], out[NAME+N], uN, bytes(NAME), "
+    "bits(NAME), scratch[N] or repeats(N)"
+)
 
 
 @dataclass(frozen=True)
 class Argument:
     name: str
     kind: str
-    size: int | None  # in bytes for a buffer, and in bits for a number
-    of: str | None  # the input whose length it has or gives
+    size: int | None = None  # in bytes for a buffer, and in bits for a number
+    least: int | None = None  # if its size is a range
+    of: str | None = None  # the buffer whose length it has or gives
+    extra: int = 0  # bytes beyond that length, which are a tag
 
     @property
     def is_input(self) -> bool:
         """Whether a case states it, and the reference takes it."""
-        return self.kind in ("in", "u", "bits")
+        return self.kind in ("in", "header", "u", "bits")
+
+    @property
+    def is_key(self) -> bool:
+        """A warm-up call has another."""
+        return self.kind == "in" and self.name.rpartition("_")[2] == "key"
 
     @property
     def c_type(self) -> str:
@@ -42,18 +59,22 @@ def _argument(text: Any) -> Argument:
     if not (found := _DECLARATION.fullmatch("".join(str(text).split()))):
         raise ValueError(f"must be NAME: KIND, where KIND is {_KINDS}; not {text!r:.60}")
     name, kind, detail = found.groups()
-    size = int(detail) if detail.isdecimal() else None
-    takes_size, takes_name = kind not in ("bytes", "bits"), kind in ("out", "bytes", "bits")
-    if not (takes_size if size is not None else takes_name if detail else kind == "in"):
+    if not (parts := re.fullmatch(_FORMS[kind], detail)):
         raise ValueError(f"'{text}' must have the form of {_KINDS}")
-    if (size or 0) > (most := 64 if kind == "u" else MAX_BYTES):
+    given: dict[str, Any] = {
+        key: part if key == "of" else int(part) for key, part in parts.groupdict().items() if part
+    }
+    argument = Argument(name, kind, **given)
+    if max(argument.size or 0, argument.extra) > (most := 64 if kind == "u" else MAX_BYTES):
         raise ValueError(f"'{text}' is past the limit of {most:,}")
-    return Argument(name, kind, size, detail if size is None and detail else None)
+    if (argument.least or 0) > (argument.size or 0):
+        raise ValueError(f"'{text}' must give the smaller size first")
+    return argument
 
 
 def _from_hex(text: Any) -> bytes:
     try:
-        data = text if isinstance(text, bytes) else bytes.fromhex(text)
+        data = bytes(text) if isinstance(text, bytes | bytearray) else bytes.fromhex(text)
     except (TypeError, ValueError):
         raise ValueError(f"must be a string of hex digits in pairs, not {text!r:.40}") from None
     if len(data) > MAX_BYTES:
@@ -64,9 +85,11 @@ def _from_hex(text: Any) -> bytes:
 Hex = Annotated[bytes, BeforeValidator(_from_hex)]  # a byte string in a vector file
 
 
-def of_length(size: int | None) -> AfterValidator:
+def of_length(size: int | None, least: int | None = None) -> AfterValidator:
     def check(data: bytes) -> bytes:
-        if size is not None and len(data) != size:
+        if size is not None and least is not None and not least <= len(data) <= size:
+            raise ValueError(f"must have from {least} to {size} bytes, not {len(data)}")
+        if size is not None and least is None and len(data) != size:
             raise ValueError(f"must have {size} bytes ({2 * size} hex digits), not {len(data)}")
         return data
 
@@ -84,6 +107,8 @@ class Interface(Section):
     arguments: list[Annotated[Argument, PlainValidator(_argument)]] = Field(default_factory=list)
     reference: str | None = None
     open: _Function | None = None
+    open_batch: _Function | None = None
+    timed_sizes: dict[str, _Size] = Field(default_factory=dict)
     drawn_first: list[str] = Field(default_factory=list)
     # The short form.
     key_bytes: _Size | None = None
@@ -105,15 +130,24 @@ class Interface(Section):
         if not len(by_name) == len(self.signature) <= MAX_ARGUMENTS:
             raise ValueError(f"give at most {MAX_ARGUMENTS} arguments, each with its own name")
         inputs = [name for name, argument in by_name.items() if argument.kind == "in"]
-        for name in {argument.of for argument in self.signature if argument.of} - {*inputs}:
-            raise ValueError(unknown_name("input", name, inputs))
+        ranges = {each.name: each for each in self.signature if each.least is not None}
+        for argument in (argument for argument in self.signature if argument.of):
+            if argument.of not in [*inputs, *(ranges if argument.kind == "bytes" else ())]:
+                raise ValueError(unknown_name("input", argument.of or "", inputs))
         for name in {*self.drawn_first} - by_name.keys():
             raise ValueError(unknown_name("argument", name, by_name))
+        for name, size in self.timed_sizes.items():
+            ranged = ranges.get(name)
+            if not (ranged and (ranged.least or 0) <= size <= (ranged.size or 0)):
+                raise ValueError(f"timed_sizes.{name} must be within an argument's range M..N")
         kinds = {argument.kind for argument in self.signature}
         if "repeats" not in kinds and not (self.reference and "out" in kinds):
             raise ValueError("it needs a reference and an output, so that each run can be checked")
         if "repeats" not in kinds and by_name.get(MESSAGE) != _argument(f"{MESSAGE}: in[]"):
             raise ValueError(f"it needs the argument '{MESSAGE}: in[]', whose size --bytes sets")
-        if self.open and not any(each.kind == "out" and each.size for each in self.signature):
+        tags = [each for each in self.signature if each.kind == "out" and (each.size or each.extra)]
+        if self.open and not tags:
             raise ValueError("open needs an output of fixed size, which is the tag")
+        if self.open_batch and not self.open:
+            raise ValueError("open_batch needs open")
         return self
