@@ -7,6 +7,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define NOINLINE static __attribute__((noinline))
+#define REPLACEABLE __attribute__((weak))  // an implementation may define a faster one
 #define UNROLLED _Pragma("GCC unroll 256")
 #define MAY_ALIAS __attribute__((may_alias))
 

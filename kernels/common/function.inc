@@ -1,4 +1,5 @@
 // Shared by the assembly sources.
+#pragma once
 
 #include "snow_macros.inc"
 

@@ -13,3 +13,9 @@ typedef struct {
 } group_states;
 
 INLINE size_t groups_at_once(void) { return smaller(__riscv_vsetvlmax_e32m4() / 8, MAX_GROUPS); }
+
+// How many of `count` streams can run in sets of `size`, each in registers of its own. At VLEN 128
+// there are too few registers, and one stream already keeps the vector pipe busy.
+INLINE size_t in_whole_sets(size_t count, size_t size) {
+  return __riscv_vlenb() >= PIECE_BYTES ? count / size * size : 0;
+}

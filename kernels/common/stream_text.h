@@ -3,6 +3,8 @@
 
 #include "bytes.h"
 
+enum { SORTED_AT_ONCE = 64 };
+
 typedef struct {
   const uint8_t* in;
   uint8_t* out;

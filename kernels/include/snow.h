@@ -30,6 +30,24 @@ void snow_uea2(const uint8_t key[16], uint32_t count, uint32_t bearer, uint32_t 
 void snow_uia2(const uint8_t key[16], uint32_t count, uint32_t fresh, uint32_t direction,
                const uint8_t* message, size_t bits, uint8_t mac[4]);
 
+// ---- A PDCP packet under 128-NIA1 and 128-NEA1 ----
+//
+// A packet is a header of 1 to 4 bytes, and then `bytes` of payload. Protecting it appends the MAC
+// of both, and enciphers all but the header.
+
+#define SNOW_PDCP_MAC_BYTES 4
+
+// `out` has room for the MAC too.
+void snow_pdcp_protect(const uint8_t key[16], const uint8_t integrity_key[16], uint32_t count,
+                       uint32_t bearer, uint32_t direction, size_t header_bytes, const uint8_t* in,
+                       uint8_t* out, size_t bytes);
+
+// Both buffers have room for the MAC, and `out` gets zeros there. Returns 0 if the MAC is right.
+// Otherwise returns -1, and leaves zeros for the payload too.
+int snow_pdcp_unprotect(const uint8_t key[16], const uint8_t integrity_key[16], uint32_t count,
+                        uint32_t bearer, uint32_t direction, size_t header_bytes, const uint8_t* in,
+                        uint8_t* out, size_t bytes);
+
 // ---- SNOW-V ----
 
 // Encrypts or decrypts.
@@ -58,7 +76,23 @@ int snow_snowv_gcm_open(const uint8_t key[32], const uint8_t iv[16], const uint8
                         size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes,
                         const uint8_t tag[16]);
 
-// ---- AES-256, the rival, which only `zvk` has ----
+// ---- 256-NCA4 and 256-NIA4, on SNOW 5G. No conformance is claimed for these either ----
+
+// As for SNOW-V-GCM, with a tag of 4 to 16 bytes.
+void snow_nca4_seal(const uint8_t key[32], const uint8_t iv[16], const uint8_t* aad,
+                    size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes, uint8_t* tag,
+                    size_t tag_bytes);
+int snow_nca4_open(const uint8_t key[32], const uint8_t iv[16], const uint8_t* aad,
+                   size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes,
+                   const uint8_t* tag, size_t tag_bytes);
+
+// The MAC has 4 to 16 bytes. Verifying returns 0 if it is right, and otherwise -1.
+void snow_nia4(const uint8_t key[32], const uint8_t iv[16], const uint8_t* message, size_t bytes,
+               uint8_t* mac, size_t mac_bytes);
+int snow_nia4_verify(const uint8_t key[32], const uint8_t iv[16], const uint8_t* message,
+                     size_t bytes, const uint8_t* mac, size_t mac_bytes);
+
+// ---- AES-256, the alternative, which only `zvk` has ----
 
 // Counter mode. `iv` is the first counter block. Its last 32 bits count, big-endian, and wrap.
 void snow_aes256_ctr(const uint8_t key[32], const uint8_t iv[16], const uint8_t* in, uint8_t* out,
@@ -108,12 +142,43 @@ typedef struct {
   uint8_t* tag;
 } snow_snowv_gcm_job;
 
+typedef struct {
+  const uint8_t *key, *integrity_key;
+  uint32_t count, bearer, direction;
+  size_t header_bytes;
+  const uint8_t* in;
+  uint8_t* out;
+  size_t bytes;
+} snow_pdcp_job;
+
+typedef struct {
+  const uint8_t *key, *iv, *aad;
+  size_t aad_bytes;
+  const uint8_t* in;
+  uint8_t* out;
+  size_t bytes;
+  uint8_t* tag;
+  size_t tag_bytes;
+} snow_nca4_job;
+
+typedef struct {
+  const uint8_t *key, *iv, *message;
+  size_t bytes;
+  uint8_t* mac;
+  size_t mac_bytes;
+} snow_nia4_job;
+
 void snow_uea2_batch(const snow_uea2_job* jobs, size_t count);
 void snow_uia2_batch(const snow_uia2_job* jobs, size_t count);
 void snow_snowv_batch(const snow_snowv_job* jobs, size_t count);
 void snow_snowvi_batch(const snow_snowv_job* jobs, size_t count);
 void snow_nea4_batch(const snow_snowv_job* jobs, size_t count);
 void snow_snowv_gcm_seal_batch(const snow_snowv_gcm_job* jobs, size_t count);
+void snow_nca4_seal_batch(const snow_nca4_job* jobs, size_t count);
+void snow_nia4_batch(const snow_nia4_job* jobs, size_t count);
+void snow_pdcp_protect_batch(const snow_pdcp_job* jobs, size_t count);
+// Each verdict is what snow_pdcp_unprotect would return.
+void snow_pdcp_unprotect_batch(const snow_pdcp_job* jobs, size_t count, int8_t* verdicts);
 void snow_aes256_ctr_batch(const snow_snowv_job* jobs, size_t count);
 void snow_aes256_gcm_seal_batch(const snow_snowv_gcm_job* jobs, size_t count);
 

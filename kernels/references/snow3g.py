@@ -90,3 +90,18 @@ def uia2(key: bytes, count: int, fresh: int, direction: int, data: bytes, bits: 
     for (block,) in struct.iter_unpack(">Q", message + bytes(-len(message) % 8)):
         total = times_p(total ^ block)
     return struct.pack(">I", times_q(total ^ bits) >> 32 ^ pad)
+
+
+def pdcp(
+    key: bytes,
+    integrity_key: bytes,
+    count: int,
+    bearer: int,
+    direction: int,
+    header: bytes,
+    payload: bytes,
+) -> bytes:
+    """Returns the enciphered payload and MAC."""
+    packet = header + payload
+    text = payload + uia2(integrity_key, count, bearer << 27, direction, packet, 8 * len(packet))
+    return uea2(key, count, bearer, direction, text, 8 * len(text))

@@ -1,7 +1,7 @@
-"""SNOW-V, its descendants, and SNOW-V-GCM."""
+"""SNOW-V, its descendants, SNOW-V-GCM, NCA4 and NIA4."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count, islice
 
@@ -94,3 +94,27 @@ def gcm_seal(key: bytes, iv: bytes, aad: bytes, data: bytes) -> tuple[bytes, byt
     padded = b"".join(part + bytes(-len(part) % 16) for part in (aad, ciphertext))
     lengths = struct.pack(">2Q", 8 * len(aad), 8 * len(data))
     return ciphertext, xor_bytes(ghash(hash_key, padded + lengths), mask)
+
+
+def _polyval_multiplier(block: bytes) -> Callable[[int], int]:
+    modulus, factor = 1 << 128 | 1 << 127 | 1 << 126 | 1 << 121 | 1, int.from_bytes(block, "little")
+    for _ in range(128):
+        factor = (factor ^ modulus if factor & 1 else factor) >> 1
+    return multiplier(factor, modulus)
+
+
+def nca4(key: bytes, iv: bytes, aad: bytes, data: bytes) -> tuple[bytes, bytes]:
+    """Returns the ciphertext, and the tag before it is truncated."""
+    blocks = _blocks(key, iv, bytes(16), SNOW_5G)
+    times_h, times_q = map(_polyval_multiplier, islice(blocks, 2))
+    mask, total = next(blocks), 0
+    ciphertext = _apply(blocks, data)
+    for part in (aad, ciphertext):
+        for at in range(0, len(part), 16):
+            total = times_h(total ^ int.from_bytes(part[at : at + 16], "little"))
+    total = times_q(total ^ 8 * len(data) ^ 8 * len(aad) << 64)
+    return ciphertext, xor_bytes(total.to_bytes(16, "little"), mask)
+
+
+def nia4(key: bytes, iv: bytes, data: bytes) -> bytes:
+    return nca4(key, iv, data, b"")[1]

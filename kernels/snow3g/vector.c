@@ -19,6 +19,13 @@ void snow3g_run_fsm(stretch* rows, size_t count);
 
 void snow3g_run_lfsr(uint32_t* s, size_t count);
 
+void snow3g_run_in_turn(stretch* rows, size_t count) {
+  snow3g_run_lfsr(rows->s, count);
+  snow3g_run_fsm(rows, count);
+}
+
+REPLACEABLE void snow3g_run_rows(stretch* rows, size_t count) { snow3g_run_in_turn(rows, count); }
+
 INLINE vuint32m4_t output_words(const void* context, size_t at, size_t n) {
   const stretch* const rows = context;
   const vuint32m4_t sum = __riscv_vadd(__riscv_vle32_v_u32m4(rows->s + at + 15, n),
@@ -35,8 +42,7 @@ void snow_snow3g_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t 
     const size_t count = (part + 7) / 8 * 2;
     __riscv_vse32(rows.s, __riscv_vle32_v_u32m4(c->s, 16), 16);
     rows.r1[0] = c->r1, rows.r2[0] = c->r2, rows.r1[1] = c->r2 + (c->r3 ^ c->s[5]);
-    snow3g_run_lfsr(rows.s, count);
-    snow3g_run_fsm(&rows, count);
+    snow3g_run_rows(&rows, count);
     __riscv_vse32(c->s, __riscv_vle32_v_u32m4(rows.s + count, 16), 16);
     c->r1 = rows.r1[count], c->r2 = rows.r2[count];
     c->r3 = (rows.r1[count + 1] - c->r2) ^ rows.s[count + 5];

@@ -5,8 +5,7 @@
 #include "tag.h"
 
 INLINE const uint16_t* gcm_b_low(void) {
-  _Alignas(16) static const uint16_t cells[8] = {0x6C41, 0x7865, 0x6B45, 0x2064,
-                                                 0x694A, 0x676E, 0x6854, 0x6D6F};
+  _Alignas(16) static const uint16_t cells[8] = {GCM_B_LOW};
   return cells;
 }
 

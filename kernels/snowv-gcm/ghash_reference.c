@@ -20,8 +20,8 @@ ghash_block ghash(const ghash_block* key, const ghash_span spans[GHASH_SPANS]) {
   uint64_t sum[2] = {0, 0};
   for (const ghash_span* span = spans; span != spans + GHASH_SPANS; span++) {
     for (size_t i = 0; i < span->blocks; i++) {
-      sum[0] ^= load_be64(span->bytes + 16 * i, false);
-      sum[1] ^= load_be64(span->bytes + 16 * i + 8, false);
+      sum[0] ^= ghash_half(span->bytes + 16 * i, 0);
+      sum[1] ^= ghash_half(span->bytes + 16 * i, 1);
       multiply(sum, h);
     }
   }

@@ -18,21 +18,12 @@ INLINE uint64_t spread(uint32_t half) {
   return word << 1;
 }
 
-// Folds w[2], which is 128 places above w[0], into the two words below it.
-INLINE void reduce(uint64_t w[3]) {
-  UNROLLED for (int shift = 0; shift < 8; shift++) {
-    if (!(GHASH_REDUCTION >> (7 - shift) & 1)) continue;
-    w[0] ^= w[2] >> shift;
-    if (shift > 0) w[1] ^= w[2] << (64 - shift);
-  }
-}
-
 INLINE void fill_lane_tables(uint64_t tables[4][2 * 256], const ghash_block* key, size_t n) {
   uint64_t first = swap64(key->word[0]), second = swap64(key->word[1]);
   for (size_t power = 1; power < n; power *= 2) {
     uint64_t w[4] = {spread(first >> 32), spread(first), spread(second >> 32), spread(second)};
-    reduce(w + 1);
-    reduce(w);
+    ghash_reduce(w + 1);
+    ghash_reduce(w);
     first = w[0], second = w[1];
   }
   for (int i = 0; i < 4; i++) {
@@ -45,12 +36,13 @@ INLINE void fill_lane_tables(uint64_t tables[4][2 * 256], const ghash_block* key
 void ghash_horner_in_lanes(const uint64_t* tables, uint64_t* sums, const uint64_t* blocks,
                            size_t rounds, size_t lanes);
 
-// Copies words, reversing the bytes of each.
+// Copies words, reversing the bytes of each. Reversing POLYVAL's whole blocks first would come to
+// exchanging their two words.
 INLINE void swap_words(void* to, const void* from, size_t bytes) {
   for (size_t at = 0, n; at < bytes; at += n) {
     n = smaller(bytes - at, 4 * __riscv_vsetvlmax_e8m1());
     const vuint8m4_t words = __riscv_vle8_v_u8m4((const uint8_t*)from + at, n);
-    __riscv_vse8((uint8_t*)to + at, reverse_bytes(words, 8), n);
+    __riscv_vse8((uint8_t*)to + at, permute_bytes(words, POLYVAL ? 8 : 7), n);
   }
 }
 

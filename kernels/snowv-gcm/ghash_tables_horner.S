@@ -31,7 +31,7 @@
 
 .macro fetch_index k, n
     locate  \k, \n
-    lbu     INDEX, 8 * word + 8 - (group + 1) * \n + table(SUM_AT)
+    lbu     INDEX, ((8 * word + 8 - (group + 1) * \n + table) ^ (7 * POLYVAL))(SUM_AT)
 .endm
 
 .macro form_address k, n
@@ -92,6 +92,12 @@
     .endr
 .endm
 
+// POLYVAL's blocks are reversed.
+.macro load_block
+    ld      INDEX, 8 * POLYVAL(BLOCKS)
+    ld      ADDRESS, 8 - 8 * POLYVAL(BLOCKS)
+.endm
+
 .macro horner name, n
 FUNCTION \name
     li      X, 2048                 // a load's offset reaches both halves from a table's middle
@@ -101,8 +107,11 @@ FUNCTION \name
     sh1add  a6, X, a5
     ld      W0, (SUM_AT)
     ld      W1, 8(SUM_AT)
-    ld      INDEX, (BLOCKS)
-    ld      ADDRESS, 8(BLOCKS)
+    load_block
+    .if POLYVAL                     // its sum stays big-endian, as its blocks then are
+    rev8    W0, W0
+    rev8    W1, W1
+    .endif
 1:  xor     W0, W0, INDEX
     xor     W1, W1, ADDRESS
     sd      W0, (SUM_AT)
@@ -133,13 +142,17 @@ FUNCTION \name
     add_entry 15, \n, 1, Y
 
     beqz    LEFT, 2f
-    ld      INDEX, (BLOCKS)
-    ld      ADDRESS, 8(BLOCKS)
+    load_block
 2:  reduce  W3, W1
     reduce  W2, W0, W1
+    .if POLYVAL
+    bnez    LEFT, 1b
+    .endif
     rev8    W0, W0
     rev8    W1, W1
+    .if !POLYVAL
     bnez    LEFT, 1b
+    .endif
     sd      W0, (SUM_AT)
     sd      W1, 8(SUM_AT)
     ret

@@ -3,9 +3,13 @@
 
 #include "ghash.h"
 
-// The two blocks that the cipher gives it.
+// The blocks that the cipher gives it.
 typedef struct {
-  ghash_block hash_key, tag_mask;
+  ghash_block hash_key;
+#if POLYVAL
+  ghash_block length_key;
+#endif
+  ghash_block tag_mask;
 } gcm_secrets;
 
 ghash_block gcm_tag(const gcm_secrets* drawn, const uint8_t* aad, size_t aad_bytes,

@@ -1,5 +1,4 @@
-// Chooses the SNOW-V steps that suit VLEN. Clocking both LFSRs at once takes gathers, which are
-// dear when they span two registers.
+// Chooses the SNOW-V steps that suit VLEN.
 #include <riscv_vector.h>
 
 #include "snowv.h"

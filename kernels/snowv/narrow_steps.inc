@@ -10,6 +10,17 @@
 #include "permutations.inc"
 #include "variant.h"
 
+// From VLEN 256 a block fits half a register, which a chip that charges by LMUL runs twice as fast.
+#ifdef IN_HALF_REGISTERS
+#define BLOCK_LMUL      mf2
+#define START_FUNCTION  snowv_wide_start
+#define XOR_FUNCTION    snowv_wide_xor
+#else
+#define BLOCK_LMUL      m1
+#define START_FUNCTION  snowv_narrow_start
+#define XOR_FUNCTION    snowv_narrow_xor
+#endif
+
 #define STATE       a0
 #define R1          v1
 #define R2          v2
@@ -30,7 +41,7 @@
 
 .macro load_constants
     lla         t0, .Lpermutations
-    vsetivli    zero, 16, e8, m1, ta, ma
+    vsetivli    zero, 16, e8, BLOCK_LMUL, ta, ma
     vle8.v      SIGMA, (t0)
     load_aes_constants
     li          MUL_A, SNOWV_MODULUS_A
@@ -50,7 +61,7 @@
 // Sets Z, and replaces the LFSRs' low halves with their next cells. Starts at SEW 32, ends at 8.
 .macro begin_step a_low, a_high, b_low, b_high
     .if SNOWV_ADDER_BITS == 16
-    vsetivli    zero, 8, e16, m1, ta, ma
+    vsetivli    zero, 8, e16, BLOCK_LMUL, ta, ma
     .endif
     vadd.vv     Z, R1, \b_high
     .if SNOWV_T2_CELL
@@ -63,7 +74,7 @@
 
     // v16 to v20 hold the terms of the new a cells, and v24 to v28 those of the new b cells.
     .if SNOWV_ADDER_BITS != 16
-    vsetivli    zero, 8, e16, m1, ta, ma
+    vsetivli    zero, 8, e16, BLOCK_LMUL, ta, ma
     .endif
     vsra.vi     v17, \a_low, 15
     vsra.vi     v25, \b_low, 15
@@ -95,7 +106,7 @@
     .endif
     vxor.vv     \a_low, v17, v20
     vxor.vv     \b_low, v25, v28
-    vsetivli    zero, 16, e8, m1, ta, ma
+    vsetivli    zero, 16, e8, BLOCK_LMUL, ta, ma
 .endm
 
 .macro initial_step a_low, a_high, b_low, b_high
@@ -127,9 +138,9 @@
 .endm
 
 .macro define_functions
-// void snowv_narrow_start(snow_state *state, const uint8_t key[32], const uint8_t iv[16],
+// void START_FUNCTION(snow_state *state, const uint8_t key[32], const uint8_t iv[16],
 //     const uint16_t b_low[8]);
-FUNCTION snowv_narrow_start
+FUNCTION START_FUNCTION
     load_constants
     vle8.v      KEY_LOW, (a1)
     addi        a1, a1, 16
@@ -142,7 +153,7 @@ FUNCTION snowv_narrow_start
     vmv.v.v     A_ODD, KEY_LOW
     vmv.v.v     B_ODD, KEY_HIGH
 
-    vsetivli    zero, 4, e32, m1, ta, ma
+    vsetivli    zero, 4, e32, BLOCK_LMUL, ta, ma
     begin_aes
     li          t1, 8
 1:  addi        t1, t1, -1
@@ -156,14 +167,14 @@ FUNCTION snowv_narrow_start
 
     move_state  vse32.v
     ret
-END snowv_narrow_start
+END START_FUNCTION
 
-// void snowv_narrow_xor(snow_state *state, const uint8_t *in, uint8_t *out, size_t bytes);
-FUNCTION snowv_narrow_xor
+// void XOR_FUNCTION(snow_state *state, const uint8_t *in, uint8_t *out, size_t bytes);
+FUNCTION XOR_FUNCTION
     beqz        BYTES, 2f
     load_constants
     li          BLOCK_BYTES, 16
-    vsetivli    zero, 4, e32, m1, ta, ma
+    vsetivli    zero, 4, e32, BLOCK_LMUL, ta, ma
     move_state  vle32.v
     begin_aes
 1:  keystream_step A_EVEN, A_ODD, B_EVEN, B_ODD
@@ -173,12 +184,12 @@ FUNCTION snowv_narrow_xor
 2:  ret
 
 .Llast_bytes:
-    vsetvli     zero, BYTES, e8, m1, ta, ma
+    vsetvli     zero, BYTES, e8, BLOCK_LMUL, ta, ma
     vle8.v      TEXT, (IN)
     vxor.vv     TEXT, TEXT, Z
     vse8.v      TEXT, (OUT)
     ret
-END snowv_narrow_xor
+END XOR_FUNCTION
 
     .section .rodata
     .balign 32

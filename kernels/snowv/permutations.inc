@@ -1,15 +1,19 @@
-// Gather indices for a block of sixteen bytes.
-.macro permutation expression
-    .irp index, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-    .set i, \index
-    .byte \expression
+// Gather indices, for \blocks blocks of sixteen bytes.
+#pragma once
+
+.macro permutation expression, blocks=1
+    .set position, 0
+    .rept 16 * \blocks
+    .set i, position % 16
+    .byte position - i + \expression
+    .set position, position + 1
     .endr
 .endm
 
-.macro sigma_indices
-    permutation (i % 4 * 4 + i / 4)
+.macro sigma_indices blocks=1
+    permutation (i % 4 * 4 + i / 4), \blocks
 .endm
 
-.macro shift_rows_indices
-    permutation (5 * i % 16)
+.macro shift_rows_indices blocks=1
+    permutation (5 * i % 16), \blocks
 .endm

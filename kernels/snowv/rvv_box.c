@@ -1,4 +1,4 @@
-// The S-box that rvv_rounds.inc reads.
+// The S-box that the rounds on plain RVV read.
 #include <stdint.h>
 
 #include "snow_tables.h"

@@ -5,12 +5,12 @@
 #define SWAP_HALVES  v22
 #define SUBSTITUTED1 v29
 #define SUBSTITUTED2 v30
-#include "rvv_rounds.inc"
+#include "rvv_narrow_rounds.inc"
 
 .macro begin_aes
-    vsetivli    zero, 16, e8, m1, ta, ma
+    vsetivli    zero, 16, e8, BLOCK_LMUL, ta, ma
     look_up     R1, R2
-    vsetivli    zero, 4, e32, m1, ta, ma
+    vsetivli    zero, 4, e32, BLOCK_LMUL, ta, ma
 .endm
 
 .macro permute
@@ -19,7 +19,7 @@
 
 .macro end_step
     mix_columns R1, R2, R3
-    vsetivli    zero, 4, e32, m1, ta, ma
+    vsetivli    zero, 4, e32, BLOCK_LMUL, ta, ma
 .endm
 
 define_functions

@@ -1,4 +1,11 @@
-// A step of SNOW-V on Xsnowv.
+// Steps of SNOW-V on Xsnowv. A stream is four groups:
+//
+//     fsm: R1 R2    old: the same, one step earlier    lo: a0..a7 b0..b7    hi: the other cells
+//
+// After a step `old` is the current FSM, and `lo` holds the high cells.
+#pragma once
+
+#include "common/function.inc"
 #include "variant.h"
 
 .macro update_fsm fsm, old, lo, hi
@@ -9,22 +16,25 @@
     .endif
 .endm
 
-// XORs a block of keystream into one half of \text. Afterwards \old is the current FSM, and \lo
-// holds the high cells.
-.macro step text, half, fsm, old, lo, hi
-    update_fsm      \fsm, \old, \lo, \hi
+.macro update_lfsr lo, hi
     snow.vsvlfsr.vv \lo, \lo, \hi, SNOWV_VARIANT
+.endm
+
+// XORs a block of keystream into one half of \text.
+.macro add_keystream text, half, fsm, hi
     snow.vsvxor.vv  \text, \fsm, \hi, \half, SNOWV_VARIANT
 .endm
 
-// The keystream goes into the new a cells. The keys are zero but for R1's half of each group.
-.macro initialise fsm, old, lo, hi, key_low, key_high
-    .rept 7
-    step        \lo, 0, \fsm, \old, \lo, \hi
-    step        \hi, 0, \old, \fsm, \hi, \lo
-    .endr
-    step        \lo, 0, \fsm, \old, \lo, \hi
-    vxor.vv     \old, \old, \key_low
-    step        \hi, 0, \old, \fsm, \hi, \lo
-    vxor.vv     \fsm, \fsm, \key_high
+.macro step text, half, fsm, old, lo, hi
+    update_fsm      \fsm, \old, \lo, \hi
+    update_lfsr     \lo, \hi
+    add_keystream   \text, \half, \fsm, \hi
+.endm
+
+// Two steps, which encrypt a piece of 32 bytes.
+.macro encrypt text, fsm, old, lo, hi
+    step            \text, 0, \fsm, \old, \lo, \hi
+    update_fsm      \old, \fsm, \hi, \lo
+    add_keystream   \text, 1, \old, \lo
+    update_lfsr     \hi, \lo
 .endm

@@ -1,143 +1,153 @@
-// SNOW-V with both LFSRs clocked at once. Needs V.
+// One stream of SNOW-V with both LFSRs in one register, and both AES rounds. Needs V and VLEN 256
+// or more, and suits a core whose gathers cost no more from two registers than from one.
 //
-// LO is a0..a7 and b0..b7, and HI the other cells. The AES rounds work in place, so the FSM's
-// registers change names at each step, and come round after three. The includer supplies the rounds
-// as five macros, defines LOOK_UPS_HOLD_THE_PORT, and then uses define_functions:
+// `lo` is a0..a7 and b0..b7, and `hi` the other cells. `fsm` is R1 and R2, and `rounds` is R2 and
+// R3. Each pair swaps names at each step. The includer supplies two macros, and then uses
+// define_functions:
 //
-//     load_aes_constants     at SEW 8
-//     begin_aes r1, r2       when R1 or R2 has been set from outside; at SEW 8
-//     rounds_on_words r1, r2 may replace each with its AES round; at SEW 32
-//     permute r1, r2, r3     sets \r3 to sigma of SUM; at SEW 8
-//     end_step r1, r2, r3    finishes the rounds; at SEW 8
-#include "common/function.inc"
+//     load_round_constants
+//     rounds part, fsm, spare     parts 1 to 8 replace \fsm with its AES round; 6 and 7 may use v0
+#include "lazy_vtype.inc"
 #include "permutations.inc"
-#include "variant.h"
 
 #define STATE       a0
-#define LO          v2
-#define HI          v4
-#define MODULI      v6
-#define HALF_MODULI v8
-#define FROM_LO     v10     // gather indices for the tapped cells; one beyond the group gives zero
-#define FROM_HI     v12
-#define OTHER       v14     // gather indices for the other LFSR
-#define SIGMA       v1
-#define T1          v16
-#define Z           v28
-#define SUM         v29
-#define TEXT        v30
-#define FSM_0       v25, v26, v27       // R1, R2, R3
-#define FSM_1       v27, v25, v26
-#define FSM_2       v26, v27, v25
+#define Z           v1
+#define SWAP        v9      // gather indices that exchange the halves
+#define MODULI      v11
+#define HALF_MODULI v13
+#define NEXT_FSM    v14     // gather indices: sigma of the sum's high half, and the first round
+#define TEXT        v17
+#define TAPS        v18
+#define HALVED      v19
 
-.macro bytes
-    vsetivli    zero, 16, e8, m1, ta, ma
+// lo and hi; each with its halves exchanged; the indices of the tapped cells; and fsm and rounds,
+// each with the register after it.
+#define EVEN        v2, v3, v20, v21, v10, v4, v5, v6, v7
+#define ODD         v3, v2, v21, v20, v12, v6, v7, v4, v5
+
+.macro first_half tail=ta
+    vsetivli    zero, 16, e8, m1, \tail, ma
+    forget_vtype
 .endm
 
-.macro cells
-    vsetivli    zero, 16, e16, m2, ta, ma
+// Some indices reach into a second register, and so depend on VLEN.
+.macro load_constants
+    li          t0, 32
+    set_counts  t0
+    load_round_constants
+    lla         t0, .Lconstants
+    cells
+    .irp register, MODULI, HALF_MODULI, SWAP, v10, v12, NEXT_FSM, TAPS
+    vle16.v     \register, (t0)
+    addi        t0, t0, 32
+    .endr
+    csrr        t0, vlenb
+    srli        t1, t0, 1
+    vmacc.vx    v10, t1, v12
+    vmacc.vx    NEXT_FSM, t0, TAPS
+    vxor.vx     v12, v10, t1
 .endm
 
-.macro words
-    vsetivli    zero, 4, e32, m1, ta, ma
-.endm
-
-// Loads or stores registers from t0, 32 bytes apart.
-.macro move_rows op, registers:vararg
-    .irp register, \registers
-    \op         \register, (t0)
+.macro move_state instruction
+    mv          t0, STATE
+    cells
+    .irp register, v2, v3, v4, v6
+    \instruction \register, (t0)
     addi        t0, t0, 32
     .endr
 .endm
 
-.macro load_constants
-    lla         t0, .Lconstants
+.macro exchange_halves
     cells
-    move_rows   vle16.v, MODULI, HALF_MODULI, FROM_LO, FROM_HI, OTHER
-    bytes
-    vle8.v      SIGMA, (t0)
-    load_aes_constants
+    vrgather.vv v20, v2, SWAP
+    vrgather.vv v21, v3, SWAP
 .endm
 
-.macro move_state lfsr_op, fsm_op, r1, r2, r3
-    mv          t0, STATE
-    cells
-    move_rows   \lfsr_op, LO, HI
-    bytes
-    move_rows   \fsm_op, \r1, \r2, \r3
-.endm
-
-.macro take_t1 hi
-    vsetivli    zero, 16, e8, m2, ta, ma
-    vslidedown.vi T1, \hi, 16
-.endm
-
-.macro adders
-    .if SNOWV_ADDER_BITS == 16
-    vsetivli    zero, 8, e16, m1, ta, ma
-    .else
-    words
-    .endif
-.endm
-
-// Sets Z, or with \text XORs it in too.
-.macro clock_fsm lo, hi, r1, r2, r3, text
+// Sets Z, and runs \use_z once that is ready.
+.macro step use_z, lo, hi, other_lo, other_hi, tapped, fsm, sum, rounds, spare
+    rounds      1, \fsm, \spare
+    cells_of_pair
+    vrgather.vv TAPS, v2, \tapped
     adders
     .if SNOWV_T2_CELL
-    vxor.vv     SUM, \r3, \hi
+    vxor.vv     \sum, \rounds, \other_hi
     .else
-    vxor.vv     SUM, \r3, \lo
+    vxor.vv     \sum, \rounds, \other_lo
     .endif
-    vadd.vv     Z, \r1, T1
-    vadd.vv     SUM, SUM, \r2
-    vxor.vv     Z, Z, \r2
-    rounds_on_words \r1, \r2
-    .ifnb \text
-    vxor.vv     Z, Z, \text
-    .endif
-.endm
-
-// Replaces \lo with the next cells, and takes their T1.
-.macro clock_lfsr lo, hi
+    vadd.vv     Z, \fsm, \other_hi
+    vadd.vv     \sum, \sum, \fsm
+    vxor.vv     Z, Z, \rounds
     cells
-    vrgather.vv v18, \lo, FROM_LO
-    vrgather.vv v20, \hi, FROM_HI
-    vrgather.vv v22, \lo, OTHER
-    vsra.vi     T1, \lo, 15
+    vmsle.vi    v0, \lo, -1
+    rounds      2, \fsm, \spare
+    cells
     vadd.vv     \lo, \lo, \lo
-    vxor.vv     v18, v18, v20
-    vand.vv     T1, T1, MODULI          // what multiplication by x adds
+    vxor.vv     TAPS, TAPS, \other_lo
+    rounds      3, \fsm, \spare
+    cells
+    vxor.vv     \lo, \lo, MODULI, v0.t
+    start_division \hi
+    rounds      4, \fsm, \spare
+    \use_z      \lo
+    finish_division \hi
+    rounds      5, \fsm, \spare
+    any_width
+    vxor.vv     \lo, \lo, TAPS
+    rounds      6, \fsm, \spare
+    add_division \lo
+    rounds      7, \fsm, \spare
+    cells
+    vrgather.vv \other_lo, \lo, SWAP
+    rounds      8, \fsm, \spare
+    bytes_of_pair
+    vrgather.vv \rounds, \fsm, NEXT_FSM
+.endm
+
+// These add the high cells divided by x.
+.macro start_division hi
     .if SNOWV_DIVIDES
-    vand.vi     v20, \hi, 1
-    vxor.vv     \lo, \lo, v22
-    vmul.vv     v20, v20, HALF_MODULI   // what division by x adds
-    vsrl.vi     v22, \hi, 1
-    vxor.vv     v18, v18, T1
-    vxor.vv     \lo, \lo, v20
-    vxor.vv     v18, v18, v22
-    .else
-    vxor.vv     \lo, \lo, v22
-    vxor.vv     v18, v18, T1
+#ifdef __riscv_zvbb
+    vror.vi     HALVED, \hi, 1
+#else
+    vand.vi     HALVED, \hi, 1
+#endif
     .endif
-    vxor.vv     \lo, \lo, v18
 .endm
 
-.macro initial_step lo, hi, r1, r2, r3
-    clock_fsm   \lo, \hi, \r1, \r2, \r3
-    clock_lfsr  \lo, \hi
-    vsetivli    zero, 16, e8, m1, tu, ma
-    vxor.vv     \lo, \lo, Z
-    bytes
-    permute     \r1, \r2, \r3
-    end_step    \r1, \r2, \r3
-    take_t1     \lo
+.macro finish_division hi
+    .if SNOWV_DIVIDES
+    cells
+#ifdef __riscv_zvbb
+    vmsle.vi    v0, HALVED, -1
+#else
+    vmul.vv     HALVED, HALVED, HALF_MODULI
+    vsrl.vi     Z, \hi, 1
+#endif
+    .endif
 .endm
 
-.macro add_key r1, offset
-    bytes
+.macro add_division lo
+    .if SNOWV_DIVIDES
+    cells
+#ifdef __riscv_zvbb
+    vxor.vv     HALVED, HALVED, HALF_MODULI, v0.t
+#else
+    vxor.vv     HALVED, HALVED, Z
+#endif
+    vxor.vv     \lo, \lo, HALVED
+    .endif
+.endm
+
+.macro feed_back lo
+    first_half  tu
+    vxor.vv     TAPS, TAPS, Z
+.endm
+
+.macro add_key fsm, offset
+    first_half  tu
     addi        t0, a1, \offset
     vle8.v      TEXT, (t0)
-    vxor.vv     \r1, \r1, TEXT
+    vxor.vv     \fsm, \fsm, TEXT
 .endm
 
 #define IN          a1
@@ -145,55 +155,44 @@
 #define BYTES       a3
 #define BLOCK_BYTES a4
 
-// Starts and ends at SEW 8.
-.macro keystream_step lo, hi, r1, r2, r3
-    bgeu        BYTES, BLOCK_BYTES, 1f
-    adders
-    vadd.vv     Z, \r1, T1
-    vxor.vv     Z, Z, \r2
-    j           .Llast_bytes
-1:  .if LOOK_UPS_HOLD_THE_PORT
-    clock_fsm   \lo, \hi, \r1, \r2, \r3
-    clock_lfsr  \lo, \hi
-    bytes
-    vle8.v      TEXT, (IN)
-    permute     \r1, \r2, \r3
-    vxor.vv     Z, Z, TEXT
-    addi        IN, IN, 16
+.macro encrypt lo
+    first_half
+    vxor.vv     TEXT, TEXT, Z
     addi        BYTES, BYTES, -16
-    .else
-    vle8.v      TEXT, (IN)
-    clock_fsm   \lo, \hi, \r1, \r2, \r3, TEXT
+.endm
+
+// Starts and ends at vl = 16, with a block loaded.
+.macro keystream_step names:vararg
+    step        encrypt, \names
+    first_half
+    vse8.v      TEXT, (OUT)
     addi        IN, IN, 16
-    addi        BYTES, BYTES, -16
-    clock_lfsr  \lo, \hi
-    bytes
-    permute     \r1, \r2, \r3
-    .endif
-    vse8.v      Z, (OUT)
-    end_step    \r1, \r2, \r3
-    take_t1     \lo
     addi        OUT, OUT, 16
 .endm
 
-// Two steps from the names \r1, \r2 and \r3.
-.macro keystream_pair r1, r2, r3
-    keystream_step LO, HI, \r1, \r2, \r3
-    keystream_step HI, LO, \r3, \r1, \r2
-    bnez        BYTES, 2f
-    move_state  vse16.v, vse8.v, \r2, \r3, \r1
+.macro last_bytes lo, hi, other_lo, other_hi, tapped, fsm, sum, rounds, spare
+    forget_vtype
+    adders
+    vadd.vv     Z, \fsm, \other_hi
+    vsetvli     zero, BYTES, e8, m1, ta, ma
+    vle8.v      TEXT, (IN)
+    vxor.vv     Z, Z, \rounds
+    vxor.vv     TEXT, TEXT, Z
+    vse8.v      TEXT, (OUT)
     ret
-2:
 .endm
 
-// Indices of the cells \tap on from each of an LFSR's eight, in the group that starts at cell \from.
-.macro tapped lfsr, tap, from
-    .irp i, 0, 1, 2, 3, 4, 5, 6, 7
-    .if (\i + \tap) / 8 * 8 == \from
-    .half 8 * \lfsr + (\i + \tap) % 8
+// Cell i of each LFSR takes in cell i + tap. This is \part of that index, in lo and hi together.
+.macro tapped part
+    .irp lfsr, 0, 1
+    .irp cell, 0, 1, 2, 3, 4, 5, 6, 7
+    .set source, \cell + SNOWV_TAP_A * (1 - \lfsr) + SNOWV_TAP_B * \lfsr
+    .ifc \part,register
+    .half source / 8
     .else
-    .half 0xFFFF
+    .half 8 * \lfsr + source % 8
     .endif
+    .endr
     .endr
 .endm
 
@@ -201,56 +200,46 @@
 // void snowv_wide_start(snow_state *state, const uint8_t key[32], const uint8_t iv[16],
 //     const uint16_t b_low[8]);
 FUNCTION snowv_wide_start
+    first_half
+    vle8.v      v2, (a2)
+    vle8.v      v5, (a3)
     load_constants
-    vle8.v      LO, (a2)
-    vle8.v      v18, (a3)
-    .irp r, FSM_0
-    vmv.v.i     \r, 0
-    .endr
-    li          t0, 32
-    vsetvli     zero, t0, e8, m2, ta, ma
-    vle8.v      HI, (a1)
-    vslideup.vi LO, v18, 16
     bytes
-    begin_aes   v25, v26
-    take_t1     HI
-
-    li          t1, 3
-1:  initial_step LO, HI, FSM_0
-    initial_step HI, LO, FSM_1
-    initial_step LO, HI, FSM_2
+    vle8.v      v3, (a1)
+    vslideup.vi v2, v5, 16
+    vmv.v.i     v4, 0
+    vmv.v.i     v6, 0
+    exchange_halves
+    li          t1, 8
+    forget_vtype
+1:  step        feed_back, EVEN
     addi        t1, t1, -1
     bnez        t1, 2f
-    add_key     v25, 0
-    begin_aes   v25, v26
-2:  initial_step HI, LO, FSM_0
-    beqz        t1, 3f
-    initial_step LO, HI, FSM_1
-    initial_step HI, LO, FSM_2
-    j           1b
-3:  add_key     v27, 16
-    move_state  vse16.v, vse8.v, FSM_1
+    add_key     v6, 0
+2:  step        feed_back, ODD
+    bnez        t1, 1b
+    add_key     v4, 16
+    move_state  vse16.v
     ret
 END snowv_wide_start
 
 // void snowv_wide_xor(snow_state *state, const uint8_t *in, uint8_t *out, size_t bytes);
 FUNCTION snowv_wide_xor
     load_constants
-    move_state  vle16.v, vle8.v, FSM_0
-    begin_aes   v25, v26
+    move_state  vle16.v
     li          BLOCK_BYTES, 16
-    take_t1     HI
-3:  keystream_pair FSM_0
-    keystream_pair FSM_2
-    keystream_pair FSM_1
-    j           3b
-
-.Llast_bytes:
-    vsetvli     zero, BYTES, e8, m1, ta, ma
+    exchange_halves
+    first_half
+    bltu        BYTES, BLOCK_BYTES, 2f
+1:  vle8.v      TEXT, (IN)
+    keystream_step EVEN
+    bltu        BYTES, BLOCK_BYTES, 3f
     vle8.v      TEXT, (IN)
-    vxor.vv     TEXT, TEXT, Z
-    vse8.v      TEXT, (OUT)
-    ret
+    keystream_step ODD
+    bgeu        BYTES, BLOCK_BYTES, 1b
+2:  move_state  vse16.v
+    last_bytes  EVEN
+3:  last_bytes  ODD
 END snowv_wide_xor
 
     .section .rodata
@@ -258,13 +247,13 @@ END snowv_wide_xor
 .Lconstants:
     .fill 8, 2, SNOWV_MODULUS_A & 0xFFFF
     .fill 8, 2, SNOWV_MODULUS_B & 0xFFFF
-    .fill 8, 2, SNOWV_MODULUS_A >> 1
-    .fill 8, 2, SNOWV_MODULUS_B >> 1
-    .irp from, 0, 8
-    tapped 0, SNOWV_TAP_A, \from
-    tapped 1, SNOWV_TAP_B, \from
-    .endr
-    tapped 1, 0, 0
-    tapped 0, 0, 0
-    sigma_indices
+    .fill 8, 2, (SNOWV_MODULUS_A >> 1) ^ ROTATED_BIT
+    .fill 8, 2, (SNOWV_MODULUS_B >> 1) ^ ROTATED_BIT
+    .half 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7
+    tapped cell
+    tapped register
+    permutation (16 + i % 4 * 4 + i / 4)
+    permutation i
+    .fill 16, 1, 1
+    .fill 16, 1, 0
 .endm

@@ -17,7 +17,7 @@
 .endm
 
 .macro end_step
-    vsetivli    zero, 4, e32, m1, ta, ma
+    vsetivli    zero, 4, e32, BLOCK_LMUL, ta, ma
     vaesem.vv   R3, ZEROS
     vaesem.vv   R2, ZEROS
 .endm

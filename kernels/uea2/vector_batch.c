@@ -4,12 +4,7 @@
 #include "snow3g/vector_lanes.h"
 #include "uea2.h"
 
-// Without the AES round, four lanes are slower than four calls.
-#ifdef __riscv_zvkned
-enum { FEWEST = FEWEST_LANES };
-#else
-enum { FEWEST = FEWEST_LANES + 1 };
-#endif
+enum { INITIAL_BYTES = 4 * 33 };
 
 INLINE vuint32m4_t stored_words(const void* words, size_t at, size_t count) {
   return __riscv_vle32_v_u32m4((const uint32_t*)words + at, count);
@@ -37,14 +32,22 @@ NOINLINE void together(const stream_text* texts, size_t lanes) {
 }
 
 void snow_uea2_batch(const snow_uea2_job* jobs, size_t count) {
-  for (size_t n; (n = smaller(count, lanes_at_once())) >= FEWEST; jobs += n, count -= n) {
-    stream_text texts[MAX_LANES];
+  for (size_t n; (n = smaller(count, SORTED_AT_ONCE)); jobs += n, count -= n) {
+    stream_text texts[SORTED_AT_ONCE];
     for (size_t i = 0; i < n; i++) {
       insert_by_length(texts, i,
                        (stream_text){jobs[i].in, jobs[i].out, uea2_bytes(jobs[i].bits), jobs + i});
     }
-    together(texts, n);
+    for (size_t i = 0, lanes; i < n; i += lanes) {
+      lanes = smaller(n - i, lanes_at_once());
+      // Lanes gain nothing once fewer than FEWEST_LANES of them have text left.
+      if (lanes < FEWEST_LANES || texts[i].bytes > texts[i + FEWEST_LANES - 1].bytes * 5 / 4 + INITIAL_BYTES) {
+        lanes = 1;
+        uea2_alone(texts[i].job);
+      } else {
+        together(texts + i, lanes);
+      }
+    }
     for (size_t i = 0; i < n; i++) uea2_clear_spare_bits(jobs[i].out, jobs[i].bits);
   }
-  for (size_t i = 0; i < count; i++) uea2_alone(jobs + i);
 }

@@ -23,6 +23,34 @@
     vluxei8.v   SUBSTITUTED2, (BOX), \r2
 .endm
 
+#ifdef ROTATE_BY_SHIFTS
+.macro rotate_columns x, y, from_x, from_y, bits
+    vsetivli    zero, 4, e32, BLOCK_LMUL, ta, ma
+    vsrl.vi     \x, \from_x, \bits
+    vsrl.vi     \y, \from_y, \bits
+    vsll.vi     NEXT_ROWS, \from_x, 32 - \bits
+    vsll.vi     SWAP_HALVES, \from_y, 32 - \bits
+    vor.vv      \x, \x, NEXT_ROWS
+    vor.vv      \y, \y, SWAP_HALVES
+    vsetivli    zero, 16, e8, BLOCK_LMUL, ta, ma
+.endm
+
+.macro shift_rows r1, r2, r3
+    vrgather.vv \r1, SUM, SIGMA
+    vrgather.vv v16, SUBSTITUTED1, SHIFT_ROWS
+    vrgather.vv v18, SUBSTITUTED2, SHIFT_ROWS
+    rotate_columns \r2, \r3, v16, v18, 8
+.endm
+
+.macro swap_halves
+    rotate_columns v17, v19, v16, v18, 16
+.endm
+#else
+.macro swap_halves
+    vrgather.vv v17, v16, SWAP_HALVES
+    vrgather.vv v19, v18, SWAP_HALVES
+.endm
+
 .macro shift_rows r1, r2, r3
     vrgather.vv \r1, SUM, SIGMA
     vrgather.vv v16, SUBSTITUTED1, SHIFT_ROWS
@@ -30,14 +58,14 @@
     vrgather.vv v18, SUBSTITUTED2, SHIFT_ROWS
     vrgather.vv \r3, SUBSTITUTED2, NEXT_ROWS
 .endm
+#endif
 
 // With p = row ^ next row, MixColumns is next row ^ 2p ^ (p from two rows on).
 .macro mix_columns r1, r2, r3
     vluxei8.v   SUBSTITUTED1, (BOX), \r1
     vxor.vv     v16, v16, \r2
     vxor.vv     v18, v18, \r3
-    vrgather.vv v17, v16, SWAP_HALVES
-    vrgather.vv v19, v18, SWAP_HALVES
+    swap_halves
     vsra.vi     SUM, v16, 7
     vsra.vi     SUBSTITUTED2, v18, 7
     vadd.vv     v16, v16, v16

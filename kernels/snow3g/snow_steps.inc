@@ -1,0 +1,147 @@
+// SNOW 3G on Xsnow3g, eight clocks at once. Needs V, Zbb, Zvbb and Xsnow3g.
+//
+// A stream is three groups: `lo` is the cells s0..s7, `hi` is s8..s15, and `fsm` is R1, R2 and R3.
+// Eight clocks give a piece of 32 bytes. The macros take 32 in PIECE.
+#pragma once
+
+#include "common/group_width.inc"
+
+#define PIECE           t6
+
+// Constants for loading a key and an IV.
+#define TWICE_REVERSED  v22
+#define INVERTED        v24
+#define COUNT_CELLS     v26
+#define FRESH_CELLS     v28
+#define DIRECTION_BITS  v30
+
+    .section .rodata.snow3g_loading, "a"
+    .balign 32
+.Lloading_constants:
+    .rept 2                             // reversing the key's bytes gives k0 to k3
+    .byte 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0
+    .endr
+    .word -1, -1, -1, -1, 0, 0, 0, 0
+    .word 0, 1, 0, 0, 1, 0, 0, 0        // s9 and s12
+    .word 0, 0, 1, 0, 0, 0, 0, 1        // s10 and s15
+    .word 0, 0, 0, 0, 1 << 31, 0, 0, 1 << 15
+
+.macro load_constants
+    lla         t0, .Lloading_constants
+    li          PIECE, PIECE_BYTES
+    bytes       PIECE
+    move_groups vle8.v, TWICE_REVERSED, INVERTED, COUNT_CELLS, FRESH_CELLS, DIRECTION_BITS
+.endm
+
+// The word of UEA2's IV that stands where UIA2's has FRESH. It replaces \bearer.
+.macro uea2_fresh bearer, direction
+    slli        t0, \direction, 31
+    slli        \bearer, \bearer, 27
+    srliw       t0, t0, 5
+    or          \bearer, \bearer, t0
+.endm
+
+// Loading takes three steps, so that several streams can share their waits. Before the first, \fsm
+// holds the key gathered by TWICE_REVERSED.
+.macro place_key lo, hi, fsm, count
+    vmul.vx     \hi, COUNT_CELLS, \count
+    vxor.vv     \lo, \fsm, INVERTED
+    vandn.vv    \fsm, \fsm, INVERTED
+.endm
+
+.macro place_fresh hi, fresh
+    vmacc.vx    \hi, \fresh, FRESH_CELLS
+.endm
+
+.macro place_iv lo, hi
+    vxor.vv     \hi, \hi, \lo
+.endm
+
+// What UIA2 adds to \hi for its direction.
+.macro direction_bits bits, direction
+    andi        t0, \direction, 1
+    vmul.vx     \bits, DIRECTION_BITS, t0
+.endm
+
+// Eight initial clocks. Afterwards \lo holds the high cells, and \next the FSM.
+.macro initial_clocks lo, hi, fsm, next
+    snow.v3ginit.vv \lo, \hi, \fsm
+    snow.v3gfsm.vv  \next, \fsm, \hi
+.endm
+
+// All 32. The next clock is the discarded one, which snow.v3gz.vv skips.
+.macro initialise lo, hi, fsm
+    .rept 2
+    initial_clocks \lo, \hi, \fsm, \fsm
+    initial_clocks \hi, \lo, \fsm, \fsm
+    .endr
+.endm
+
+// One stream, whose FSM's nine cycles set the pace. All else happens in their shadow.
+
+#define LO          v2
+#define HI          v4
+#define FSM         v6
+#define NEXT        v8
+#define Z0          v10
+#define Z1          v12
+#define TEXT        v14
+
+// Starts the keystream in \z, which holds a copy of \lo. Afterwards \lo holds the high cells.
+.macro generate z, lo, hi, fsm
+    snow.v3glfsr.vv \lo, \lo, \hi
+    snow.v3gz.vv \z, \hi, \fsm
+.endm
+
+.macro first_piece
+    vmv.v.v     Z0, LO
+    snow.v3gfsm.vv NEXT, FSM, HI
+    generate    Z0, LO, HI, FSM
+.endm
+
+// Applies \ready to a whole piece, while the eight clocks after it begin.
+.macro piece in, out, meanwhile, ready, z, lo, hi, fsm, next
+    snow.v3gfsm.vv \next, \fsm, \hi
+    bytes       PIECE
+    vle8.v      TEXT, (\in)
+    words
+    generate    \z, \lo, \hi, \fsm
+    bytes       PIECE
+    .ifnc \in,\out
+    addi        \in, \in, PIECE_BYTES
+    .endif
+    \meanwhile
+    vxor.vv     TEXT, TEXT, \ready
+    vmv.v.v     \ready, \hi
+    vse8.v      TEXT, (\out)
+    addi        \out, \out, PIECE_BYTES
+    words
+.endm
+
+.macro last_piece in, out, last, z
+    sub         t0, \last, \out
+    addi        t0, t0, PIECE_BYTES
+    bytes       t0
+    vle8.v      TEXT, (\in)
+    vxor.vv     TEXT, TEXT, \z
+.endm
+
+// Follows first_piece. \last is the end of the output, less one piece, and may be negative. Before
+// each store it runs the macro \meanwhile, on bytes. If the pieces are even it runs \keep_state.
+.macro encrypt_rest in, out, last, meanwhile, keep_state
+    vmv.v.v     Z1, HI
+    bge         \out, \last, .Lodd\@
+.Lpieces\@:
+    piece       \in, \out, \meanwhile, Z0, Z1, HI, LO, NEXT, FSM
+    bge         \out, \last, .Leven\@
+    piece       \in, \out, \meanwhile, Z1, Z0, LO, HI, FSM, NEXT
+    blt         \out, \last, .Lpieces\@
+.Lodd\@:
+    last_piece  \in, \out, \last, Z0
+    j           .Lstore\@
+.Leven\@:
+    \keep_state
+    last_piece  \in, \out, \last, Z1
+.Lstore\@:
+    vse8.v      TEXT, (\out)
+.endm

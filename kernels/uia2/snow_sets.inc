@@ -1,0 +1,126 @@
+// UIA2 on Xsnow3g, in sets of four packets.
+//
+// Besides a job's layout, the includer defines these for job \n, in the stream's registers x and y:
+//
+//     make_fresh x                                from the word after the count
+//     fetch_length n, x, y;  find_length x, y     which together leave bits in BITS and bytes in x
+//     fetch_mac n, x, y;  find_mac x, y           which together leave its address in x
+//     load_message n, x
+//     clear_spare place                           if a length may have spare bits
+#include "snow3g/snow_sets.inc"
+#include "snow_hash.inc"
+
+#define END_OF_JOBS a1
+#define BITS        a2
+#define TAIL        a3
+#define ZEROS       v27
+
+// The frame has the rows, then each message's first piece of keystream, and then their lengths.
+#define PIECES      (SET * ROW_BYTES)
+#define BIT_COUNTS  (PIECES + SET * PIECE_BYTES)
+#define FRAME       (BIT_COUNTS + SET * 8)
+
+.macro place_direction n, fresh, direction, lo, hi, fsm, bits, unused:vararg
+    vxor.vv     \lo, \fsm, INVERTED
+    andi        \direction, \direction, 1
+    vandn.vv    \fsm, \fsm, INVERTED
+    make_fresh  \fresh
+    vmul.vx     \bits, DIRECTION_BITS, \direction
+    addi        t0, sp, ROW_BYTES * \n
+    place_fresh \hi, \fresh
+    vse32.v     ZEROS, (t0)
+.endm
+
+.macro add_key n, x, y, lo, hi, fsm, bits, unused:vararg
+    vxor.vv     \bits, \bits, \lo
+    fetch_length \n, \x, \y
+.endm
+
+.macro finish_iv n, x, y, lo, hi, fsm, bits, unused:vararg
+    addi        t0, sp, ROW_BYTES * \n + PIECE_BYTES
+    place_iv    \bits, \hi
+    vse32.v     ZEROS, (t0)
+.endm
+
+// A round of initial clocks for all four, while this one's tail goes to its row. It leaves where
+// that is in \place, and the bytes before it in \head.
+.macro initial_round n, place, head, unused:vararg
+    load_message \n, TAIL
+    find_length \place, \head
+    split_message \place, \head, next_clock
+    next_clock; add TAIL, TAIL, \head
+    vsetvli zero, t0, e8, m2, ta, ma; neg \place, t0
+    vle8.v v20, (TAIL); words
+    next_clock; andi \place, \place, -8
+    next_clock; add \place, \place, sp
+    next_clock; sd BITS, BIT_COUNTS + 8 * \n(sp)
+    next_clock; addi \place, \place, ROW_BYTES * (\n + 1)
+    vsetvli zero, t0, e8, m2, ta, ma
+    vse8.v v20, (\place); words
+    clear_spare \place
+.endm
+
+.macro make_keys n, place, head, lo, hi, fsm, unused:vararg
+    snow.v3gz.vv \lo, \hi, \fsm
+.endm
+
+.macro shrink_if_long n, place, head, lo, hi, fsm, a, b, c
+    addi        t0, sp, PIECES + PIECE_BYTES * \n
+    vse32.v     \lo, (t0)
+    beqz        \head, .Lshort\@
+    load_message \n, TAIL
+    shrink      TAIL, \head, \place, \lo, \hi, \fsm, \a, \b, \c, v29
+    words
+.Lshort\@:
+.endm
+
+.macro each_fetch_mac n, x, y, unused:vararg
+    fetch_mac   \n, \x, \y
+.endm
+
+.macro each_find_mac n, x, y, unused:vararg
+    find_mac    \x, \y
+.endm
+
+.macro pick_mac n, mac, y, lo, unused:vararg
+    vslidedown.vi \lo, MACS, 8 * \n
+.endm
+
+.macro store_mac n, mac, y, lo, unused:vararg
+    vse8.v      \lo, (\mac)
+.endm
+
+// void NAME(const void *jobs, const void *end);
+//
+// Takes at least one set, and whole ones.
+.macro HASH_SETS name
+FUNCTION \name
+    addi        sp, sp, -FRAME
+    load_constants
+    vmv.v.i     ZEROS, 0
+1:  load_set
+    each_stream place_direction
+    each_stream add_key
+    each_stream finish_iv
+    each_stream initial_round
+    each_stream make_keys
+    each_stream shrink_if_long
+    each_stream each_fetch_mac
+    vsetivli    zero, SET, e64, m1, ta, ma
+    addi        t0, sp, BIT_COUNTS
+    vle64.v     LENGTHS, (t0)
+    finish_rows SET, PIECES, find_macs
+    few_bytes   4
+    each_stream pick_mac
+    each_stream store_mac
+    addi        JOBS, JOBS, SET * JOB_BYTES
+    bne         JOBS, END_OF_JOBS, 1b
+    addi        sp, sp, FRAME
+    ret
+    .subsection 1
+END \name
+.endm
+
+.macro find_macs
+    each_stream each_find_mac
+.endm
