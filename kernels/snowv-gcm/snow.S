@@ -48,7 +48,7 @@
     store_tag   TAG, TAG_BYTES, FIRST_TAG
     addi        sp, sp, LENGTHS
     ret
-    .subsection 2
+    end_of_paths
 .endm
 AT_ANY_VLEN SEAL, seal_one
 
@@ -123,5 +123,5 @@ FUNCTION SEAL_PAIRS
     bne         JOBS, END_OF_JOBS, 1b
     addi        sp, sp, LENGTHS
     ret
-    .subsection 2
+    end_of_paths
 END SEAL_PAIRS

@@ -56,6 +56,6 @@
     vse8.v      MASK, (TAG)
     addi        sp, sp, 16
     ret
-    .subsection 2
+    end_of_paths
 .endm
 AT_ANY_VLEN zvkg_write_tag, tag

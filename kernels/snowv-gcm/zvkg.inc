@@ -5,7 +5,7 @@
 // blocks, with keys that are reversed and multiplied by x. The macros take 32 in PIECE.
 #pragma once
 
-#include "common/group_width.inc"
+#include "common/out_of_line.inc"
 #include "field.h"
 
 #define PIECE       t6
@@ -84,7 +84,7 @@
     vslideup.vi H2, \h, 4
     vghsh.vv    \sums, H2, \blocks
 .Lhashed\@:
-    .subsection 2
+    out_of_line 2
 .Lone\@:
     words       4, tu
     vghsh.vv    \sums, \h, \blocks

@@ -8,7 +8,7 @@
     start_streams , take_text
     encrypt_text no_hash, FIRST
     ret
-    .subsection 1
+    end_of_paths
 .endm
 
 .macro take_text
@@ -56,6 +56,6 @@ AT_ANY_VLEN snowv_start, start
     words
     move_state  vse32.v
 1:  ret
-    .subsection 1
+    end_of_paths
 .endm
 AT_ANY_VLEN snow_snowv_xor, apply_keystream

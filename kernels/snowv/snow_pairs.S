@@ -29,5 +29,5 @@ FUNCTION snowv_pairs
     bytes       PIECE
     bne         JOBS, END_OF_JOBS, 1b
     ret
-    .subsection 1
+    end_of_paths
 END snowv_pairs

@@ -4,7 +4,7 @@
 // that one stream fills the vector pipe. The macros need set_up_pieces.
 #pragma once
 
-#include "common/group_width.inc"
+#include "common/out_of_line.inc"
 #include "snow_step.inc"
 
 #define PIECE       t6
@@ -243,7 +243,7 @@
 .Lstore\@:
     bytes       BYTES, tu
     vse8.v      TEXT1, (OUT)
-    .subsection 1
+    out_of_line
 .Lone\@:
     bytes       BYTES
     vle8.v      TEXT1, (IN)
