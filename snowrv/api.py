@@ -1,4 +1,4 @@
-"""For notebooks and scripts: measure a point or a study, and get a pandas frame.
+"""For notebooks and scripts: run a kernel, or measure a point or a study as a pandas frame.
 
 Each call reads the instructions, kernels and cores afresh, so it sees any edit since the last.
 """
@@ -12,7 +12,7 @@ from types import SimpleNamespace
 from typing import Annotated, Any, ParamSpec, TypeVar
 
 import pandas as pd
-from pydantic import BeforeValidator, create_model
+from pydantic import BeforeValidator, PlainValidator, TypeAdapter, ValidationError, create_model
 
 from snowrv.build.compilers import DEFAULT_COMPILER
 from snowrv.errors import BadInputError
@@ -50,8 +50,18 @@ def _no_text(value: object) -> object:
     return value
 
 
+def _number_or_mix(value: object) -> int | str:
+    try:
+        return TypeAdapter(int).validate_python(_no_bool(value))
+    except ValidationError:
+        if isinstance(text := weights_text(value), str):
+            return text
+        wanted = "a whole number, a mix's name, or weights by size"
+        raise ValueError(f"must be {wanted}, not {value!r:.60}") from None
+
+
 _Count = Annotated[int, BeforeValidator(_no_bool)]
-_Size = Annotated[_Count | str, BeforeValidator(weights_text)]
+_Size = Annotated[int | str | Mapping[Any, Any], PlainValidator(_number_or_mix)]
 _Flag = Annotated[bool, BeforeValidator(_no_text)]
 
 
@@ -115,7 +125,10 @@ def call(
     set: Mapping[str, Any] | None = None,
     **fields: Any,
 ) -> SimpleNamespace:
-    """Runs a kernel on the fields of a vector file's case. Gives its outputs, and `cycles`."""
+    """Runs a kernel on the fields of a vector file's case. Gives its outputs, and `cycles`.
+
+    The call works out of place. An output that is given only sets its length.
+    """
     kernel = find_kernel(algorithm, impl)
     return call_once(Point(kernel, _core(core, set), warm=warm, compiler=compiler, sim=sim), fields)
 

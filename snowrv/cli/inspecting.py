@@ -12,7 +12,6 @@ from snowrv.cli.options import AsJson
 from snowrv.measure.leakage import timing_verdict
 from snowrv.measure.point import Point
 from snowrv.measure.profile import profile_of
-from snowrv.measure.timed_call import with_fastest_kernel
 from snowrv.measure.trace import MAX_STEPS, trace_of
 from snowrv.report.diagram import diagram_page, diagram_text
 from snowrv.report.explain import explanation
@@ -59,7 +58,9 @@ def list_implementations(
     table = Table("algorithm", "impl", "constant time", "role", box=None, pad_edge=False)
     for kernel, verdict in zip(kernels, verdicts, strict=True):
         answer = "yes" + "*" * bool(verdict.unreached) if verdict.constant_time else "no"
-        table.add_row(kernel.algorithm, kernel.impl, answer, kernel.implementation.role)
+        names = ", ".join(each.full_impl for each in kernel.choices)
+        role = kernel.implementation.role + f" (the fastest of {names})" * bool(names)
+        table.add_row(kernel.algorithm, kernel.impl, answer, role)
     Console(markup=False, highlight=False).print(table)
     if any(verdict.unreached for verdict in verdicts):
         print("* Some of its code went unreached, and so untested. --json says where.")
@@ -84,7 +85,7 @@ def trace(
     as_json: AsJson = False,
 ) -> None:
     """Show part of a call as a pipeline diagram, with the cause of each stall."""
-    traced = trace_of(with_fastest_kernel(point), start, skip, count, seed)
+    traced = trace_of(point, start, skip, count, seed)
     if page:
         make_folder(page.parent)
         write_whole(page, diagram_page(traced))
@@ -104,7 +105,7 @@ def profile(
     as_json: AsJson = False,
 ) -> None:
     """Show a call's cycles by function, and by instruction in the costliest."""
-    found = profile_of(with_fastest_kernel(point))
+    found = profile_of(point)
     print(found.model_dump_json(indent=1) if as_json else found.as_text(functions or ()))
 
 

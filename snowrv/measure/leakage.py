@@ -144,8 +144,9 @@ def _kept_verdict(kernel: Kernel, core: Core, compiler: str) -> TimingVerdict:
 
 def timing_verdict(kernel: Kernel, core: Core, compiler: str = DEFAULT_COMPILER) -> TimingVerdict:
     """An implementation with several kernels passes only if each does."""
-    verdicts = [_kept_verdict(each, core, compiler) for each in kernel.each]
-    if not all(verdict.constant_time for verdict in verdicts):
-        return TimingVerdict(constant_time=False)
-    places = (place for verdict in verdicts for place in verdict.unreached)
+    places: list[str] = []
+    for each in kernel.each:
+        if not (verdict := _kept_verdict(each, core, compiler)).constant_time:
+            return verdict
+        places += verdict.unreached
     return TimingVerdict(constant_time=True, unreached=list(dict.fromkeys(places)))

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from snowrv.errors import choose
 from snowrv.measure.point import Point
 from snowrv.measure.record import verdict
-from snowrv.measure.timed_call import run_checked
+from snowrv.measure.timed_call import run_checked, with_fastest_kernel
 from snowrv.measure.warm_up import plan_calls
 from snowrv.support.documents import Format1
 
@@ -70,6 +70,7 @@ class Profile(BaseModel, frozen=True):
 
 
 def profile_of(point: Point) -> Profile:
+    point = with_fastest_kernel(point)
     outcome = run_checked(point.kernel, point.core, plan_calls(point), point.compiler, point.sim)
     timed, lines = outcome.report.calls[-1], dict[str, list[Line]]()
     for site in sorted(timed.profile, key=lambda site: site.pc):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from pydantic import BaseModel, Field, computed_field
+from pydantic import BaseModel, Field
 
 from snowrv.sim.origin import Origin
 from snowrv.support.documents import Format1, load, read_json_lines, validate
@@ -43,6 +43,7 @@ class _Measurement(BaseModel, frozen=True):
     packet_mix: PacketMix | None = None
     assumed: list[str] = Field(default_factory=list)
     kernel: str | None = None  # which one ran, if the implementation has several
+    packets_per_s: float | None = None  # if the work has messages
     calls: int | None = None  # these three are a whole program's
     exit_code: int | None = None
     stdout: str | None = None
@@ -50,13 +51,6 @@ class _Measurement(BaseModel, frozen=True):
 
 class Record(Origin, _Measurement, frozen=True):
     """docs/formats.md explains each field."""
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def packets_per_s(self) -> float | None:
-        if self.calls is not None:
-            return None
-        return float(1e6 * self.provenance.core_settings["clock_mhz"] * self.streams / self.cycles)
 
 
 def fastest(records: Iterable[Record]) -> Record:

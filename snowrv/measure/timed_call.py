@@ -29,7 +29,7 @@ class Job:
     core: Core
     calls: Sequence[Call]
     instructions_per_byte: int
-    total_bytes: int
+    sizes: tuple[int, ...]  # of the messages, which a program and a microbenchmark lack
     heading: dict[str, Any]  # the record's fields that name the work
 
 
@@ -52,7 +52,8 @@ def heading(point: Point) -> dict[str, Any]:
 
 def job_for(point: Point, program: Program) -> Job:
     limit = point.kernel.implementation.instructions_per_byte
-    return Job(program, point.core, plan_calls(point), limit, sum(point.sizes), heading(point))
+    sizes = point.sizes if point.kernel.workload.has_message else ()
+    return Job(program, point.core, plan_calls(point), limit, sizes, heading(point))
 
 
 def _tally(sites: list[Site], name: Callable[[Site], str], field: str) -> dict[str, int]:
@@ -118,14 +119,16 @@ def time_job(job: Job) -> Record:
         "exit_code": timed.exit_code,
         "stdout": outcome.report.output,
     }
+    total_bytes, clock_mhz = sum(job.sizes), core.settings.clock_mhz
     return Record(
         **job.heading,
         verified=not program.is_whole,
         **dict(timed.totals),
         assumed=_assumed(program, core, timed.profile),
         **(of_program if program.is_whole else {}),
-        cycles_per_byte=cycles / job.total_bytes if job.total_bytes else None,
-        mbit_per_s=8 * job.total_bytes * core.settings.clock_mhz / cycles,
+        cycles_per_byte=cycles / total_bytes if total_bytes else None,
+        mbit_per_s=8 * total_bytes * clock_mhz / cycles,
+        packets_per_s=1e6 * len(job.sizes) * clock_mhz / cycles if job.sizes else None,
         mix=_tally(timed.profile, lambda site: site.instruction_class, "count"),
         mnemonics=_tally(timed.profile, lambda site: site.mnemonic, "count"),
         functions=_by_function(program, timed.profile),
@@ -143,5 +146,8 @@ def measure(point: Point) -> Record:
 
 
 def with_fastest_kernel(point: Point) -> Point:
-    name = measure(point).kernel if point.kernel.choices else point.kernel.name
+    """For what looks inside one kernel, and must show the one that `measure` counts."""
+    if not point.kernel.choices:
+        return point
+    name = measure(point).kernel
     return next(each for each in point.each if each.kernel.name == name)

@@ -8,7 +8,7 @@ from snowrv.build.kernels import build_kernel
 from snowrv.build.program import Program
 from snowrv.errors import BadInputError
 from snowrv.measure.point import Point
-from snowrv.measure.timed_call import run_checked
+from snowrv.measure.timed_call import run_checked, with_fastest_kernel
 from snowrv.measure.warm_up import plan_calls
 from snowrv.sim.outcome import CallReport, Step
 from snowrv.sim.registry import DEFAULT_SIMULATOR
@@ -88,6 +88,7 @@ def traced_instructions(program: Program, report: CallReport) -> list[TracedInst
 def trace_of(point: Point, function: str | None, skip: int, count: int, seed: int = 0) -> Trace:
     if point.sim != DEFAULT_SIMULATOR:
         raise BadInputError(f"only --sim {DEFAULT_SIMULATOR} can trace")
+    point = with_fastest_kernel(point)
     program, (*earlier, timed) = build_kernel(point.kernel, point.compiler), plan_calls(point, seed)
     window = Window(program.timed_address(function or timed.function) or program.entry, skip, count)
     calls = [*earlier, replace(timed, traced=window)]

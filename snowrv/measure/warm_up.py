@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
-from typing import Any
 
 from snowrv.measure.point import Point
 from snowrv.support import workspace
@@ -13,6 +12,7 @@ from snowrv.workloads.signature import MAX_STREAMS
 from snowrv.workloads.workload import Case, Workload
 
 _KEPT_BYTES = 1 << 16  # calls up to this size are kept, since the host reference is slow
+_KEYS_COPIED_SINGLY = 32  # released figures depend on what those calls leave in the caches
 
 
 def _for_two_calls(earlier: Case, keys: dict[str, bytes], placement: Placement) -> list[Value]:
@@ -29,10 +29,17 @@ def _for_two_calls(earlier: Case, keys: dict[str, bytes], placement: Placement) 
     return [buffers.get(argument, argument) for argument in later]
 
 
-def _change_keys(buffers: list[Any], keys: list[bytes]) -> Call:
-    rows, packed = StructArray([[buffer] for buffer in buffers]), Buffer("keys", b"".join(keys))
-    arguments: list[Any] = [rows, len(keys), packed, len(keys[0])]
-    return Call("harness_scatter", arguments, overwrites=frozenset(buffers))
+def _change_keys(keys: dict[Buffer, bytes], singly: bool) -> list[Call]:
+    """They are equally long. A call for each of many would evict the packets that were warmed."""
+    if singly:
+        return [
+            Call("memcpy", [buffer, Buffer("next key", key), len(key)], overwrites=[buffer])
+            for buffer, key in keys.items()
+        ]
+    rows = StructArray([[buffer] for buffer in keys])
+    packed = Buffer("next keys", b"".join(keys.values()))
+    size = len(packed) // len(keys)
+    return [Call("harness_scatter", [rows, len(keys), packed, size], overwrites=frozenset(keys))]
 
 
 def _calls(
@@ -51,13 +58,18 @@ def _calls(
 
     if not warm:
         return [replace(call([stream.arguments(placement) for stream in streams]), profiled=True)]
-    places = {each: at for at, each in enumerate(workload.signature) if each.is_key and each.size}
-    fresh = [{key.name: keys.randbytes(key.size or 0) for key in places} for _ in streams]
+    key_sizes = {each.name: each.size for each in workload.signature if each.is_key and each.size}
+    fresh = [{name: keys.randbytes(size) for name, size in key_sizes.items()} for _ in streams]
     rows = [_for_two_calls(*pair, placement) for pair in zip(streams, fresh, strict=True)]
-    rekey = [
-        _change_keys([row[at] for row in rows], [each[key.name] for each in fresh])
-        for key, at in places.items()
-    ]
+    singly, rekey = len(streams) * len(key_sizes) <= _KEYS_COPIED_SINGLY, list[Call]()
+    for name in key_sizes:
+        changes = {
+            buffer: own[name]
+            for row, own in zip(rows, fresh, strict=True)
+            for buffer in row
+            if isinstance(buffer, Buffer) and buffer.label == name
+        }
+        rekey += _change_keys(changes, singly)
     whole = call(rows)
     return [whole, *rekey, replace(whole, profiled=True)]
 

@@ -117,24 +117,26 @@ class Results:
             return pd.DataFrame()
         frame = pd.concat(chunks).set_index("entry")
         work = [frame[column] for column in (*_SAME_WORK, "packet_mix")]
+        entries = [self.plan.entries[index] for index in frame.index]
+        is_whole = np.array([entry.point.kernel.name is None for entry in entries])
         after_rates = list(frame.columns).index("mbit_per_s") + 1
         for name, speedup in reversed(catalogue().speedups.items()):
             impls = speedup.over
             competes = frame["impl"].isin(impls)
             fastest = frame["cycles"].where(competes).groupby(work).transform("min")
             # Without every baseline there is no figure, since the missing one may be the fastest.
+            # One kernel of several does not stand for its implementation.
             wanted = {
                 algorithm: len(catalogue().kernels.get(algorithm, {}).keys() & impls)
                 for algorithm in frame["algorithm"].unique()
             }
-            present = frame["impl"].where(competes).groupby(work).transform("nunique")
+            present = frame["impl"].where(competes & is_whole).groupby(work).transform("nunique")
             complete = present == frame["algorithm"].map(wanted)
             frame.insert(after_rates, name, fastest.where(complete) / frame["cycles"])
             for mark in MARKS:  # a ratio has those of its baselines too
                 theirs = frame[mark].where(competes, "").groupby(work).transform("max")
                 frame[f"{mark}_{name}"] = frame[mark].where(frame[mark] != "", theirs)
         cycles = frame["cycles"].to_dict()
-        entries = [self.plan.entries[index] for index in frame.index]
         baseline = [
             min((cycles.get(i, np.nan) for i in entry.baselines), default=np.nan)
             for entry in entries

@@ -22,7 +22,15 @@ from snowrv.study.validate import AXES, SHOWN_AXES, check_selections, check_view
 from snowrv.support.documents import load
 from snowrv.support.locations import place
 from snowrv.synth.area import field_latencies
-from snowrv.workloads.catalogue import Kernel, catalogue, find_workload, implementations, kernels_of, named_kernels
+from snowrv.workloads.catalogue import (
+    Kernel,
+    catalogue,
+    find_workload,
+    implementations,
+    kernel_names,
+    kernels_of,
+    named_kernels,
+)
 from snowrv.workloads.mixes import PacketMix, sized
 from snowrv.workloads.programs import PROGRAM, whole_program
 
@@ -115,10 +123,10 @@ class _Planner:
 
     def __post_init__(self) -> None:
         self.mixes = {
-            name.lower(): PacketMix(name=name, sizes=(*sizes,))
+            name.strip().lower(): PacketMix(name=name, sizes=(*sizes,))
             for name, sizes in self.study.mixes.items()
         }
-        self.core = cache(self._core)
+        self.core, self.kernel_names = cache(self._core), kernel_names()
 
     def _core(self, name: str, overrides: tuple[str, ...], sboxes: str | None) -> Core:
         core = load_core(name, overrides, self.folder)
@@ -142,8 +150,11 @@ class _Planner:
         overrides = tuple(f"{key}={json.dumps(value)}" for key, value in settings)
         core = self.core(values["core"], overrides, values.get("sboxes"))
         kernels = self._kernels(values["algorithm"], core)
-        choose("implementation", impl, {**implementations(), **kernels})
-        work: Values = {key: values[key] for key in ("streams", "warm", "in_place") if key in values}
+        if impl not in self.kernel_names:
+            choose("implementation", impl, {**implementations(), **kernels})
+        work: Values = {
+            key: values[key] for key in ("streams", "warm", "in_place") if key in values
+        }
         work |= sized(values["bytes"], self.mixes) if "bytes" in values else {}
         defines = (f"-D{name}" for name in values.get("defines", ()))
         work["compiler"] = " ".join([values.get("compiler", DEFAULT_COMPILER), *defines])

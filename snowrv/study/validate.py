@@ -11,7 +11,7 @@ from snowrv.study.format import Axes, Lookup, PlotView, Series, Study, TableView
 from snowrv.study.quantities import OVER_BASELINE, quantities
 from snowrv.study.selection import Row, leftover_axes, select
 from snowrv.support.locations import place
-from snowrv.workloads.catalogue import implementations, titles
+from snowrv.workloads.catalogue import implementations, kernel_names, titles
 from snowrv.workloads.programs import PROGRAM
 
 SHOWN_AXES = (
@@ -35,7 +35,7 @@ def _uses(study: Study) -> Iterator[Use]:
     choices: dict[str, list[Any]] = {
         "series": [part.label for part in parts if part.label],
         "algorithm": [*titles(), *(row["algorithm"] for row in published)],
-        "impl": [*implementations(), *(row["impl"] for row in published)],
+        "impl": [*implementations(), *kernel_names(), *(row["impl"] for row in published)],
     }
     programs = [name for own in study.axes for name in own.algorithm if study.program(name)]
     choices["algorithm"] += programs

@@ -119,6 +119,8 @@ def _kernels(
         return Kernel(known.workloads[name], impl, implementation, sources, tuple(defines), folders)
 
     if isinstance(stated := entry.sources[impl], dict):
+        if entry.functions:
+            raise BadInputError("with functions, each implementation has one list of sources")
         choices = tuple(replace(built_from(own), name=label) for label, own in stated.items())
         return [replace(choices[0], name=None, choices=choices)]
     kernel = built_from(stated)
@@ -214,10 +216,18 @@ def all_kernels() -> list[Kernel]:
     return [kernel for kernel in every if not kernel.workload.repeats]
 
 
+def kernel_names() -> list[str]:
+    """Each IMPL:KERNEL that any algorithm has."""
+    every = (kernel for kernels in catalogue().kernels.values() for kernel in kernels.values())
+    return list(dict.fromkeys(each.full_impl for kernel in every for each in kernel.choices))
+
+
 def named_kernels(algorithm: str) -> dict[str, Kernel]:
     """By implementation, and as IMPL:KERNEL where one has several."""
     kernels = kernels_of(algorithm)
-    return kernels | {each.full_impl: each for kernel in kernels.values() for each in kernel.choices}
+    return kernels | {
+        each.full_impl: each for kernel in kernels.values() for each in kernel.choices
+    }
 
 
 def find_kernel(algorithm: str, impl: str) -> Kernel:

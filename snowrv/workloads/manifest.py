@@ -1,8 +1,9 @@
 """What kernels.toml may say. docs/workspaces.md explains each key."""
 
-from typing import Annotated
+import re
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from snowrv.support.documents import Format1, Section
 from snowrv.workloads.signature import Interface
@@ -28,12 +29,25 @@ class Speedup(Section):
     heading: str
 
 
+def _files_or_kernels(value: Any) -> Any:
+    """A union's own errors would name its Python types."""
+    for name in value if isinstance(value, dict) else ():
+        if not re.fullmatch(r"[\w-]+", name):
+            raise ValueError(f"a kernel's name has only letters, digits, - and _, unlike '{name}'")
+    lists = list(value.values()) if isinstance(value, dict) and value else [value]
+    if not all(isinstance(own, list) and all(isinstance(n, str) for n in own) for own in lists):
+        raise ValueError(f"must be a list of sources, or a table of such lists, not {value!r:.60}")
+    return value
+
+
 class Algorithm(Section):
     title: str | None = None
     interface: Interface | None = None
     defines: list[str] = Field(default_factory=list)
     shared: list[str] = Field(default_factory=list)
-    sources: dict[str, list[str] | Annotated[dict[str, list[str]], Field(min_length=1)]]
+    sources: dict[
+        str, Annotated[list[str] | dict[str, list[str]], BeforeValidator(_files_or_kernels)]
+    ]
     functions: str | None = None
     views: dict[str, str] = Field(default_factory=dict)
 

@@ -8,10 +8,14 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from snowrv.errors import BadInputError, choose
+from snowrv.errors import BadInputError, unknown_name
 from snowrv.workloads.signature import MAX_BYTES, MAX_STREAMS
 
-_SHARE = re.compile(r"""\s*["']?(\d+)["']?\s*[=:]\s*(\d+\.?\d*|\.\d+)\s*""")
+_WHOLE = r"\d(?:_?\d){0,30}"
+_WEIGHT = r"\d{1,30}/[1-9]\d{0,30}|(?:\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})(?:e[+-]?\d{1,2})?"
+_SHARE = re.compile(rf"""\s*["']?({_WHOLE})["']?\s*[=:]\s*({_WEIGHT})\s*%?\s*""")
+_ROUNDING = Fraction(1, 10**12)  # what a float loses of a ratio such as 7/12
+_EXAMPLE = "40=0.6,1400=0.4"
 
 
 class PacketMix(BaseModel, frozen=True):
@@ -29,15 +33,24 @@ def weights_text(weights: Any) -> Any:
     return ",".join(f"{size}={weight}" for size, weight in weights.items())
 
 
+def _without_rounding(part: Fraction) -> Fraction:
+    simple = part.limit_denominator(MAX_STREAMS)
+    return simple if abs(part - simple) <= _ROUNDING * part else part
+
+
 def weighted_sizes(text: str) -> tuple[int, ...]:
     """The fewest packets that have exactly those proportions."""
-    shares = [_SHARE.fullmatch(part) for part in text.strip().strip("{}").split(",")]
+    listed = text.strip().removeprefix("{").removesuffix("}").strip().removesuffix(",")
+    shares = [_SHARE.fullmatch(part) for part in listed.split(",")]
     weights = {int(share[1]): Fraction(share[2]) for share in shares if share}
-    if len(weights) < len(shares) or not any(weights.values()) or max(weights) > MAX_BYTES:
+    if len(weights) < len(shares) or not any(weights.values()):
         raise BadInputError(
-            f"the mix {text!r:.60} must give each size once with its weight, as in 40=0.6,1400=0.4"
+            f"the mix {text!r:.60} must give each size once with its weight, as in {_EXAMPLE}"
         )
-    parts = {size: weight / sum(weights.values()) for size, weight in weights.items()}
+    if max(weights) > MAX_BYTES:
+        raise BadInputError(f"the mix {text!r:.60} has a size past the limit of {MAX_BYTES:,}")
+    total = sum(weights.values())
+    parts = {size: _without_rounding(weight / total) for size, weight in weights.items()}
     if (count := math.lcm(*(part.denominator for part in parts.values()))) > MAX_STREAMS:
         raise BadInputError(
             f"the mix {text!r:.60} takes {count:,} packets, and the limit is {MAX_STREAMS:,}; "
@@ -46,17 +59,23 @@ def weighted_sizes(text: str) -> tuple[int, ...]:
     return tuple(size for size, part in parts.items() for _ in range(int(part * count)))
 
 
-def sized(size: int | str, named: Mapping[str, PacketMix] | None = None) -> dict[str, Any]:
+def sized(size: object, named: Mapping[str, PacketMix] | None = None) -> dict[str, Any]:
     """A point's `bytes` or `mix`, from a number, a mix's name or its weights."""
-    text = str(size).strip().lower()
-    if re.fullmatch(r"[+-]?\d+(_\d+)*", text):
+    if type(size) is int:
+        return {"bytes": size}
+    text, mixes = str(weights_text(size)).strip().lower(), {IMIX.name: IMIX, **(named or {})}
+    if mix := mixes.get(text):
+        return {"mix": mix}
+    if re.fullmatch(f"[+-]?{_WHOLE}", text):
         return {"bytes": int(text)}
     if re.search("[=:]", text):
-        return {"mix": PacketMix(name=re.sub(r"[\s{}]", "", text), sizes=weighted_sizes(text))}
-    return {"mix": choose("size or packet mix", text, {IMIX.name: IMIX, **(named or {})})}
+        name = re.sub(r"""[\s{}"']""", "", text).replace(":", "=").removesuffix(",")
+        return {"mix": PacketMix(name=name, sizes=weighted_sizes(text))}
+    choices = [*mixes, "a whole number", f"weights such as {_EXAMPLE}"]
+    raise BadInputError(unknown_name("size or packet mix", f"{text:.60}", choices))
 
 
 def work_text(streams: int, size: int, mix: PacketMix | None) -> str:
     if mix:
-        return f"{streams} packets of {mix.name}"
+        return f"{streams} packet{'s' * (streams > 1)} of {mix.name}"
     return f"{streams} streams of " * (streams > 1) + f"{size:,} bytes"

@@ -74,7 +74,8 @@ def _argument(text: Any) -> Argument:
 
 def _from_hex(text: Any) -> bytes:
     try:
-        data = bytes(text) if isinstance(text, bytes | bytearray) else bytes.fromhex(text)
+        is_binary = isinstance(text, bytes | bytearray | memoryview)
+        data = bytes(text) if is_binary else bytes.fromhex(text)
     except (TypeError, ValueError):
         raise ValueError(f"must be a string of hex digits in pairs, not {text!r:.40}") from None
     if len(data) > MAX_BYTES:
@@ -148,6 +149,8 @@ class Interface(Section):
         tags = [each for each in self.signature if each.kind == "out" and (each.size or each.extra)]
         if self.open and not tags:
             raise ValueError("open needs an output of fixed size, which is the tag")
+        if self.open and tags[-1].least == 0:
+            raise ValueError(f"open needs a tag, so {tags[-1].name} must have at least one byte")
         if self.open_batch and not self.open:
             raise ValueError("open_batch needs open")
         return self

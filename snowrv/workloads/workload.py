@@ -117,7 +117,7 @@ class Workload:
         """Those calls of `open`, each of whose results it stores in a byte."""
         results = bytes((call.returns or 0) % 256 for call in calls)
         verdicts = Buffer("verdicts", b"\x55" * len(calls), True, results, blank=True)
-        rows: list[Any] = [call.arguments for call in calls]
+        rows = [[each for each in call.arguments if isinstance(each, Value)] for call in calls]
         return Call(self.open_batch or "", [StructArray(rows), len(rows), verdicts])
 
     def batch_call(self, rows: Sequence[Sequence[Value]]) -> Call:

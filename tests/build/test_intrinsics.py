@@ -14,7 +14,7 @@ from common import (
     needs_llvm,
     vector_file_names,
 )
-from instruction_models import MODELS, to_bytes, to_words
+from instruction_models import MODELS, packed, unpacked
 
 from snowrv.build.generate.intrinsics import forms, immediate_values, shapes
 from snowrv.build.kernels import build_program
@@ -33,35 +33,40 @@ from snowrv.workloads.catalogue import find_kernel, find_workload
 from snowrv.workloads.vectors import load_vectors
 
 each_c_kernel = each_kernel(only=lambda kernel: kernel.impl.endswith("-c"))
-VLEN = 512  # at which every LMUL holds a 256-bit group
+VLEN = 1024  # at which the least LMUL of each SEW holds a group
 
 
 def c_function(name, form, shape, immediates):
     """Applies the intrinsic to vl elements, and stores `stored` of the result."""
     arguments = [it.split()[-1] for it in form.parameters("_", "_")]
-    loaded = {it: f"__riscv_vle32_v_u32{shape.lmul}({it}, stored)" for it in ("vd", "vs2", "vs1")}
+    sew = form.instruction.spec.elements.sew
+    load, element = f"__riscv_vle{sew}_v_u{sew}{shape.lmul}", f"uint{sew}_t"
+    loaded = {it: f"{load}({it}, stored)" for it in ("vd", "vs2", "vs1")}
     loaded["vm"] = f"__riscv_vlm_v_b{shape.mask_ratio}(vm, vl)"
     call = ", ".join(str((loaded | immediates).get(it, it)) for it in arguments)
     return (
-        f"void {name}(uint32_t* vd, uint32_t* vs2, uint32_t* vs1, uint8_t* vm, size_t vl, "
-        f"size_t stored) {{ __riscv_vse32(vd, {form.name(shape.lmul)}({call}), stored); }}"
+        f"void {name}({element}* vd, {element}* vs2, {element}* vs1, uint8_t* vm, size_t vl, "
+        f"size_t stored) {{ __riscv_vse{sew}(vd, {form.name(shape.lmul)}({call}), stored); }}"
     )
 
 
 def c_call(name, form, shape, immediates, random):
-    it = form.instruction
+    it, sew = form.instruction, form.instruction.spec.elements.sew
     most, size = shape.lanes * VLEN // 64, it.spec.elements.group
     vl = size * random.randint(1, most // size)
     stored = most if form.keeps_tail else vl
-    data = {name: random.randbytes(4 * most) for name in ("vd", "vs2", "vs1")}
+    data = {name: random.randbytes(most * sew // 8) for name in ("vd", "vs2", "vs1")}
     # An inactive element is only defined if it is kept.
     mask = random.getrandbits(most) if form.keeps_inactive else (1 << most) - 1
-    result = to_words(data["vd"])
+    elements = {name: unpacked(content, sew) for name, content in data.items()}
+    result = list(elements["vd"])
     for at in (at for at in range(0, vl, size) if mask >> at & 1):
-        sources = {bits.name: to_words(data[bits.name])[at : at + size] for bits in it.sources}
+        sources = {bits.name: elements[bits.name][at : at + size] for bits in it.sources}
         result[at : at + size] = MODELS[it.mnemonic](**sources, **immediates)
-    buffers = [Buffer(name, data["vd"], True, to_bytes(result))]
-    buffers += [Buffer(name, it) for it in (data["vs2"], data["vs1"], mask.to_bytes(16, "little"))]
+    buffers = [Buffer(name, data["vd"], True, packed(result, sew))]
+    buffers += [
+        Buffer(name, it) for it in (data["vs2"], data["vs1"], mask.to_bytes(VLEN // 8, "little"))
+    ]
     return Call(name, [*buffers, vl, stored])
 
 
@@ -72,7 +77,7 @@ def test_every_function_computes_its_instruction(compiler, level, tmp_path):
         (form, shape, immediates)
         for it in load_isa().instructions
         for form in forms(it)
-        for shape in shapes(32)
+        for shape in shapes(it.spec.elements.sew)
         for immediates in immediate_values(it)[0 if shape.lmul == "m1" else -1 :]
     ]
     source, random = tmp_path / "each.c", Random(0)

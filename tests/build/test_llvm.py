@@ -50,19 +50,21 @@ def test_lit_fails_on_a_wrong_encoding(tmp_path):
 
 def test_llvm_the_macros_and_spike_agree_on_bytes_and_text(tmp_path):
     random = Random(0)
-    lines = [
-        it.text({bits.name: random.randrange(2, 32, 2) for bits in it.registers} | values, masked)
+    uses = [
+        (it, {bits.name: random.randrange(2, 32, 2) for bits in it.registers} | values, masked)
         for it in load_isa().instructions
         for values in immediate_values(it) * 4
         for masked in {False, it.spec.maskable}
     ]
-    source = "\n".join(lines)
+    lines = [it.text(operands, masked) for it, operands, masked in uses]
+    settings = [f"vsetvli t0, zero, e{it.spec.elements.sew}, m2, ta, ma" for it, *_ in uses]
+    source = "\n".join(line for pair in zip(settings, lines, strict=True) for line in pair)
     listing = run([tool("llvm-mc"), "-triple=riscv64", FEATURES, "-show-encoding"], stdin=source)
     from_llvm = bytes(int(byte, 16) for byte in re.findall(r"0x(\w\w)", listing))
 
-    program = assemble(f"vsetivli zero, 8, e32, m2, ta, ma\n{source}\nret")
-    start = program.symbols["subject"] + 4 - program.text.start
-    assert program.segments[program.text.start][start : start + 4 * len(lines)] == from_llvm
+    program = assemble(f"{source}\nret")
+    start = program.symbols["subject"] - program.text.start
+    assert program.segments[program.text.start][start : start + 8 * len(lines)] == from_llvm
 
     _, _, log = on_plain_spike(program, [Call("subject", [])], 128, tmp_path, "-l")
     disassembly = run(
@@ -71,8 +73,8 @@ def test_llvm_the_macros_and_spike_agree_on_bytes_and_text(tmp_path):
     assert re.findall(r"\) (snow\..*)", log) == re.findall(r"snow\..*", disassembly) == lines
 
 
-def mca_cycles(body):
-    source = f"vsetvli a0, zero, e32, m1, ta, ma\n{body.replace(';', chr(10)) * 100}"
+def mca_cycles(body, sew=32):
+    source = f"vsetvli a0, zero, e{sew}, m1, ta, ma\n{body.replace(';', chr(10)) * 100}"
     options = ["-mtriple=riscv64", "-mcpu=snow-inorder", "-iterations=1"]
     return int(
         re.search(r"Total Cycles: +(\d+)", run([tool("llvm-mca"), *options], stdin=source))[1]
@@ -84,6 +86,7 @@ def mca_cycles(body):
     [
         ("snow.v3gfsm.vv v8, v8, v9;", 9),
         ("snow.v3glfsr.vv v8, v1, v2; snow.v3glfsr.vv v9, v1, v2; vxor.vv v10, v1, v2;", 3),
+        ("snow.vsvinit.vv v8, v1, v2, 0;", 2),
         ("snow.vclmul16.vv v8, v8, v9; vxor.vv v8, v8, v9;", 3 + 2),
         ("vle32.v v8, (a1); vmv.x.s a1, v8;", 4 + 3),
         ("ld a1, 0(a1); mul a1, a1, a1;", 3 + 3),
@@ -93,6 +96,10 @@ def mca_cycles(body):
 )
 def test_llvm_mca_gives_the_cycles_worked_out_on_paper(body, cycles):
     assert mca_cycles(body) == pytest.approx(100 * cycles, abs=15)  # for vsetvli, and the drain
+
+
+def test_llvm_mca_times_an_instruction_whose_elements_are_bytes():
+    assert mca_cycles("snow.v3ghash.vv v8, v1, v2;", sew=8) == pytest.approx(100 * 3, abs=15)
 
 
 def test_cc_is_clang_with_its_own_arguments_and_status(tmp_path):

@@ -55,13 +55,24 @@ needs_ipsec_mb = pytest.mark.skipif(
 )
 
 
-def each_kernel(*algorithms, only=lambda kernel: True):
+def _each_of(kernels, algorithms, only):
     chosen = [
         it
-        for it in all_kernels()
+        for it in kernels
         if (not algorithms or it.algorithm in algorithms) and only(it) and it.impl not in STUDY_ONLY
     ]
+    assert chosen
     return pytest.mark.parametrize("kernel", chosen, ids=str)
+
+
+def each_kernel(*algorithms, only=lambda kernel: True):
+    """Where an implementation has several, each of them."""
+    return _each_of([each for it in all_kernels() for each in it.each], algorithms, only)
+
+
+def each_implementation(*algorithms, only=lambda kernel: True):
+    """One that has several kernels stands for the fastest."""
+    return _each_of(all_kernels(), algorithms, only)
 
 
 def vector_file_names(kernel):

@@ -1,6 +1,6 @@
 """What each instruction should do to one element group, built on the host reference.
 
-A model takes and returns lists of 32-bit words.
+A model takes and returns lists of elements, which are 32-bit words unless it says otherwise.
 """
 
 import struct
@@ -20,6 +20,15 @@ def to_bytes(words):
 
 def to_words(data):
     return list(struct.unpack(f"<{len(data) // 4}I", data))
+
+
+def packed(elements, sew):
+    return b"".join(it.to_bytes(sew // 8, "little") for it in elements)
+
+
+def unpacked(data, sew):
+    size = sew // 8
+    return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
 
 
 def s1(word):
@@ -80,6 +89,24 @@ def snowv_xor(vd, vs2, vs1, half, variant):
     return xors(vd, [0] * 4 + z if half else z + [0] * 4)
 
 
+def snowv_initial_lfsr(vd, vs2, vs1, variant):
+    z = xors(adds(vs2[:4], vs1[4:], variant), vs2[4:])
+    cells = snowv_lfsr(vd, vs1, variant)
+    return xors(cells[:4], z) + cells[4:]
+
+
+def uia2_horner_step(vd, vs2, vs1):
+    """On bytes. It forms the whole product, and then takes the remainder by long division."""
+    result = b""
+    for at in (0, 8):
+        total, key, block = (int.from_bytes(bytes(it[at : at + 8])) for it in (vd, vs2, vs1))
+        product = reduce(xor, ((total ^ block) << bit for bit in range(64) if key >> bit & 1), 0)
+        while product >> 64:
+            product ^= (1 << 64 | 0b11011) << product.bit_length() - 65
+        result += product.to_bytes(8)
+    return list(result)
+
+
 def fsm(vd, vs2, vs1):
     r1, r2, r3, _ = vd
     return [s1(r1), s2(r2), (vs2[2] + r1) & ONES ^ r2, (r2 + (r3 ^ vs1[3])) & ONES]
@@ -110,6 +137,7 @@ MODELS = {
     "snow.v3glfsr.vv": lambda vs2, vs1: clocks(vs2 + vs1, [0] * 3, 8)[0][16:],
     "snow.v3ginit.vv": lambda vd, vs2, vs1: clocks(vd + vs2, vs1, 8, initialising=True)[0][16:],
     "snow.v3gz.vv": lambda vd, vs2, vs1: swapped(clocks(vd + vs2, vs1, 9)[1][1:]),
+    "snow.v3ghash.vv": uia2_horner_step,
     "snow.vlanes1.v": lambda vs2: [s1(vs2[0])],
     "snow.vlaner.vv": lambda vd, vs2, vs1: adds(vs2 * 4, xors([s2(vd[0])], vs1) * 4, 0)[:1],
     "snow.vlanef.vv": lambda vd, vs2, vs1: xors([(vd[0] + vs2[0]) & ONES], vs1),
@@ -123,5 +151,6 @@ MODELS = {
     "snow.vsvfsm.vv": snowv_fsm,
     "snow.vsvlfsr.vv": snowv_lfsr,
     "snow.vsvxor.vv": snowv_xor,
+    "snow.vsvinit.vv": snowv_initial_lfsr,
     "snow.vsigma.v": sigma,
 }

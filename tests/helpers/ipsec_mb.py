@@ -11,7 +11,7 @@ from snowrv.build.tools import run
 
 HERE = Path(__file__).parent
 AVAILABLE = Path("/usr/include/intel-ipsec-mb.h").exists()
-ALGORITHMS = ["uea2", "uia2", "snowv", "snowv-gcm"]
+ALGORITHMS = ["uea2", "uia2", "snowv", "snowv-gcm", "pdcp"]
 PADDING = bytes(64)
 
 
@@ -53,15 +53,31 @@ def _snowv_case(algorithm, random, size):
     return case | ({"aad": aad.hex(), "tag": tag.raw.hex()} if sealed else {})
 
 
+def _pdcp_case(random, size):
+    """The library's UIA2 of the whole packet, and then its UEA2 of the payload and that MAC."""
+    key, integrity_key, payload = random.randbytes(16), random.randbytes(16), random.randbytes(size)
+    count, bearer, direction = map(random.getrandbits, (32, 5, 1))
+    header = random.randbytes(random.randint(1, 4))
+    mac, out = (ctypes.create_string_buffer(n + len(PADDING)) for n in (4, size + 4))
+    packet, bits = header + payload + PADDING, 8 * (len(header) + size)
+    assert library().uia2(integrity_key, count, bearer << 27, direction, packet, bits, mac) == 0
+    assert library().uea2(key, count, bearer, direction, payload + mac.raw, out, size + 4) == 0
+    texts = {"key": key, "integrity_key": integrity_key, "header": header, "input": payload}
+    texts["output"] = out.raw[: size + 4]
+    numbers = {"count": count, "bearer": bearer, "direction": direction}
+    return numbers | {name: text.hex() for name, text in texts.items()}
+
+
+def _case(algorithm, random, size):
+    if algorithm in ("uea2", "uia2"):
+        return _snow3g_case(algorithm, random, 8 * size - random.randrange(8))
+    return _pdcp_case(random, size) if algorithm == "pdcp" else _snowv_case(algorithm, random, size)
+
+
 def vector_file(algorithm, seed, sizes):
     """`sizes` are in bytes, and not zero. UEA2 and UIA2 lose up to seven bits of each."""
     random = Random(f"{algorithm} {seed}")
-    cases = [
-        _snow3g_case(algorithm, random, 8 * size - random.randrange(8))
-        if algorithm in ("uea2", "uia2")
-        else _snowv_case(algorithm, random, size)
-        for size in sizes
-    ]
+    cases = [_case(algorithm, random, size) for size in sizes]
     return {
         "format": 1,
         "algorithm": algorithm,

@@ -120,8 +120,7 @@ def _crypto(random, register, vm):
     return _word(0x77, funct6, MVV, 1, register(), register(), vs1)
 
 
-def _custom(random, register, vm):
-    it = random.choice(load_isa().instructions)
+def _custom(random, register, vm, it):
     operands = {bits.name: register() for bits in it.registers}
     operands |= {bits.name: random.getrandbits(bits.width) for bits in it.immediates}
     return it.encode(operands, masked=not vm)
@@ -151,7 +150,9 @@ KINDS = {
 
 def random_trial(kind, vlen, random):
     grouped = kind in ("crypto", "custom")
-    sew = 32 if grouped and random.random() < 0.95 else random.choice([8, 16, 32, 64])
+    custom = [random.choice(load_isa().instructions)] if kind == "custom" else []
+    legal_sew = custom[0].spec.elements.sew if custom else 32
+    sew = legal_sew if grouped and random.random() < 0.95 else random.choice([8, 16, 32, 64])
     lmul = random.choice([it for it in [*LMUL_CODES, 1, 1, 2] if 64 * it >= sew])
     vlmax = int(vlen * lmul) // sew
     vl = random.choice([vlmax, random.randint(0, vlmax), random.randint(0, vlmax)])
@@ -159,9 +160,9 @@ def random_trial(kind, vlen, random):
         random.randrange(vlmax) if kind not in ("crypto", "zfa") and random.random() < 0.15 else 0
     )
     if grouped and random.random() < 0.9:
-        vl, vstart = vl & -random.choice([4, 8]), vstart & -8
+        vl, vstart = vl & -(random.choice([128, 256]) // legal_sew), vstart & -(256 // legal_sew)
     pool = random.sample(range(0, 32, random.choice([1, 2, 4, 8, 8])), random.choice([2, 4]))
-    word = KINDS[kind](random, lambda: random.choice(pool), int(random.random() < 0.7))
+    word = KINDS[kind](random, lambda: random.choice(pool), int(random.random() < 0.7), *custom)
     vtype = random.choice([0, 0, 1, 2, 3]) << 6 | sew.bit_length() - 4 << 3 | LMUL_CODES[lmul]
     registers = bytearray(random.randbytes(4 * vlen))
     a2, a3 = (

@@ -42,7 +42,7 @@ def test_nothing_above_the_protocol_names_a_simulator(layer):
 
 
 def test_the_machinery_names_no_cipher_and_no_implementation():
-    names = r"snow(?!rv)|u[ei]a2|nea4|aes256|\"(rvv|zvk|sdr|stepwise|micro)\""
+    names = r"snow(?!rv)|u[ei]a2|n[eic]a4|pdcp|aes256|\"(rvv|zvk|sdr|stepwise|micro)\""
     found = lines_with(names, paths.PACKAGE, paths.SPIKE_EXT, paths.KERNELS / "harness")
     # What the product is called, a file of the extras, and the manual's notice on patents.
     allowed = r"laboratory for the SNOW ciphers|SnowObjects\.py|patents"

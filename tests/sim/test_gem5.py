@@ -4,9 +4,9 @@ import json
 from random import Random
 
 import pytest
+from cases import varied
 from common import DATA, PUBLISHED, assemble, each_kernel, needs_gem5, snowrv, vector_file_names
-from test_instructions import ILLEGAL_INSTRUCTION, reserved_cases
-from test_instructions import Trial as CustomTrial
+from test_instructions import ILLEGAL_INSTRUCTION, legal_trial, reserved_cases
 from vector_trials import KINDS, difference, on_spike, probe_program, random_trial, read_results
 
 from snowrv.measure.known_answers import check_file, first_problems
@@ -21,6 +21,7 @@ from snowrv.spec.isa.loading import load_isa
 from snowrv.workloads.calls import PLACEMENTS, Buffer, Call
 from snowrv.workloads.catalogue import find_kernel, find_workload, kernels_of
 from snowrv.workloads.vectors import load_vectors
+from snowrv.workloads.workload import batch_calls
 
 pytestmark = needs_gem5
 
@@ -63,6 +64,15 @@ def test_published_vectors(kernel, cpu):
         assert check_file(file, kernel, load_core(core), sim=sim).failures == []
 
 
+@each_core
+@each_kernel(only=lambda kernel: kernel.impl == "snow")
+def test_a_batch_of_mixed_lengths(kernel, core):
+    random = Random(0)
+    cases = [varied(kernel.algorithm, random, random.randint(0, 200)) for _ in range(11)]
+    trials = [batch_calls(kernel.workload, cases, PLACEMENTS[1])]
+    assert first_problems(kernel, load_core(core), trials, sim="gem5") == [None]
+
+
 @each_cpu
 @pytest.mark.parametrize(("vlen", "dlen"), [(128, 128), (256, 256), (512, 512), (512, 128)])
 @pytest.mark.parametrize("kind", KINDS)
@@ -85,10 +95,12 @@ def test_random_instructions_give_spikes_registers(kind, vlen, dlen, cpu, tmp_pa
 
 @each_cpu
 def test_what_is_reserved_traps_and_the_rest_marks_the_state_dirty(cpu):
-    legal = CustomTrial(Random(0).randbytes(4 * 128))
+    content = Random(0).randbytes(4 * 128)
+    legals = {it.mnemonic: legal_trial(it, content) for it in load_isa().instructions}
     cases = [
         (it, trial)
         for it in load_isa().instructions
+        for legal in [legals[it.mnemonic]]
         for trial in [legal, *dict(reserved_cases(it, legal)).values()]
     ]
     calls = [trial.call(it) for it, trial in cases]
@@ -96,7 +108,7 @@ def test_what_is_reserved_traps_and_the_rest_marks_the_state_dirty(cpu):
     for (it, trial), call in zip(cases, calls, strict=True):
         registers, control = (image.read(buffer, memory) for buffer in call.arguments[:2])
         words = tuple(memoryview(control).cast("Q"))
-        if trial is legal:
+        if trial is legals[it.mnemonic]:
             assert words == (0, 0, trial.vl, 0, 3)
         else:
             expected = (ILLEGAL_INSTRUCTION, trial.word(it), trial.vl, trial.vstart, trial.status)
@@ -196,7 +208,7 @@ def test_a_mispredicted_branch_takes_what_is_stated(core, model, extra):
 
 @each_core
 def test_a_record_is_spikes_but_for_the_cycles(core):
-    kernel = find_kernel("snowv-gcm", "snow")
+    kernel = find_kernel("snowv-gcm", "snow").each[0]
     spike = measure(Point(kernel, load_core("minor"), 300, streams=3))
     gem5 = measure(Point(kernel, load_core(core), 300, streams=3, sim="gem5"))
     for field in ("instructions", "mix", "mnemonics", "stack_bytes", "verified"):

@@ -21,7 +21,7 @@ from snowrv.spec.isa.loading import load_isa
 from snowrv.study.plan import plan_study
 from snowrv.support import paths
 from snowrv.support.progress import run_all
-from snowrv.workloads.catalogue import kernels_of
+from snowrv.workloads.catalogue import find_kernel, kernels_of
 
 
 def parameters(core, *overrides):
@@ -129,8 +129,10 @@ def test_reading_real_statistics():
 
 
 def point_of(record, **changes):
-    kernel = kernels_of(record.algorithm)[record.impl]
-    point = Point(kernel, core_of(record), record.bytes, record.streams, record.warm, sim="gem5")
+    kernel = find_kernel(record.algorithm, ":".join(filter(None, [record.impl, record.kernel])))
+    mix = record.packet_mix
+    repeats = record.streams // len(mix.sizes) if mix else record.streams
+    point = Point(kernel, core_of(record), record.bytes, repeats, record.warm, sim="gem5", mix=mix)
     return replace(point, **changes)
 
 
@@ -143,11 +145,9 @@ def core_of(record):
 
 def test_every_recorded_result_is_current():
     records = recorded_results("gem5")
-    stale = {
-        f"{record.algorithm}/{record.impl}": why_stale(record, point_of(record))
-        for record in records
-    }
-    assert {name: why for name, why in stale.items() if why} == {}, "run `make record-gem5`"
+    points = [(record, point_of(record)) for record in records]
+    stale = {point.title: why for record, point in points if (why := why_stale(record, point))}
+    assert stale == {}, "run `make record-gem5`"
     for core in ("minor", "ooo"):
         micro = {
             record.impl for record in records if (record.algorithm, record.core) == ("micro", core)
@@ -159,8 +159,15 @@ def compared(study, core="minor"):
     """Each of the study's recorded results on that core, with Spike's of today."""
     points = [entry.point for entry in plan_study(paths.STUDIES / f"{study}.toml").entries]
     on_minor = [point for point in points if (point.sim, point.core.name) == ("gem5", core)]
-    on_spike = run_all("Measuring", measure, [replace(point, sim="spike") for point in on_minor])
-    return list(zip(map(recorded_for, on_minor), on_spike, strict=True))
+    recorded = list(map(recorded_for, on_minor))
+    # Where kernels nearly tie, the two simulators may not find the same one the fastest.
+    same_kernels = [
+        replace(each, sim="spike")
+        for point, record in zip(on_minor, recorded, strict=True)
+        for each in point.each
+        if each.kernel.name == record.kernel
+    ]
+    return list(zip(recorded, run_all("Measuring", measure, same_kernels), strict=True))
 
 
 def percent_errors(pairs):

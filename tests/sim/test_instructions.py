@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 from common import EVERY_EXTENSION, assemble, on_plain_spike
-from instruction_models import MODELS, to_bytes, to_words
+from instruction_models import MODELS, packed, unpacked
 
 from snowrv.build.kernels import build_program
 from snowrv.spec.isa.loading import load_isa
@@ -16,7 +16,7 @@ from snowrv.workloads.calls import Buffer, Call
 
 ILLEGAL_INSTRUCTION = 2
 OFF, CLEAN, DIRTY = 0, 2, 3
-LMUL_CODES = {0.5: 7, 1: 0, 2: 1, 4: 2, 8: 3}
+LMUL_CODES = {0.125: 5, 0.25: 6, 0.5: 7, 1: 0, 2: 1, 4: 2, 8: 3}
 
 each_instruction = pytest.mark.parametrize(
     "it", load_isa().instructions, ids=lambda it: it.mnemonic
@@ -27,7 +27,7 @@ each_instruction = pytest.mark.parametrize(
 class Trial:
     registers: bytes
     fields: dict = field(default_factory=dict)
-    vl: int = 8
+    vl: int = 0
     vstart: int = 0
     lmul: float = 2
     sew: int = 32
@@ -45,6 +45,12 @@ class Trial:
         return Call("probe", [*buffers, 0, 0, 0])
 
 
+def legal_trial(it, registers):
+    """All of two registers, at VLEN 128."""
+    sew = it.spec.elements.sew
+    return Trial(registers, vl=256 // sew, sew=sew)
+
+
 def probe(it, trials, vlen, scratch, extensions=EVERY_EXTENSION):
     """For each trial: the registers afterwards, and (mcause, mtval, vl, vstart, VS)."""
     program = build_program([Path(__file__).parents[1] / "helpers/programs/probe.S"], extensions)
@@ -55,16 +61,18 @@ def probe(it, trials, vlen, scratch, extensions=EVERY_EXTENSION):
 
 
 def expected_registers(it, trial, vlen):
-    before, size = to_words(trial.registers), it.spec.elements.group
+    before, size = unpacked(trial.registers, trial.sew), it.spec.elements.group
     after, mask = list(before), int.from_bytes(trial.registers[: vlen // 8], "little")
     for start in range(trial.vstart, trial.vl, size):
         if not trial.fields.get("vm", 1) and not mask >> start & 1:
             continue
-        at = {bits.name: trial.fields[bits.name] * vlen // 32 + start for bits in it.registers}
+        at = {
+            bits.name: trial.fields[bits.name] * vlen // trial.sew + start for bits in it.registers
+        }
         sources = {bits.name: before[at[bits.name] :][:size] for bits in it.sources}
         immediates = {bits.name: trial.fields[bits.name] for bits in it.immediates}
         after[at["vd"] : at["vd"] + size] = MODELS[it.mnemonic](**sources, **immediates)
-    return to_bytes(after)
+    return packed(after, trial.sew)
 
 
 def random_trial(it, vlen, lmul, random):
@@ -81,27 +89,29 @@ def random_trial(it, vlen, lmul, random):
         vl=size * random.choice([groups, random.randint(0, groups)]),
         vstart=size * random.choice([0, random.randrange(groups)]),
         lmul=lmul,
+        sew=it.spec.elements.sew,
         agnostic=random.randrange(4),
     )
 
 
 @each_instruction
 def test_the_manuals_example(it, tmp_path):
-    example, registers = it.spec.example, bytearray(4 * 256)
+    example, registers, sew = it.spec.example, bytearray(4 * 256), it.spec.elements.sew
     for name, number in (("vd", 8), ("vs2", 16), ("vs1", 24)):
-        data = to_bytes([int(word, 16) for word in (getattr(example, name) or "").split()])
+        data = packed([int(word, 16) for word in (getattr(example, name) or "").split()], sew)
         registers[32 * number : 32 * number + len(data)] = data
     result = [int(word, 16) for word in example.result.split()]
-    trial = Trial(bytes(registers), example.immediates, vl=len(result))
+    trial = Trial(bytes(registers), example.immediates, vl=len(result), sew=sew)
     ((after, _),) = probe(it, [trial], 256, tmp_path)
-    assert to_words(after[32 * 8 :])[: len(result)] == result
+    assert unpacked(after[32 * 8 :], sew)[: len(result)] == result
 
 
 @pytest.mark.parametrize("vlen", [128, 256, 512, 1024])
 @each_instruction
 def test_random_operands_at_every_lmul_vl_and_vstart(it, vlen, tmp_path):
     random = Random(f"{it.mnemonic} {vlen}")
-    lmuls = [lmul for lmul in LMUL_CODES if lmul * vlen >= it.group_bits]
+    least = max(it.group_bits / vlen, it.spec.elements.sew / 64)
+    lmuls = [lmul for lmul in LMUL_CODES if lmul >= least]
     trials = [random_trial(it, vlen, lmul, random) for lmul in lmuls for _ in range(24)]
     for trial, (registers, control) in zip(trials, probe(it, trials, vlen, tmp_path), strict=True):
         assert control == (0, 0, trial.vl, 0, DIRTY)
@@ -112,9 +122,9 @@ def reserved_cases(it, legal):
     size = it.spec.elements.group
     yield "VS off", replace(legal, status=OFF)
     yield "vill", replace(legal, sew=128, vl=0)
-    yield "vstart past VLMAX", replace(legal, vstart=8)
-    for sew in (8, 16, 64):
-        yield f"SEW {sew}", replace(legal, sew=sew, lmul=8)
+    yield "vstart past VLMAX", replace(legal, vstart=legal.vl)
+    for sew in sorted({8, 16, 32, 64} - {legal.sew}):
+        yield f"SEW {sew}", replace(legal, sew=sew, lmul=8, vl=16)
     for bits in it.registers:
         yield f"odd {bits.name}", replace(legal, fields={bits.name: 9})
     for bits in it.immediates:
@@ -134,7 +144,7 @@ def reserved_cases(it, legal):
 
 @each_instruction
 def test_all_that_is_reserved_traps_and_changes_nothing(it, tmp_path):
-    legal = Trial(Random(0).randbytes(4 * 128))
+    legal = legal_trial(it, Random(0).randbytes(4 * 128))
     cases = dict(reserved_cases(it, legal))
     (_, control), *results = probe(it, [legal, *cases.values()], 128, tmp_path)
     assert control[0] == 0
@@ -146,17 +156,20 @@ def test_all_that_is_reserved_traps_and_changes_nothing(it, tmp_path):
 @each_instruction
 def test_it_needs_its_own_extension(it, tmp_path):
     others = [name for name in EVERY_EXTENSION if name != it.extension.name.lower()]
-    ((_, control),) = probe(it, [Trial(bytes(4 * 128))], 128, tmp_path, others)
+    ((_, control),) = probe(it, [legal_trial(it, bytes(4 * 128))], 128, tmp_path, others)
     assert control[0] == ILLEGAL_INSTRUCTION
 
 
 def test_disassembly_gives_back_the_source_text(tmp_path):
-    lines = ["snow.vclmul16.vv v2, v4, v6, v0.t"]
+    lines, sews = ["snow.vclmul16.vv v2, v4, v6, v0.t"], [32]
     for it in load_isa().instructions:
         operands = ["v2", "v30", "v16"][: len(it.registers)]
         operands += [str(len(bits.values) - 1) for bits in it.immediates]
         lines.append(f"{it.mnemonic} {', '.join(operands)}")
-    program = assemble("\n".join(["vsetivli zero, 8, e32, m2, ta, ma", *lines, "ret"]))
+        sews.append(it.spec.elements.sew)
+    pairs = zip(sews, lines, strict=True)
+    body = [f"vsetvli t0, zero, e{sew}, m2, ta, ma\n{line}" for sew, line in pairs]
+    program = assemble("\n".join([*body, "ret"]))
     _, _, log = on_plain_spike(program, [Call("subject", [])], 128, tmp_path, "-l")
     assert re.findall(r"\) (snow\..*)", log) == lines
 

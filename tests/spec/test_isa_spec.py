@@ -33,11 +33,14 @@ ENCODINGS = {
     "snow.vsvfsm.vv v1, v2, v3, 2": 0x0A21A0AB,
     "snow.vsvlfsr.vv v1, v2, v3, 1": 0x1621A0AB,
     "snow.vsvxor.vv v1, v2, v3, 1, 0": 0x3221A0AB,
+    "snow.vsvinit.vv v1, v2, v3, 0": 0xB221A0AB,
+    "snow.vsvinit.vv v1, v2, v3, 2": 0xBA21A0AB,
     "snow.vsigma.v v1, v31": 0x43F020AB,
     "snow.v3gfsm.vv v1, v2, v3": 0x0221A0DB,
     "snow.v3glfsr.vv v1, v2, v3": 0x0621A0DB,
     "snow.v3ginit.vv v1, v2, v3": 0x0A21A0DB,
     "snow.v3gz.vv v1, v2, v3": 0x0E21A0DB,
+    "snow.v3ghash.vv v1, v2, v3": 0xB621A0DB,
     "snow.vlanes1.v v1, v2": 0x222020DB,
     "snow.vlaner.vv v1, v2, v3": 0x2621A0DB,
     "snow.vlanef.vv v1, v2, v3": 0x2A21A0DB,
@@ -154,6 +157,7 @@ def test_latencies_follow_the_stated_rule():
     slow = {name: cycles for name, cycles in latency["inorder"].items() if cycles != 2}
     assert slow == {
         "snow.vclmul16.vv": 3,
+        "snow.v3ghash.vv": 3,
         "snow.vsvfsm.vv": 3,
         "snow.vlaner.vv": 3,
         "snow.v3gfsm.vv": 9,

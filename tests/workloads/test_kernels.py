@@ -2,10 +2,12 @@
 
 import json
 from dataclasses import replace
+from functools import cache
 from random import Random
 
 import ipsec_mb
 import pytest
+from cases import TAGS, WITH_AAD, flipped, varied
 from common import (
     DATA,
     PUBLISHED,
@@ -25,7 +27,8 @@ from snowrv.measure.known_answers import check_file, check_files, first_problems
 from snowrv.measure.leakage import timing_verdict
 from snowrv.workloads.calls import PLACEMENTS, Placement, Word
 from snowrv.workloads.catalogue import find_kernel, find_workload, kernels_of
-from snowrv.workloads.vectors import load_vectors
+from snowrv.workloads.vectors import VectorFile, load_vectors
+from snowrv.workloads.workload import batch_calls
 
 each_vlen = pytest.mark.parametrize("vlen", VLENS)
 
@@ -50,8 +53,9 @@ def test_published_vectors(kernel, vlen):
 )
 def test_third_party_vectors_on_every_implementation(path):
     verdicts = check_files([file := load_vectors(path)], None, core_with(256))
-    failures = {verdict.kernel.impl: verdict.failures for verdict in verdicts}
-    assert failures == {impl: [] for impl in kernels_of(file.algorithm)}
+    failures = {str(verdict.kernel): verdict.failures for verdict in verdicts}
+    kernels = kernels_of(file.algorithm).values()
+    assert failures == {str(each): [] for it in kernels for each in it.each}
 
 
 @each_vlen
@@ -61,10 +65,14 @@ def test_kept_vectors(kernel, vlen):
     assert check_file(file, kernel, core_with(vlen)).failures == []
 
 
-@each_kernel(*ipsec_mb.ALGORITHMS, only=lambda kernel: not is_vector(kernel))
+@each_kernel(*ipsec_mb.ALGORITHMS, "nia4", "nca4", only=lambda kernel: not is_vector(kernel))
 def test_scalar_kernels_build_with_the_gnu_toolchain(kernel):
-    file = load_vectors(DATA / f"vectors/{kernel.algorithm}.json")
     assert "riscv64-unknown-elf-gcc" in build_kernel(kernel, "gcc").compiler
+    if kernel.algorithm in ipsec_mb.ALGORITHMS:
+        file = load_vectors(DATA / f"vectors/{kernel.algorithm}.json")
+    else:
+        cases = [(str(n), varied(kernel.algorithm, Random(n), n)) for n in (0, 1, 64, 129, 1801)]
+        file = VectorFile(DATA, kernel.algorithm, cases)
     assert check_file(file, kernel, core_with(128), "gcc").failures == []
 
 
@@ -80,32 +88,41 @@ def test_random_cases_from_ipsec_mb(kernel, vlen, tmp_path):
     assert check_file(load_vectors(path), kernel, core_with(vlen)).failures == []
 
 
-@each_vlen
-@each_kernel(only=lambda kernel: kernel.impl != "reference")
-def test_every_short_length_and_the_edges_of_each_fast_path(kernel, vlen):
-    random = Random(vlen)
+# The host reference is slow, so an algorithm's kernels share their trials.
+@cache
+def short_lengths_and_edges(algorithm, vlen):
+    random, kind = Random(vlen), find_workload(algorithm)
     edges = [256, 448, 512, 768, 1024, 1760, 2048, 4096]
     sizes = [*range(200), *(edge + step for edge in edges for step in (-16, -1, 0, 1, 16))]
-    trials = [
-        find_workload(kernel.algorithm).sample(random, size).calls(placement)
-        for size in sizes
-        for placement in (Placement(), Placement(size % 2 == 0, *random.choices(range(64), k=2)))
+    usual = [kind.sample(random, size).calls(Placement()) for size in sizes]
+    places = [Placement(size % 2 == 0, *random.choices(range(64), k=2)) for size in sizes]
+    wholes = ({"bits": 8 * size} if kind.of_kind("bits") else {} for size in sizes)
+    return usual + [
+        varied(algorithm, random, size, **whole).calls(place)
+        for size, whole, place in zip(sizes, wholes, places, strict=True)
     ]
-    assert_right(kernel, trials, vlen)
 
 
+@each_kernel(only=lambda kernel: kernel.impl != "reference")
 @each_vlen
-@each_kernel(only=is_vector)
-def test_the_shortest_vl_that_hardware_may_give(kernel, vlen):
-    random, workload = Random(vlen), kernel.workload
+def test_every_short_length_and_the_edges_of_each_fast_path(kernel, vlen):
+    assert_right(kernel, short_lengths_and_edges(kernel.algorithm, vlen), vlen)
+
+
+@cache
+def with_the_shortest_vl(algorithm, vlen):
+    random, kind = Random(vlen), find_workload(algorithm)
     sizes = [*range(1, 600, 7), *range(600, 2400, 61)]
-    calls = [
-        call for size in sizes for call in workload.sample(random, size).calls(PLACEMENTS[size % 2])
-    ]
+    calls = [call for n in sizes for call in kind.sample(random, n).calls(PLACEMENTS[n % 2])]
     for count in (5, 6, 9, 11, 13, 17, 27, 35, 50):
-        rows = [workload.sample(random, 150).arguments(Placement()) for _ in range(count)]
-        calls.append(workload.batch_call(rows))
-    assert_right(kernel, [[replace(call, shortest_vl=True)] for call in calls], vlen)
+        calls += batch_calls(kind, [kind.sample(random, 150) for _ in range(count)], Placement())
+    return [[replace(call, shortest_vl=True)] for call in calls]
+
+
+@each_kernel(only=is_vector)
+@each_vlen
+def test_the_shortest_vl_that_hardware_may_give(kernel, vlen):
+    assert_right(kernel, with_the_shortest_vl(kernel.algorithm, vlen), vlen)
 
 
 @each_kernel()
@@ -124,26 +141,30 @@ def test_every_bit_length_ignores_spare_input_bits(kernel):
     assert_right(kernel, [it.calls(PLACEMENTS[it["bits"] % 2]) for it in streams])
 
 
-@each_kernel("uea2", "uia2")
+@each_kernel("uea2", "uia2", "pdcp")
 def test_higher_bits_of_bearer_and_direction_are_ignored(kernel):
-    (call,) = find_workload(kernel.algorithm).sample(Random(3), 20).calls(Placement())
-    call.arguments[3] = Word(call.arguments[3].value | 0xFFFFFFFE)
-    if kernel.algorithm == "uea2":
-        call.arguments[2] = Word(call.arguments[2].value | 0xFFFFFFE0)
-    assert_right(kernel, [[call]])
+    kind, random = kernel.workload, Random(3)
+    spare = {"bearer": 0xFFFFFFE0, "direction": 0xFFFFFFFE}
+
+    def with_ones(arguments):
+        pairs = zip(kind.signature, arguments, strict=True)
+        return [Word(it.value | spare[of.name]) if of.name in spare else it for of, it in pairs]
+
+    calls = [
+        replace(call, arguments=with_ones(call.arguments))
+        for call in kind.sample(random, 20).calls(Placement())
+    ]
+    rows = [with_ones(kind.sample(random, 20).arguments(Placement())) for _ in range(19)]
+    assert_right(kernel, [calls, [kind.batch_call(rows)]])
 
 
-@pytest.mark.parametrize("vlen", [128, 256, 512, 1024])
-@each_kernel(only=is_vector)
-def test_batches_of_like_lengths_which_run_side_by_side(kernel, vlen):
-    random, kind = Random(vlen), find_workload(kernel.algorithm)
+@cache
+def batches_of_like_lengths(algorithm, vlen):
+    random, kind = Random(vlen), find_workload(algorithm)
 
     def row(size):
-        in_bits = kernel.algorithm in ("uea2", "uia2") and size
-        extra = {"bits": 8 * size - random.randrange(8)} if in_bits else {}
-        extra |= {"aad": random.randbytes(size % 20)} if kernel.algorithm.endswith("gcm") else {}
         placement = Placement(random.random() < 0.5, *random.choices([0, 4, 8, 36], k=2))
-        return kind.sample(random, size, **extra).arguments(placement)
+        return varied(algorithm, random, size).arguments(placement)
 
     shapes = [(8, 0, 0), (8, 0, 3), (16, 64, 64), (17, 60, 70), (9, 100, 330), (40, 500, 650)]
     trials = [
@@ -152,44 +173,87 @@ def test_batches_of_like_lengths_which_run_side_by_side(kernel, vlen):
     ]
     # Whole 64-byte blocks only; then lengths that differ by a multiple of sixteen blocks.
     whole = [kind.sample(random, 128).arguments(Placement()) for _ in range(16)]
-    trials += [[kind.batch_call(whole)], [kind.batch_call([row(n) for n in [70, 1094] * 9])]]
-    assert_right(kernel, trials, vlen)
+    return [*trials, [kind.batch_call(whole)], [kind.batch_call([row(n) for n in [70, 1094] * 9])]]
 
 
-@each_vlen
-@each_kernel()
-def test_batches_of_mixed_lengths(kernel, vlen):
-    random, kind = Random(vlen), find_workload(kernel.algorithm)
-    lengths = [0, 1, 31, 64, 100] + ([] if kernel.impl == "reference" else [255, 256, 700, 1500])
+@each_kernel(only=is_vector)
+@pytest.mark.parametrize("vlen", [128, 256, 512, 1024])
+def test_batches_of_like_lengths_which_run_side_by_side(kernel, vlen):
+    assert_right(kernel, batches_of_like_lengths(kernel.algorithm, vlen), vlen)
+
+
+@cache
+def batches_of_mixed_lengths(algorithm, vlen, short):
+    random, kind = Random(vlen), find_workload(algorithm)
+    lengths = [0, 1, 31, 64, 100] + ([] if short else [255, 256, 700, 1500])
     trials = []
     for count in (0, 1, 3, 8, 17, 33):
         sizes = [*random.choices(lengths, k=count)[1:], 0][:count]
         random.shuffle(sizes)
-        for placements in (PLACEMENTS[:1], PLACEMENTS):
-            rows = [kind.sample(random, it).arguments(random.choice(placements)) for it in sizes]
-            trials.append([kind.batch_call(rows)])
+        usual = [kind.sample(random, size).arguments(Placement()) for size in sizes]
+        others = [varied(algorithm, random, n).arguments(random.choice(PLACEMENTS)) for n in sizes]
+        trials += [[kind.batch_call(usual)], [kind.batch_call(others)]]
+    return trials
+
+
+@each_kernel()
+@each_vlen
+def test_batches_of_mixed_lengths(kernel, vlen):
+    trials = batches_of_mixed_lengths(kernel.algorithm, vlen, kernel.impl == "reference")
     assert_right(kernel, trials, vlen)
 
 
-@each_kernel("snowv-gcm", "aes256-gcm")
+@cache
+def batches_of_anything(algorithm, vlen):
+    """The last two have more jobs than any kernel sorts or gathers at once."""
+    random, kind = Random(f"anything {vlen}"), find_workload(algorithm)
+
+    def row(longest):
+        placement = Placement(random.random() < 0.5, *random.choices(range(64), k=2))
+        size = random.randint(0, random.choice([40, longest]))
+        return varied(algorithm, random, size).arguments(placement)
+
+    shapes = [*((count, 400) for count in (2, 4, 5, 6, 7, 12)), (21, 1600), (65, 200), (131, 90)]
+    return [[kind.batch_call([row(longest) for _ in range(count)])] for count, longest in shapes]
+
+
+@each_kernel(only=lambda kernel: kernel.impl != "reference")
+@pytest.mark.parametrize("vlen", [128, 256, 512, 1024])
+def test_batches_of_any_lengths_alignments_and_count(kernel, vlen):
+    assert_right(kernel, batches_of_anything(kernel.algorithm, vlen), vlen)
+
+
+@each_kernel(*WITH_AAD)
 def test_associated_data_of_many_lengths(kernel):
     random, kind = Random(4), find_workload(kernel.algorithm)
     streams = [
         kind.sample(random, size % 40, aad=random.randbytes(size)) for size in range(0, 600, 23)
     ]
-    assert_right(kernel, [it.calls(placement) for it in streams for placement in PLACEMENTS])
+    trials = [it.calls(placement) for it in streams for placement in PLACEMENTS]
+    assert_right(kernel, [*trials, batch_calls(kind, streams, Placement())])
 
 
-@each_kernel("snowv-gcm", "aes256-gcm")
+@each_kernel("nia4", "nca4")
+def test_a_shorter_tag_is_the_start_of_the_whole_one(kernel):
+    whole, name = kernel.workload.sample(Random(7), 45), TAGS[kernel.algorithm]
+    cases = [whole.replaced(**{name: whole[name][:size]}) for size in range(4, 17)]
+    trials = [it.calls(placement) for it in cases for placement in PLACEMENTS]
+    assert_right(kernel, [*trials, batch_calls(kernel.workload, cases, PLACEMENTS[1])])
+
+
+@each_kernel(*TAGS)
 def test_any_change_makes_open_refuse_and_write_nothing(kernel):
-    stream = find_workload(kernel.algorithm).sample(Random(5), 50, aad=b"header")
-
-    def flipped(data, index):
-        return data[:index] + bytes([data[index] ^ 0x80]) + data[index + 1 :]
-
-    forgeries = [stream.replaced(tag=flipped(stream["tag"], index)) for index in range(16)]
-    for field in ("output", "aad", "iv", "key"):
-        forgeries.append(stream.replaced(**{field: flipped(stream[field], 0)}))
+    tag, has_text = TAGS[kernel.algorithm], kernel.algorithm in WITH_AAD
+    stream = kernel.workload.sample(Random(5), 50, **({"aad": b"header"} if has_text else {}))
+    forgeries = [flipped(stream, tag, index) for index in range(16)]
+    for field in ("output", "aad", "iv", "key") if has_text else ("input", "iv", "key"):
+        forgeries += [flipped(stream, field, 0), flipped(stream, field, -1)]
+    # Padding hides a last zero from all but the lengths.
+    padded = "aad" if has_text else "input"
+    forgeries.append(stream.replaced(**{padded: stream[padded] + b"\0"}))
+    if kernel.algorithm in ("nia4", "nca4"):
+        short = [stream.replaced(**{tag: stream[tag][:size]}) for size in range(4, 16)]
+        forgeries += [flipped(it, tag, index) for it in short for index in (0, -1)]
     trials = [
         [forged.open_call(where, genuine=False)] for forged in forgeries for where in PLACEMENTS
     ]
@@ -199,7 +263,7 @@ def test_any_change_makes_open_refuse_and_write_nothing(kernel):
 
 @each_kernel()
 def test_only_kernels_without_look_up_tables_are_constant_time(kernel):
-    aes_does_it_all = kernel.impl == "zvk" and kernel.algorithm not in ("uea2", "uia2")
+    aes_does_it_all = kernel.impl == "zvk" and kernel.algorithm not in ("uea2", "uia2", "pdcp")
     expected = kernel.impl.startswith(("sdr", "snow")) or aes_does_it_all
     assert timing_verdict(kernel, core_with(256)).constant_time == expected
 
@@ -219,7 +283,9 @@ def test_the_same_program_runs_on_the_unmodified_spike_program(kernel, tmp_path)
     assert [image.read(it, memory) for it in results] == [it.expected for it in results]
 
 
-@pytest.mark.parametrize("impl", kernels_of("nea4"))
+@pytest.mark.parametrize(
+    "impl", [k.full_impl for it in kernels_of("nea4").values() for k in it.each]
+)
 def test_snowv_and_its_descendants_can_be_linked_together(impl):
     def exported(algorithm):
         with build_kernel(find_kernel(algorithm, impl)).elf.open("rb") as file:

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 import snow3g
+from cases import WITH_AAD
 from common import VLENS, core_with, each_kernel
 from views import CHUNK_BYTES, STATE_BYTES
 
@@ -29,6 +30,16 @@ def test_the_last_word_of_exactly_32_or_64_bits_is_encrypted(kernel, vlen):
     streams = [sample(kernel, 4), sample(kernel, 8)]
     assert all(it["output"][-4:] != it["input"][-4:] for it in streams)
     assert problem(kernel, vlen, [call for it in streams for call in it.calls(Placement())]) is None
+
+
+@each_kernel("pdcp")
+def test_the_last_word_of_a_packet_which_is_its_mac_is_encrypted(kernel, vlen):
+    packets = [sample(kernel, 0), sample(kernel, 4)]
+    for it in packets:
+        clear, numbers = it["header"] + it["input"], (it["count"], it["bearer"] << 27)
+        mac = snow3g.uia2(it["integrity_key"], *numbers, it["direction"], clear, 8 * len(clear))
+        assert it["output"][-4:] != mac
+    assert problem(kernel, vlen, [call for it in packets for call in it.calls(Placement())]) is None
 
 
 @each_kernel()
@@ -68,8 +79,8 @@ def test_two_contexts_used_in_turn(kernel, vlen):
 
 @each_kernel()
 def test_eight_streams_keep_their_own_keystreams(kernel, vlen):
-    key = sample(kernel, 0)["key"]
-    rows = [sample(kernel, 20 + 37 * lane, key=key).arguments(OUT_OF_PLACE) for lane in range(8)]
+    keys = {name: key for name, key in sample(kernel, 0).values.items() if name.endswith("key")}
+    rows = [sample(kernel, 20 + 37 * lane, **keys).arguments(OUT_OF_PLACE) for lane in range(8)]
     assert problem(kernel, vlen, [find_workload(kernel.algorithm).batch_call(rows)]) is None
 
 
@@ -80,7 +91,9 @@ def test_thirteen_bits_into_a_destination_of_ones(kernel, vlen):
     assert problem(kernel, vlen, stream.calls(OUT_OF_PLACE)) is None
 
 
-@each_kernel("snowv-gcm")
+@each_kernel("snowv-gcm", "nca4", "nia4", "pdcp")
 def test_the_tag_of_a_source_at_an_odd_address(kernel, vlen):
-    stream = sample(kernel, 300, aad=bytes(range(21)))
+    stream = sample(
+        kernel, 300, **({"aad": bytes(range(21))} if kernel.algorithm in WITH_AAD else {})
+    )
     assert problem(kernel, vlen, stream.calls(Placement(False, input_offset=1))) is None
