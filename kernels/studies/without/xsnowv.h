@@ -16,6 +16,11 @@ INLINE vuint32m2_t next_fsm_by_aes(vuint32m2_t old, vuint32m2_t fsm, vuint32m2_t
 #define __riscv_snow_vsvfsm(old, fsm, lo, variant, vl) next_fsm_by_aes(old, fsm, lo, vl)
 #endif
 
+#ifdef WITHOUT_VSVINIT
+#define __riscv_snow_vsvinit(lo, fsm, hi, variant, vl) \
+  __riscv_snow_vsvxor(__riscv_snow_vsvlfsr(lo, hi, variant, vl), fsm, hi, 0, variant, vl)
+#endif
+
 #ifdef WITHOUT_VSVXOR
 INLINE vuint32m2_t xor_block(vuint32m2_t text, vuint32m2_t fsm, vuint32m2_t hi, int half,
                              size_t vl) {
