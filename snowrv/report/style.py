@@ -1,5 +1,6 @@
 """What all figures share: colours, axes, the legend, and the files that they become."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -21,13 +22,13 @@ FORMATS = ("svg", "pdf", "png")
 
 
 def family_of(impl: str) -> str:
-    """A variant, such as NAME-c, belongs with what it varies."""
-    return impl.partition("-")[0]
+    """A variant such as NAME-c, or a kernel such as NAME:loads, belongs with NAME."""
+    return re.split("[-:]", impl)[0]
 
 
 def style_of(impl: str) -> tuple[str, str]:
     """Its colour and its marker."""
-    known = implementations()
+    known, impl = implementations(), impl.partition(":")[0]
     if impl not in known:
         return FOREIGN
     stated = {name: (entry.colour, entry.marker) for name, entry in known.items() if entry.colour}
