@@ -11,15 +11,19 @@ enum { MAC_BYTES = SNOW_PDCP_MAC_BYTES, AT_ONCE = 64 };  // packets
 // It reads the packet in `out`.
 INLINE snow_uia2_job integrity(const snow_pdcp_job* job, uint8_t* mac) {
   const size_t bits = 8 * (job->header_bytes + job->bytes);
-  return (snow_uia2_job){job->integrity_key, job->count, job->bearer << 27, job->direction, job->out, bits, mac};
+  return (snow_uia2_job){
+      job->integrity_key, job->count, job->bearer << 27, job->direction, job->out, bits, mac};
 }
 
 INLINE snow_uea2_job ciphering(const snow_pdcp_job* job, const uint8_t* in) {
   const size_t skipped = job->header_bytes, bits = 8 * (job->bytes + MAC_BYTES);
-  return (snow_uea2_job){job->key, job->count, job->bearer, job->direction, in + skipped, job->out + skipped, bits};
+  return (snow_uea2_job){job->key,     job->count,         job->bearer, job->direction,
+                         in + skipped, job->out + skipped, bits};
 }
 
-INLINE uint8_t* mac_of(const snow_pdcp_job* job) { return job->out + job->header_bytes + job->bytes; }
+INLINE uint8_t* mac_of(const snow_pdcp_job* job) {
+  return job->out + job->header_bytes + job->bytes;
+}
 
 INLINE void copy_header(const snow_pdcp_job* job) {
   if (job->in != job->out) copy_packet(job->out, job->in, job->header_bytes);
@@ -35,10 +39,12 @@ INLINE int verdict(const snow_pdcp_job* job, const uint8_t computed[MAC_BYTES]) 
   return -1;
 }
 
-REPLACEABLE void snow_pdcp_protect(const uint8_t key[16], const uint8_t integrity_key[16], uint32_t count,
-                       uint32_t bearer, uint32_t direction, size_t header_bytes, const uint8_t* in,
-                       uint8_t* out, size_t bytes) {
-  const snow_pdcp_job job = {key, integrity_key, count, bearer, direction, header_bytes, in, out, bytes};
+REPLACEABLE void snow_pdcp_protect(const uint8_t key[16], const uint8_t integrity_key[16],
+                                   uint32_t count, uint32_t bearer, uint32_t direction,
+                                   size_t header_bytes, const uint8_t* in, uint8_t* out,
+                                   size_t bytes) {
+  const snow_pdcp_job job = {key, integrity_key, count, bearer, direction, header_bytes,
+                             in,  out,           bytes};
   const snow_uia2_job mac = integrity(&job, mac_of(&job));
   const snow_uea2_job cipher = ciphering(&job, out);
   pdcp_move_to_output(&job);
@@ -49,7 +55,8 @@ REPLACEABLE void snow_pdcp_protect(const uint8_t key[16], const uint8_t integrit
 int snow_pdcp_unprotect(const uint8_t key[16], const uint8_t integrity_key[16], uint32_t count,
                         uint32_t bearer, uint32_t direction, size_t header_bytes, const uint8_t* in,
                         uint8_t* out, size_t bytes) {
-  const snow_pdcp_job job = {key, integrity_key, count, bearer, direction, header_bytes, in, out, bytes};
+  const snow_pdcp_job job = {key, integrity_key, count, bearer, direction, header_bytes,
+                             in,  out,           bytes};
   uint8_t computed[MAC_BYTES];
   const snow_uia2_job mac = integrity(&job, computed);
   const snow_uea2_job cipher = ciphering(&job, in);
@@ -59,7 +66,8 @@ int snow_pdcp_unprotect(const uint8_t key[16], const uint8_t integrity_key[16], 
   return verdict(&job, computed);
 }
 
-// One array serves both batches in turn, which keeps the stack out of the packets' way in the cache.
+// One array serves both batches in turn, which keeps the stack out of the packets' way in the
+// cache.
 typedef union {
   snow_uia2_job macs[AT_ONCE];
   snow_uea2_job ciphers[AT_ONCE];

@@ -2,7 +2,7 @@
 // gather by vl and not by the size of its table. Below VLEN 256 the boxes do not fit.
 //
 // A gather from eight registers takes its indices from v0 and writes v8, and keeps the rest of that
-// group. The includer supplies load_constants and `clock`, and then uses define_function.
+// group. The includer supplies load_constants and `clocks`, and then uses define_function.
 #include "common/function.inc"
 #include "snow_tables.h"
 #include "vector_lanes.h"
@@ -22,7 +22,6 @@
 #define S15_AT      t6
 
 #define SQ_REGISTERS v24
-#define R3          v6
 
 .macro words
     vsetvli     zero, LANES, e32, m2, ta, mu
@@ -50,9 +49,10 @@
     andi        \pointer, \pointer, ~RING_BYTES
 .endm
 
-.macro move_fsm instruction, earlier_r1, r1
+// Loads or stores these registers, at the FSM's rows.
+.macro move_fsm instruction, registers:vararg
     addi        t0, STATES, RING_BYTES
-    .irp register, \earlier_r1, \r1, R3
+    .irp register, \registers
     \instruction \register, (t0)
     addi        t0, t0, ROW_BYTES
     .endr
@@ -62,20 +62,6 @@
     addi        \pointer, t0, \cell * ROW_BYTES
     andi        \pointer, \pointer, RING_BYTES - 1
     add         \pointer, \pointer, STATES
-.endm
-
-// The two values of R1 swap names at each clock.
-.macro clocks initial
-.Lclocks\@:
-    clock       \initial, v2, v4
-    beqz        COUNT, .Lodd\@
-    clock       \initial, v4, v2
-    bnez        COUNT, .Lclocks\@
-    move_fsm    vse32.v, v2, v4
-    ret
-.Lodd\@:
-    move_fsm    vse32.v, v4, v2
-    ret
 .endm
 
 .macro define_function
@@ -98,7 +84,6 @@ FUNCTION snow3g_clock_lanes
     load_box    SQ_REGISTERS, snow3g_sq_box
     load_constants
     words
-    move_fsm    vle32.v, v2, v4
     lla         MUL_ALPHA, snow3g_tables + 8192
     addi        DIV_ALPHA, MUL_ALPHA, 1024
     li          ENTRY, 0x3FC

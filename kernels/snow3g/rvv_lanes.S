@@ -1,102 +1,130 @@
 // SNOW 3G's lanes on plain RVV. Its two S-boxes take half the registers.
+//
+// A gather waits for every result in v0 to v15, and v8 to v15 then wait for it. So each look-up in
+// an alpha table starts early enough to end before the next gather, and is used after that.
 #include "gather_lanes.inc"
 
+#define EARLIER_R1_AT STATES
+
+#define CELL        v2      // the next one, which lacks ENTRIES
+#define ENTRIES     v4      // of MULalpha, and then of DIValpha
+#define TERM        v6
+#define SPARE       v10
+#define R1          v12
+#define R3          v14
 #define AES_REGISTERS v16
-#define NEXT        v10     // the mix's
-#define SWAPPED     v12
-#define ENTRIES     v14     // of MULalpha, and then of DIValpha
 
 .macro load_constants
     load_box    AES_REGISTERS, snow3g_aes_box
 .endm
 
-// Mixes the columns of v8, but for a last XOR of v8 and NEXT. A rotation is a shift and a multiply.
-// Each of the macros \first to \third fills a wait.
-.macro mix reduction, first, second, third
-    vsrl.vi     NEXT, v8, 8
-    li          t0, 1 << 24
-    \first
-    vmacc.vx    NEXT, t0, v8
-    \second
-    vxor.vv     v8, v8, NEXT
-    li          t0, 1 << 16
-    \third
-    vsrl.vi     SWAPPED, v8, 16
+// A rotation is a shift and then a multiply.
+.macro start_rotation to, bits
+    vsrl.vi     \to, v8, \bits
+    li          t1, 1 << (32 - \bits)
+.endm
+
+.macro finish_rotation to
+    vmacc.vx    \to, t1, v8
+.endm
+
+// Finishes a column mix. \next has each byte's neighbour, and v8 the XOR of the two. The macro
+// \meanwhile may use v0.
+.macro finish_mix result, reduction, next, swapped, meanwhile
     bytes
     vmsle.vi    v0, v8, -1
     words
-    vmacc.vx    SWAPPED, t0, v8
+    start_rotation \swapped, 16
+    li          t0, \reduction
+    bytes
+    vxor.vx     \next, \next, t0, v0.t
+    words
+    finish_rotation \swapped
+    \meanwhile
     bytes
     vadd.vv     v8, v8, v8
-    li          t0, \reduction
-    vxor.vv     NEXT, NEXT, SWAPPED
-    vxor.vx     v8, v8, t0, v0.t
     words
+    vxor.vv     \next, \next, \swapped
+    vxor.vv     \result, \next, v8
 .endm
 
-.macro mask_offsets
-    vand.vx     ENTRIES, ENTRIES, ENTRY
-.endm
-
-.macro load_mul_alpha
-    vluxei32.v  ENTRIES, (MUL_ALPHA), ENTRIES
-.endm
-
-.macro load_div_alpha
-    vluxei32.v  ENTRIES, (DIV_ALPHA), ENTRIES
-.endm
-
-.macro add_swapped
-    vxor.vv     R3, R3, SWAPPED
-.endm
-
-.macro add_s0
-    vxor.vv     SWAPPED, SWAPPED, v0
-.endm
-
-// R3's register gathers the new cell, once its value has been used.
-.macro clock initial, earlier_r1, r1
-    vle32.v     ENTRIES, (S0_AT)
-    vmv.v.v     v0, \earlier_r1
-    vle32.v     \earlier_r1, (S5_AT)
-    advance     S5_AT
-    vsll.vi     SWAPPED, ENTRIES, 8
-    vsrl.vi     ENTRIES, ENTRIES, 22
-    vxor.vv     \earlier_r1, \earlier_r1, R3
+// Replaces the earlier R1 in v0 with R2, and starts on the terms of s0 and s5.
+.macro first_half
     substitute  AES_REGISTERS
-    vle32.v     R3, (S2_AT)
-    advance     S2_AT
-    mix         AES_REDUCTION, mask_offsets, add_swapped, load_mul_alpha
-    vxor.vv     R3, R3, ENTRIES
-    vle32.v     ENTRIES, (S11_AT)
-    vxor.vv     v0, v8, NEXT            // R2
-    vle32.v     NEXT, (S15_AT)
-    mv          S15_AT, S0_AT
-    advance     S11_AT
-    vsrl.vi     SWAPPED, ENTRIES, 8
-    vadd.vv     NEXT, NEXT, \r1
-    vsll.vi     ENTRIES, ENTRIES, 2
-    vxor.vv     R3, R3, SWAPPED
-    substitute  SQ_REGISTERS
-    vadd.vv     \earlier_r1, \earlier_r1, v0
-    vxor.vv     SWAPPED, NEXT, v0       // F
-    .if \initial
-    mix         SQ_REDUCTION, mask_offsets, add_swapped, load_div_alpha
-    .else
-    vle32.v     v0, (S0_AT)
-    mix         SQ_REDUCTION, mask_offsets, add_s0, store_z
-    .endif
-    advance     S0_AT
-    addi        COUNT, COUNT, -1
-    vxor.vv     ENTRIES, ENTRIES, R3
-    vxor.vv     R3, v8, NEXT
-    vse32.v     ENTRIES, (S15_AT)
+    vle32.v     TERM, (S0_AT)
+    vxor.vv     CELL, CELL, ENTRIES
+    vsrl.vi     ENTRIES, TERM, 22
+    vse32.v     CELL, (S15_AT)
+    start_rotation SPARE, 8
+    vsll.vi     CELL, TERM, 8
+    vle32.v     TERM, (S5_AT)
+    vand.vx     ENTRIES, ENTRIES, ENTRY
+    finish_rotation SPARE
+    vluxei32.v  ENTRIES, (MUL_ALPHA), ENTRIES
+    vxor.vv     R3, R3, TERM
+    advance     S5_AT
+    vxor.vv     v8, v8, SPARE
+    finish_mix  v0, AES_REDUCTION, SPARE, TERM
 .endm
 
-.macro store_z
-    vse32.v     SWAPPED, (Z)
+// Makes F and the next R1 and R3. R3's register holds z for a while.
+.macro second_half initial
+    substitute  SQ_REGISTERS
+    vle32.v     TERM, (S11_AT)
+    vxor.vv     CELL, CELL, ENTRIES
+    advance     S11_AT
+    vle32.v     SPARE, (S15_AT)
+    vsll.vi     ENTRIES, TERM, 2
+    vse32.v     R1, (EARLIER_R1_AT)
+    vsrl.vi     TERM, TERM, 8
+    mv          S15_AT, S0_AT
+    vand.vx     ENTRIES, ENTRIES, ENTRY
+    vxor.vv     CELL, CELL, TERM
+    vle32.v     TERM, (S2_AT)
+    vadd.vv     SPARE, SPARE, R1
+    advance     S2_AT
+    vadd.vv     R1, R3, v0
+    .if !\initial
+    vle32.v     R3, (S0_AT)
+    .endif
+    vxor.vv     CELL, CELL, TERM
+    vluxei32.v  ENTRIES, (DIV_ALPHA), ENTRIES
+    start_rotation TERM, 8
+    vxor.vv     SPARE, SPARE, v0        // F
+    advance     S0_AT
+    finish_rotation TERM
+    .if \initial
+    vxor.vv     CELL, CELL, SPARE
+    .else
+    vxor.vv     R3, R3, SPARE
+    .endif
+    addi        COUNT, COUNT, -1
+    vxor.vv     v8, v8, TERM
+    finish_mix  R3, SQ_REDUCTION, TERM, SPARE, "when_port_is_free \initial"
+.endm
+
+.macro when_port_is_free initial
+    vle32.v     v0, (EARLIER_R1_AT)
+    .if !\initial
+    vse32.v     R3, (Z)
     addi        Z, Z, ROW_BYTES
-    load_div_alpha
+    .endif
+.endm
+
+.macro clocks initial
+    move_fsm    vle32.v, v0, R1, R3
+    vle32.v     CELL, (S15_AT)
+    vmv.v.i     ENTRIES, 0
+    addi        EARLIER_R1_AT, STATES, RING_BYTES
+.Lclocks\@:
+    first_half
+    second_half \initial
+    bnez        COUNT, .Lclocks\@
+    vxor.vv     CELL, CELL, ENTRIES
+    addi        STATES, EARLIER_R1_AT, -RING_BYTES
+    move_fsm    vse32.v, v0, R1, R3
+    vse32.v     CELL, (S15_AT)
+    ret
 .endm
 
 define_function

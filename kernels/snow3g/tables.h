@@ -10,3 +10,7 @@ typedef struct MAY_ALIAS {
 enum { S1 = 0, S2 = 4, MUL_ALPHA = 8, DIV_ALPHA = 9 };
 
 extern const uint32_t snow3g_tables[10][256];
+
+INLINE uint32_t substitute(const uint32_t t[4][256], uint32_t w) {
+  return (t[0][w & 0xFF] ^ t[1][w >> 8 & 0xFF]) ^ (t[2][w >> 16 & 0xFF] ^ t[3][w >> 24]);
+}

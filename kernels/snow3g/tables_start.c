@@ -14,10 +14,6 @@ void snow3g_start(snow_state* state, const uint8_t key[16], const uint32_t iv[4]
   snow3g_tables_initialise(c);
 }
 
-INLINE uint32_t substitute(const uint32_t t[4][256], uint32_t w) {
-  return (t[0][w & 0xFF] ^ t[1][w >> 8 & 0xFF]) ^ (t[2][w >> 16 & 0xFF] ^ t[3][w >> 24]);
-}
-
 // The window slides over the FSM's place in the state, and on into the unused rest.
 void snow3g_last_words(snow_state* state, uint32_t* z, size_t count) {
   typedef uint32_t MAY_ALIAS cell;

@@ -6,7 +6,7 @@
 #include "tables.h"
 #include "vector_rows.h"
 
-enum { STRETCH_WORDS = 128 };
+enum { STRETCH_WORDS = 192 };
 
 // Entry t of each row is that value at clock t.
 typedef struct {
@@ -14,17 +14,9 @@ typedef struct {
   uint32_t r2[ROW_WORDS], s[ROW_WORDS];
 } stretch;
 
-// From r1[0], r1[1] and r2[0], fills r1 up to count + 1 and r2 up to count. `count` is even.
-void snow3g_run_fsm(stretch* rows, size_t count);
-
-void snow3g_run_lfsr(uint32_t* s, size_t count);
-
-void snow3g_run_in_turn(stretch* rows, size_t count) {
-  snow3g_run_lfsr(rows->s, count);
-  snow3g_run_fsm(rows, count);
-}
-
-REPLACEABLE void snow3g_run_rows(stretch* rows, size_t count) { snow3g_run_in_turn(rows, count); }
+// From r1[0], r1[1], r2[0] and sixteen cells, fills r1 up to count + 1, r2 up to count and s up to
+// count + 15. `count` is even.
+void snow3g_run_rows(stretch* rows, size_t count);
 
 INLINE vuint32m4_t output_words(const void* context, size_t at, size_t n) {
   const stretch* const rows = context;

@@ -1,4 +1,5 @@
-// Here an S-box is an indexed load from its 256 bytes and a column mix. With Zvkned, S1 is an AES round.
+// Here an S-box is an indexed load from its 256 bytes and a column mix. With Zvkned, S1 is an AES
+// round.
 #include "vector_lanes.h"
 
 #include "snow_tables.h"
@@ -14,6 +15,15 @@ INLINE words rotate_right(words w, unsigned bits, size_t n) {
   return __riscv_vror(w, bits, n);
 #else
   return __riscv_vmacc(__riscv_vsrl(w, bits, n), 1U << (32 - bits), w, n);
+#endif
+}
+
+INLINE words swap_bytes(words w, size_t n) {
+#ifdef __riscv_zvbb
+  return __riscv_vrev8(w, n);
+#else
+  const vuint16m2_t halves = __riscv_vreinterpret_u16m2(rotate_right(w, 16, n));
+  return AS_WORDS(__riscv_vmacc(__riscv_vsrl(halves, 8, 2 * n), 1 << 8, halves, 2 * n));
 #endif
 }
 
@@ -107,36 +117,38 @@ REPLACEABLE void snow3g_clock_lanes(lane_states* states, size_t lanes, row* z, s
   snow3g_clock_lanes_by_loads(states, lanes, z, count);
 }
 
-void snow3g_load_lane(lane_states* states, size_t lane, const uint8_t key[16],
-                      const uint32_t iv[4]) {
-  uint32_t s[16];
-  snow3g_load_lfsr(s, key, iv);
-  UNROLLED for (size_t i = 0; i < 16; i++) states->ring[i][lane] = s[i];
+// Word i of the key, from its end, goes into four cells. The last two take `low_iv` and `high_iv`.
+INLINE void place_key_word(row* cells, words bytes, words low_iv, words high_iv, size_t n) {
+  const words k = swap_bytes(bytes, n), inverted = __riscv_vnot(k, n);
+  __riscv_vse32(cells[0], inverted, n);
+  __riscv_vse32(cells[4], k, n);
+  __riscv_vse32(cells[8], __riscv_vxor(inverted, low_iv, n), n);
+  __riscv_vse32(cells[12], __riscv_vxor(k, high_iv, n), n);
 }
 
-INLINE size_t whole_groups(size_t lanes) { return (lanes + 3) & ~(size_t)3; }
-
-void snow3g_initialise_lanes(lane_states* states, size_t lanes) {
+void snow3g_initialise_lanes(lane_states* states, const lane_keys* keys, size_t lanes) {
   const size_t n = whole_groups(lanes);
+  const vuint32m2x4_t key = __riscv_vlseg4e32_v_u32m2x4(keys->key[0], n);
+  const vuint32m2x4_t iv = __riscv_vlseg4e32_v_u32m2x4(keys->iv[0], n);
+  const words zeros = __riscv_vmv_v_x_u32m2(0, n);
+#define WORD __riscv_vget_u32m2
+  place_key_word(states->ring + 0, WORD(key, 3), zeros, WORD(iv, 2), n);
+  place_key_word(states->ring + 1, WORD(key, 2), WORD(iv, 0), zeros, n);
+  place_key_word(states->ring + 2, WORD(key, 1), WORD(iv, 1), zeros, n);
+  place_key_word(states->ring + 3, WORD(key, 0), zeros, WORD(iv, 3), n);
+#undef WORD
   __riscv_vse32(states->earlier_r1, __riscv_vmv_v_x_u32m2(S1_OF_THIS_IS_ZERO, n), n);
-  __riscv_vse32(states->r1, __riscv_vmv_v_x_u32m2(0, n), n);
-  __riscv_vse32(states->r3, __riscv_vmv_v_x_u32m2(0, n), n);
+  __riscv_vse32(states->r1, zeros, n);
+  __riscv_vse32(states->r3, zeros, n);
   states->clocks = 0;
   _Alignas(64) row discarded;
   snow3g_clock_lanes(states, n, NULL, 32);
   snow3g_clock_lanes(states, n, &discarded, 1);
 }
 
-void snow3g_lane_words(lane_states* states, size_t lanes, uint32_t z[][LANE_WORDS], size_t count) {
-  enum { ROWS = 16 };
-  _Alignas(64) row rows[ROWS];
-  for (size_t done = 0, part; (part = smaller(count - done, ROWS)); done += part) {
-    snow3g_clock_lanes(states, whole_groups(lanes), rows, part);
-    for (size_t i = 0; i < part; i += 4) {
-#define ROW(k) __riscv_vle32_v_u32m2(rows[i + (k)], lanes)
-      const vuint32m2x4_t four = __riscv_vcreate_v_u32m2x4(ROW(0), ROW(1), ROW(2), ROW(3));
-#undef ROW
-      __riscv_vssseg4e32(&z[0][done + i], sizeof z[0], four, lanes);
-    }
-  }
+void snow3g_leave_lane(const lane_states* states, size_t lane, snow_state* state) {
+  cipher* const c = (cipher*)state;
+  for (size_t i = 0; i < 16; i++) c->s[i] = states->ring[(states->clocks + i) % 16][lane];
+  c->r1 = states->r1[lane], c->r3 = states->r3[lane];
+  c->r2 = substitute(snow3g_tables + S1, states->earlier_r1[lane]);
 }

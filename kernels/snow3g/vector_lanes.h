@@ -11,8 +11,9 @@
 #include <riscv_vector.h>
 
 #include "common/bytes.h"
+#include "snow.h"
 
-enum { FEWEST_LANES = 4, LANE_WORDS = 48 };
+enum { FEWEST_LANES = 4 };  // that beat as many single streams
 
 typedef uint32_t row[MAX_LANES];
 
@@ -23,18 +24,27 @@ typedef struct {
   size_t clocks;
 } lane_states;
 
+typedef struct {
+  _Alignas(64) uint32_t key[MAX_LANES][4];
+  uint32_t iv[MAX_LANES][4];
+} lane_keys;
+
 INLINE size_t lanes_at_once(void) { return __riscv_vsetvl_e32m2(MAX_LANES); }
 
-void snow3g_load_lane(lane_states* states, size_t lane, const uint8_t key[16],
-                      const uint32_t iv[4]);
-void snow3g_initialise_lanes(lane_states* states, size_t lanes);
+// An AES round takes four lanes.
+INLINE size_t whole_groups(size_t lanes) { return (lanes + 3) & ~(size_t)3; }
 
-// Writes the next `count` keystream words of each lane, and up to three more. Only the last call's
-// count may be other than a multiple of four.
-void snow3g_lane_words(lane_states* states, size_t lanes, uint32_t z[][LANE_WORDS], size_t count);
+INLINE void set_lane_key(lane_keys* keys, size_t lane, const uint8_t key[16]) {
+  __riscv_vse8((uint8_t*)keys->key[lane], __riscv_vle8_v_u8m1(key, 16), 16);
+}
 
-// These write a row of `z` for each clock, and with no `z` make initial clocks. `lanes` is a
-// multiple of four. The first suits the core, and may be the second.
+void snow3g_initialise_lanes(lane_states* states, const lane_keys* keys, size_t lanes);
+
+// Copies a lane's state, so that its stream can go on alone.
+void snow3g_leave_lane(const lane_states* states, size_t lane, snow_state* state);
+
+// These write a row of `z` for each clock, and with no `z` make initial clocks. `lanes` is
+// whole groups. The first suits the core, and may be the second.
 void snow3g_clock_lanes(lane_states* states, size_t lanes, row* z, size_t count);
 void snow3g_clock_lanes_by_loads(lane_states* states, size_t lanes, row* z, size_t count);
 #endif

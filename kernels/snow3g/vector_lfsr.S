@@ -1,13 +1,16 @@
 // SNOW 3G's LFSR in keystream mode, five cells at a time. Needs V and Zba, at any VLEN.
 //
-// void snow3g_run_lfsr(uint32_t *s, size_t count);
+// void snow3g_run_in_turn(stretch *rows, size_t count);
 //
-// Appends at least `count` cells to s[0..15]. The five just made are the next five s11, so they
-// never wait for memory. The other terms are prepared one turn ahead.
+// Appends at least `count` cells to the first sixteen, and then runs the FSM. The five just made are
+// the next five s11, so they never wait for memory. The other terms are prepared an iteration ahead.
 #include "common/function.inc"
+#include "vector_rows.h"
 
-#define CELLS   a0
-#define STOP    a1
+#define ROWS    a0
+#define COUNT   a1
+#define CELLS   a5
+#define STOP    a6
 #define MUL     a2
 #define DIV     a3
 #define ENTRY   a4      // masks an entry's offset
@@ -34,12 +37,15 @@
     vluxei32.v  TIMES, (MUL), OFFSETS
 .endm
 
-FUNCTION snow3g_run_lfsr
+FUNCTION snow3g_run_in_turn
+    .weak       snow3g_run_rows         // a kernel may have a faster one
+snow3g_run_rows:
+    addi        CELLS, ROWS, CELL_ROW
     vsetivli    zero, 5, e32, m2, ta, ma
     load_early_terms
     addi        t1, CELLS, 4 * 11
     vle32.v     S11, (t1)
-    sh2add      STOP, STOP, CELLS
+    sh2add      STOP, COUNT, CELLS
     lla         MUL, snow3g_tables + 8192
     addi        DIV, MUL, 1024
     li          ENTRY, 0x3FC
@@ -57,5 +63,6 @@ FUNCTION snow3g_run_lfsr
     vxor.vv     S11, SUM, OVER
     vse32.v     S11, (t1)
     bltu        CELLS, STOP, 1b
-    ret
-END snow3g_run_lfsr
+    tail        snow3g_run_fsm
+END snow3g_run_in_turn
+#include "uea2/vector_apply.S"

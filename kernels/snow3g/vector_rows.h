@@ -2,7 +2,7 @@
 // Shared by C and assembly.
 #pragma once
 
-#define ROW_WORDS 160
+#define ROW_WORDS 224
 #define R1_ROW 0
 #define R2_ROW (4 * ROW_WORDS)
 #define CELL_ROW (8 * ROW_WORDS)

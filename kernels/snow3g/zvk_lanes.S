@@ -1,6 +1,7 @@
 // SNOW 3G's lanes with S1 as an AES round. Needs V, Zvbb and Zvkned.
 #include "gather_lanes.inc"
 
+#define R3          v6
 #define F           v10
 #define NEXT        v12     // the mix's
 #define SWAPPED     v14
@@ -74,6 +75,21 @@
     vxor.vv     R3, R3, NEXT
     advance     S0_AT
     vse32.v     TIMES, (S15_AT)
+.endm
+
+// The two values of R1 swap names at each clock.
+.macro clocks initial
+    move_fsm    vle32.v, v2, v4, R3
+.Lclocks\@:
+    clock       \initial, v2, v4
+    beqz        COUNT, .Lodd\@
+    clock       \initial, v4, v2
+    bnez        COUNT, .Lclocks\@
+    move_fsm    vse32.v, v2, v4, R3
+    ret
+.Lodd\@:
+    move_fsm    vse32.v, v4, v2, R3
+    ret
 .endm
 
 define_function

@@ -32,7 +32,8 @@ NOINLINE void together(const snow_uea2_job* jobs, size_t count) {
 
 void snow_uea2_batch(const snow_uea2_job* jobs, size_t count) {
   const size_t whole = count / SET * SET;
-  const size_t taken = smaller(count, in_whole_sets(whole + SET * repay_a_set(jobs + whole, count - whole), SET));
+  const size_t taken =
+      smaller(count, in_whole_sets(whole + SET * repay_a_set(jobs + whole, count - whole), SET));
   if (taken) together(jobs, taken);
   for (size_t i = taken; i < count; i++) uea2_alone(jobs + i);
 }

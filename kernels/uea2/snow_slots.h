@@ -41,7 +41,8 @@ INLINE void open_feed(feed* progress) {
 }
 
 INLINE void run_three_slots(feed* progress) {
-  (__riscv_vlenb() == 32 ? uea2_three_slots_256 : uea2_three_slots)(progress->queue, progress->tail);
+  (__riscv_vlenb() == 32 ? uea2_three_slots_256 : uea2_three_slots)(progress->queue,
+                                                                    progress->tail);
   progress->tail = progress->queue + SLOTS - 1;
 }
 

@@ -3,8 +3,8 @@
 
 #include "snow3g/snow3g.h"
 
-REPLACEABLE void snow_uea2(const uint8_t key[16], uint32_t count, uint32_t bearer, uint32_t direction,
-               const uint8_t* in, uint8_t* out, size_t bits) {
+REPLACEABLE void snow_uea2(const uint8_t key[16], uint32_t count, uint32_t bearer,
+                           uint32_t direction, const uint8_t* in, uint8_t* out, size_t bits) {
   uint32_t iv[4];
   snow_state state;
   uea2_iv(iv, count, bearer, direction);

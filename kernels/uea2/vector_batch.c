@@ -1,53 +1,77 @@
 // A batch of UEA2 on ratified instructions, a stream to a lane.
-#include "common/apply_words.h"
-#include "common/stream_text.h"
+//
+// The longest packets run together. A lane is dropped as its packet ends, and the last few streams
+// go on alone.
 #include "snow3g/vector_lanes.h"
 #include "uea2.h"
 
-enum { INITIAL_BYTES = 4 * 33 };
+enum { PLACE_BITS = 6, SORTED_AT_ONCE = 1 << PLACE_BITS, ROWS = 32 };
 
-INLINE vuint32m4_t stored_words(const void* words, size_t at, size_t count) {
-  return __riscv_vle32_v_u32m4((const uint32_t*)words + at, count);
+// vector_apply.S knows this layout.
+typedef struct {
+  const uint8_t* in;
+  uint8_t* out;
+  size_t bytes;
+} text;
+
+// A job's length, and below that its place.
+typedef uint64_t sort_key;
+
+INLINE void sort_longest_first(sort_key* order, const snow_uea2_job* jobs, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    const sort_key length = uea2_bytes(jobs[i].bits) << PLACE_BITS;
+    sort_key* at = order + i;
+    for (; at != order && at[-1] < length; at--) at[0] = at[-1];
+    *at = length | i;
+  }
 }
 
-NOINLINE void together(const stream_text* texts, size_t lanes) {
-  lane_states states;
-  for (size_t i = 0; i < lanes; i++) {
-    const snow_uea2_job* const job = texts[i].job;
-    uint32_t iv[4];
-    uea2_iv(iv, job->count, job->bearer, job->direction);
-    snow3g_load_lane(&states, i, job->key, iv);
-  }
-  snow3g_initialise_lanes(&states, lanes);
+void uea2_apply_rows(const row* z, size_t count, const text* texts, const text* end, size_t done);
 
-  _Alignas(64) uint32_t z[MAX_LANES][LANE_WORDS];
-  for (size_t done = 0; done < texts[0].bytes; done += sizeof z[0]) {
+NOINLINE void together(const snow_uea2_job* jobs, const sort_key* order, size_t lanes) {
+  // One frame for the keys and then the keystream leaves more of the cache to the packets.
+  union {
+    lane_keys keys;
+    row z[ROWS];
+    snow_state alone;
+  } scratch;
+  text texts[MAX_LANES];
+  for (size_t i = 0; i < lanes; i++) {
+    const snow_uea2_job job = jobs[order[i] % SORTED_AT_ONCE];
+    set_lane_key(&scratch.keys, i, job.key);
+    uea2_iv(scratch.keys.iv[i], job.count, job.bearer, job.direction);
+    texts[i] = (text){job.in, job.out, uea2_bytes(job.bits)};
+  }
+  for (size_t i = lanes; i < whole_groups(lanes); i++) texts[i] = (text){0};
+  lane_states states;
+  snow3g_initialise_lanes(&states, &scratch.keys, lanes);
+
+  size_t done = 0;
+  while (done < texts[FEWEST_LANES - 1].bytes) {
     while (texts[lanes - 1].bytes <= done) lanes--;
-    snow3g_lane_words(&states, lanes, z, (smaller(texts[0].bytes - done, sizeof z[0]) + 3) / 4);
-    for (size_t i = 0; i < lanes; i++) {
-      apply_all_words(stored_words, z[i], texts[i].in + done, texts[i].out + done,
-                      smaller(texts[i].bytes - done, sizeof z[0]));
+    const size_t count = smaller((texts[FEWEST_LANES - 1].bytes - done + 3) / 4, ROWS);
+    snow3g_clock_lanes(&states, whole_groups(lanes), scratch.z, count);
+    for (size_t i = 0, n; (n = smaller(count - i, __riscv_vsetvlmax_e32m2())); i += n) {
+      uea2_apply_rows(scratch.z + i, n, texts, texts + whole_groups(lanes), done);
+      done += 4 * n;
     }
+  }
+  for (size_t i = 0; texts[i].bytes > done; i++) {
+    snow3g_leave_lane(&states, i, &scratch.alone);
+    snow_snow3g_xor(&scratch.alone, texts[i].in + done, texts[i].out + done, texts[i].bytes - done);
   }
 }
 
 void snow_uea2_batch(const snow_uea2_job* jobs, size_t count) {
   for (size_t n; (n = smaller(count, SORTED_AT_ONCE)); jobs += n, count -= n) {
-    stream_text texts[SORTED_AT_ONCE];
-    for (size_t i = 0; i < n; i++) {
-      insert_by_length(texts, i,
-                       (stream_text){jobs[i].in, jobs[i].out, uea2_bytes(jobs[i].bits), jobs + i});
+    sort_key order[SORTED_AT_ONCE];
+    sort_longest_first(order, jobs, n);
+    size_t done = 0;
+    for (size_t lanes; (lanes = smaller(n - done, lanes_at_once())) >= FEWEST_LANES;
+         done += lanes) {
+      together(jobs, order + done, lanes);
     }
-    for (size_t i = 0, lanes; i < n; i += lanes) {
-      lanes = smaller(n - i, lanes_at_once());
-      // Lanes gain nothing once fewer than FEWEST_LANES of them have text left.
-      if (lanes < FEWEST_LANES || texts[i].bytes > texts[i + FEWEST_LANES - 1].bytes * 5 / 4 + INITIAL_BYTES) {
-        lanes = 1;
-        uea2_alone(texts[i].job);
-      } else {
-        together(texts + i, lanes);
-      }
-    }
+    for (; done < n; done++) uea2_alone(jobs + order[done] % SORTED_AT_ONCE);
     for (size_t i = 0; i < n; i++) uea2_clear_spare_bits(jobs[i].out, jobs[i].bits);
   }
 }

@@ -56,6 +56,6 @@
     vsetivli    zero, 4, e8, m1, ta, ma
     vse8.v      MACS, (MAC)
     ret
-    .subsection 1
+    .subsection 1 + paired
 .endm
 AT_ANY_VLEN snow_uia2, uia2

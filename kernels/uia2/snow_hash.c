@@ -44,7 +44,8 @@ uint64_t uia2_hash(uint64_t p, uint64_t q, const uint8_t* message, size_t bits) 
   }
   sum = absorb(sum, key, next, (size_t)(end - next) / 8);
   if (bits % 64) {
-    sum = __riscv_snow_v3ghash(sum, key, in_every_lane(uia2_partial_block(message, bits)), GROUP_BYTES);
+    sum = __riscv_snow_v3ghash(sum, key, in_every_lane(uia2_partial_block(message, bits)),
+                               GROUP_BYTES);
   }
   sum = __riscv_snow_v3ghash(sum, in_every_lane(q), in_every_lane(bits), GROUP_BYTES);
   return swap64(__riscv_vmv_x(__riscv_vreinterpret_u64m4(sum)));

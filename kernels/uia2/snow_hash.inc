@@ -42,7 +42,7 @@
     andi        t1, \bits, 7
     bnez        t1, .Lspare\@
 .Lcleared\@:
-    .subsection 1
+    .subsection 1 + paired
 .Lspare\@:
     add         t0, t0, \place
     li          \spare, 0xFF00

@@ -3,8 +3,9 @@
 
 #include "snow3g/snow3g.h"
 
-REPLACEABLE void snow_uia2(const uint8_t key[16], uint32_t count, uint32_t fresh, uint32_t direction,
-               const uint8_t* message, size_t bits, uint8_t mac[4]) {
+REPLACEABLE void snow_uia2(const uint8_t key[16], uint32_t count, uint32_t fresh,
+                           uint32_t direction, const uint8_t* message, size_t bits,
+                           uint8_t mac[4]) {
   uint32_t iv[4], z[5];
   snow_state state;
   uia2_iv(iv, count, fresh, direction);
