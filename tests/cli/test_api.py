@@ -14,6 +14,7 @@ from snowrv.errors import SnowrvError
         {"warm": None},
         {"in_place": 2},
         {"bytes": 64.9},
+        {"bytes": [64]},
         {"bytes": True},
         {"bytes": None},
         {"bytes": float("nan")},

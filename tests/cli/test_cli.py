@@ -45,7 +45,10 @@ def test_list():
     verdicts = {(row["algorithm"], row["impl"]): row["constant_time"] for row in rows}
     assert len(verdicts) == len(all_kernels())
     assert (verdicts["uea2", "tables"], verdicts["snowv", "snow"]) == (False, True)
-    assert "snowv-gcm" in snowrv("list").stdout
+    (row,) = [row for row in rows if (row["algorithm"], row["impl"]) == ("uea2", "rvv")]
+    words = snowrv("list").stdout.replace(",", " ").replace(")", " ").split()
+    assert len(row["kernels"]) > 1
+    assert {"snowv-gcm", *(f"rvv:{name}" for name in row["kernels"])} <= set(words)
 
 
 def test_doctor_and_generate():
@@ -61,7 +64,15 @@ def test_check_passes_good_files():
 
 @pytest.mark.parametrize(
     ("algorithm", "field"),
-    [("uea2", "output"), ("uea2", "key"), ("uia2", "mac"), ("snowv", "iv"), ("snowv-gcm", "tag")],
+    [
+        ("uea2", "output"),
+        ("uea2", "key"),
+        ("uia2", "mac"),
+        ("snowv", "iv"),
+        ("snowv-gcm", "tag"),
+        ("pdcp", "header"),
+        ("pdcp", "integrity_key"),
+    ],
 )
 def test_one_changed_bit_fails_and_names_the_case(algorithm, field, tmp_path):
     document = json.loads((DATA / f"vectors/{algorithm}.json").read_text())

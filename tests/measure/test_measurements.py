@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from common import each_kernel
+from common import each_implementation, each_kernel
 
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure, run_checked
@@ -76,7 +76,7 @@ def test_odd_batch_counts_have_no_cliff_once_the_cache_holds_them(streams):
 
 @pytest.mark.parametrize(
     ("sizes", "limit"),
-    [(Random(0).sample(range(1, 1500), 32), 1.15), (([40] * 7 + [576] * 4 + [1500]) * 8, 0.95)],
+    [(Random(0).sample(range(1, 1500), 32), 1), (([40] * 7 + [576] * 4 + [1500]) * 8, 0.95)],
     ids=["unlike", "imix"],
 )
 def test_a_batch_of_mixed_lengths_against_one_call_for_each(sizes, limit):
@@ -91,8 +91,8 @@ def test_a_batch_of_mixed_lengths_against_one_call_for_each(sizes, limit):
     assert batch.totals.cycles <= limit * sum(it.totals.cycles for it in alone)
 
 
-@each_kernel(only=lambda kernel: kernel.impl == "snow")
-def test_one_binary_speeds_up_as_the_datapath_widens(kernel):
+@each_implementation(only=lambda kernel: kernel.impl == "snow")
+def test_the_same_binaries_speed_up_as_the_datapath_widens(kernel):
     def at(bits):
         # A cache that holds the whole batch, so that only the datapath differs.
         core = load_core(
@@ -101,14 +101,16 @@ def test_one_binary_speeds_up_as_the_datapath_widens(kernel):
         return measure(Point(kernel, core, 1500, 16))
 
     records = [at(bits) for bits in (128, 256, 512, 1024)]
-    assert len({it.provenance.elf_sha256 for it in records}) == 1
+    assert len({it.provenance.elf_sha256 for it in records}) == len({it.kernel for it in records})
     narrow, standard, wide, widest = (it.cycles for it in records)
     assert narrow > standard > wide
     # From 512 bits, UEA2's lanes wait for the one memory port.
     assert widest < (standard if kernel.algorithm == "uea2" else wide)
 
 
-@pytest.mark.parametrize("algorithm", ["uea2", "uia2", "snowv", "snowv-gcm"])
+@pytest.mark.parametrize(
+    "algorithm", ["uea2", "uia2", "pdcp", "snowv", "snowv-gcm", "nia4", "nca4"]
+)
 @pytest.mark.parametrize("streams", [1, 16])
 def test_each_rival_beats_the_one_that_it_builds_on(algorithm, streams):
     tables, rvv, zvk, snow = (
@@ -123,6 +125,8 @@ def test_a_records_parts_add_up(kernel):
     assert result.verified
     assert result.cycles_per_byte == result.cycles / 200
     assert result.mbit_per_s == pytest.approx(8 * 1500 / result.cycles_per_byte)
+    assert result.packets_per_s == pytest.approx(2 * 1.5e9 / result.cycles)
+    assert result.kernel == kernel.name
     assert result.cycles == result.issue_cycles + sum(result.stalls.values())
     assert result.cycles == sum(cost.cycles for cost in result.functions.values())
     assert result.instructions == sum(result.mix.values()) == sum(result.mnemonics.values())
@@ -153,6 +157,22 @@ def test_the_warm_up_has_another_key_and_the_same_buffers():
     assert timed.arguments[0] is key
     assert key.content != next_key.content
     assert all(it.misalignment == 0 for it in timed.arguments if isinstance(it, Buffer))
+
+
+@pytest.mark.parametrize("streams", [1, 16, 17, 50])
+def test_each_key_of_each_packet_changes_after_the_warm_up(streams):
+    point = Point(find_kernel("pdcp", "snow"), load_core("inorder"), 20, streams)
+    outcome = run_checked(point.kernel.each[0], point.core, calls := plan_calls(point))
+    keys = [it for it in calls[-1].memory() if isinstance(it, Buffer) and it.label.endswith("key")]
+    used = [key.content for key in keys] + [outcome.image.read(key, outcome.memory) for key in keys]
+    assert calls[0].arguments == calls[-1].arguments
+    assert len(set(used)) == 2 * 2 * streams
+
+
+def test_only_work_with_messages_has_packets_a_second():
+    empty = record("snowv", "snow", "sdr", size=0, streams=3)
+    assert empty.packets_per_s == pytest.approx(3 * 75e6 / empty.cycles)
+    assert record("micro", "alu_chain").packets_per_s is None
 
 
 def test_cold_caches_miss_on_every_line_and_warm_ones_on_none():

@@ -90,4 +90,4 @@ def test_an_empty_message_has_the_fifth_keystream_word_as_its_mac():
 )
 def test_encrypting_twice_gives_the_message(algorithm, seed, size):
     stream = find_workload(algorithm).sample(Random(seed), size)
-    assert stream.changed(input=stream["output"]).output == stream["input"]
+    assert stream.changed(input=stream["output"])["output"] == stream["input"]
