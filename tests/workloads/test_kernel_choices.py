@@ -98,7 +98,7 @@ def test_one_kernel_of_several_is_not_the_baseline(own):
 
 
 def test_a_wrong_kernel_leaves_no_figure_though_it_is_the_slower(own):
-    edit(own / "kernels/div.c", "= in[at]", "= ~in[at]")
+    edit(own / "kernels/div.c", "= in[at]", "= in[at] + 1")
     with pytest.raises(WrongResultError, match="with the kernel divides"):
         run("tables")
     with pytest.raises(WrongResultError, match="tables:divides"):
