@@ -1,84 +1,84 @@
-// A batch of UEA2 on Xsnow3g. Streams with the same number of whole laps run together, one to a
-// lane. The others, and those that are not word-aligned, run alone.
-#include "snow3g/snow_groups.h"
+// A batch of UEA2 on Xsnow3g. Streams of nearly the same length run together, one to a lane. The
+// others, and those that are not word-aligned, run alone.
+#include <riscv_vector.h>
+
 #include "snow_lanes.h"
 #include "uea2.h"
 
 enum {
-  FEWEST_LANES = 6,  // a lap of the lanes takes as long as five streams alone
+  FEWEST_LANES = 5,  // that beat as many streams alone
   BUCKETS = 16,
-  LAP_BYTES = 64,
+  BUCKET_BITS = SPARE_QUADS * QUAD_BITS,
 };
 
-INLINE size_t whole_laps(const snow_uea2_job* job) { return uea2_bytes(job->bits) / LAP_BYTES; }
-
-INLINE void copy_part(uint8_t* to, const uint8_t* from, size_t bytes) {
-  __riscv_vse8(to, __riscv_vle8_v_u8m4(from, bytes), bytes);
-}
-
-// Jobs that wait for company, by their places in the batch.
-typedef uint16_t bucket[MAX_LANES];
-
-// Each stream's partial last lap goes through its row of `cells`, which is free by then.
-NOINLINE void together(const snow_uea2_job* jobs, const bucket places, size_t lanes) {
-  lane_streams streams;
-  size_t any_tail = 0;
-  for (size_t i = 0; i < lanes; i++) {
-    const snow_uea2_job* const job = jobs + places[i];
-    uint32_t iv[4];
-    uea2_iv(iv, job->count, job->bearer, job->direction);
-    streams.in[i] = job->in, streams.out[i] = job->out;
-    any_tail |= job->bits;
-    snow3g_load_groups(streams.cells[i], streams.cells[i] + 8, job->key, iv);
-  }
-  uea2_initialise_lanes(&streams, lanes);
-  const size_t laps = whole_laps(jobs + places[0]), done = laps * LAP_BYTES;
-  if (laps) uea2_xor_lanes(&streams, lanes, laps);
-  if (any_tail % (8 * (size_t)LAP_BYTES) == 0) return;
-
-  for (size_t i = 0; i < lanes; i++) {
-    const snow_uea2_job* const job = jobs + places[i];
-    streams.in[i] = streams.out[i] = (uint8_t*)streams.cells[i];
-    copy_part(streams.out[i], job->in + done, uea2_bytes(job->bits) - done);
-  }
-  uea2_xor_lanes(&streams, lanes, 1);
-  for (size_t i = 0; i < lanes; i++) {
-    const snow_uea2_job* const job = jobs + places[i];
-    copy_part(job->out + done, (const uint8_t*)streams.cells[i], uea2_bytes(job->bits) - done);
-    uea2_clear_spare_bits(job->out, job->bits);
+NOINLINE void apply_spare(const snow_uea2_job* jobs, size_t lanes, spare_keystream spare,
+                          size_t done) {
+  const uint32_t* column = spare[done / 4 % 4];
+  for (const snow_uea2_job* const end = jobs + lanes; jobs != end; jobs++, column++) {
+    const snow_uea2_job job = *jobs;
+    const size_t bytes = uea2_bytes(job.bits) - done;
+    const vuint32m4_t z = __riscv_vlse32_v_u32m4(column, sizeof spare[0], (bytes + 3) / 4);
+    const vuint8m4_t text = __riscv_vle8_v_u8m4(job.in + done, bytes);
+    __riscv_vse8(job.out + done, __riscv_vxor(text, __riscv_vreinterpret_u8m4(z), bytes), bytes);
+    uea2_clear_spare_bits(job.out, job.bits);
   }
 }
 
-// Sorting would cost more than it saves, so a job waits in the bucket for its number of laps. If
-// another number holds that bucket, it runs alone.
+// Returns whether the lanes took these jobs.
+INLINE bool together(const snow_uea2_job* jobs, size_t lanes) {
+  spare_keystream spare;
+  const lanes_outcome outcome = uea2_run_lanes(jobs, lanes, spare);
+  if (outcome.done_bits == REFUSED) return false;
+  if (outcome.done_bits < outcome.longest_bits)
+    apply_spare(jobs, lanes, spare, outcome.done_bits / 8);
+  return true;
+}
+
+// Jobs that wait for company.
+typedef const snow_uea2_job* bucket[MAX_LANES];
+
+NOINLINE void run_bucket(const bucket waiting, size_t lanes) {
+  snow_uea2_job jobs[MAX_LANES];
+  for (size_t i = 0; i < lanes; i++) jobs[i] = *waiting[i];
+  together(jobs, lanes);
+}
+
+// Sorting would cost more than it saves, so a job waits in the bucket for its range of lengths. If
+// another range holds that bucket, it runs alone.
 NOINLINE void run_by_buckets(const snow_uea2_job* jobs, size_t count, size_t most, size_t fewest) {
-  bucket places[BUCKETS];
-  size_t laps[BUCKETS];
+  bucket waiting[BUCKETS];
+  size_t ranges[BUCKETS];
   uint8_t held[BUCKETS] = {0};
-  for (size_t i = 0; i < count; i++) {
-    const size_t own = whole_laps(jobs + i), b = own % BUCKETS;
-    if (((uintptr_t)jobs[i].in | (uintptr_t)jobs[i].out) % 4 || (held[b] && laps[b] != own)) {
-      uea2_alone(jobs + i);
+  for (const snow_uea2_job* job = jobs; job != jobs + count; job++) {
+    const size_t range = job->bits / BUCKET_BITS, b = range % BUCKETS;
+    const uintptr_t addresses = (uintptr_t)job->key | (uintptr_t)job->in | (uintptr_t)job->out;
+    if (addresses % 4 || (held[b] && ranges[b] != range)) {
+      uea2_alone(job);
       continue;
     }
-    laps[b] = own;
-    places[b][held[b]++] = i;
-    if (held[b] == most) together(jobs, places[b], most), held[b] = 0;
+    ranges[b] = range;
+    waiting[b][held[b]++] = job;
+    if (held[b] == most) run_bucket(waiting[b], most), held[b] = 0;
   }
   for (size_t b = 0; b < BUCKETS; b++) {
     if (held[b] >= fewest) {
-      together(jobs, places[b], held[b]);
+      run_bucket(waiting[b], held[b]);
     } else {
-      // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): held[b] are set
-      for (size_t i = 0; i < held[b]; i++) uea2_alone(jobs + places[b][i]);
+      // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): held[b] are set
+      for (size_t i = 0; i < held[b]; i++) uea2_alone(waiting[b][i]);
     }
   }
 }
 
+// Jobs run in their own order for as long as the lanes take them.
 void snow_uea2_batch(const snow_uea2_job* jobs, size_t count) {
-  const size_t most = __riscv_vsetvl_e32m1(MAX_LANES), fewest = smaller(most, FEWEST_LANES);
-  for (size_t n; (n = smaller(count, UINT16_MAX)) >= fewest; jobs += n, count -= n) {
-    run_by_buckets(jobs, n, most, fewest);
+  const size_t most = smaller(__riscv_vsetvlmax_e32m1(), MAX_LANES);
+  const size_t fewest = smaller(most, FEWEST_LANES);
+  for (size_t n; (n = smaller(count, most)) >= fewest; jobs += n, count -= n) {
+    if (!together(jobs, n)) {
+      run_by_buckets(jobs, count, most, fewest);
+      return;
+    }
   }
   for (size_t i = 0; i < count; i++) uea2_alone(jobs + i);
 }

@@ -2,10 +2,11 @@
 //
 // The longest packets run together. A lane is dropped as its packet ends, and the last few streams
 // go on alone.
+#include "snow3g/lane_order.h"
 #include "snow3g/vector_lanes.h"
 #include "uea2.h"
 
-enum { PLACE_BITS = 6, SORTED_AT_ONCE = 1 << PLACE_BITS, ROWS = 32 };
+enum { ROWS = 32 };  // more would push the packets out of the cache
 
 // vector_apply.S knows this layout.
 typedef struct {
@@ -14,21 +15,9 @@ typedef struct {
   size_t bytes;
 } text;
 
-// A job's length, and below that its place.
-typedef uint64_t sort_key;
-
-INLINE void sort_longest_first(sort_key* order, const snow_uea2_job* jobs, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    const sort_key length = uea2_bytes(jobs[i].bits) << PLACE_BITS;
-    sort_key* at = order + i;
-    for (; at != order && at[-1] < length; at--) at[0] = at[-1];
-    *at = length | i;
-  }
-}
-
 void uea2_apply_rows(const row* z, size_t count, const text* texts, const text* end, size_t done);
 
-NOINLINE void together(const snow_uea2_job* jobs, const sort_key* order, size_t lanes) {
+NOINLINE void together(const snow_uea2_job* jobs, const uint8_t* order, size_t lanes) {
   // One frame for the keys and then the keystream leaves more of the cache to the packets.
   union {
     lane_keys keys;
@@ -37,7 +26,7 @@ NOINLINE void together(const snow_uea2_job* jobs, const sort_key* order, size_t 
   } scratch;
   text texts[MAX_LANES];
   for (size_t i = 0; i < lanes; i++) {
-    const snow_uea2_job job = jobs[order[i] % SORTED_AT_ONCE];
+    const snow_uea2_job job = jobs[order[i]];
     set_lane_key(&scratch.keys, i, job.key);
     uea2_iv(scratch.keys.iv[i], job.count, job.bearer, job.direction);
     texts[i] = (text){job.in, job.out, uea2_bytes(job.bits)};
@@ -56,22 +45,33 @@ NOINLINE void together(const snow_uea2_job* jobs, const sort_key* order, size_t 
       done += 4 * n;
     }
   }
-  for (size_t i = 0; texts[i].bytes > done; i++) {
+  for (size_t i = 0; i < lanes; i++) {
+    if (texts[i].bytes <= done) continue;
     snow3g_leave_lane(&states, i, &scratch.alone);
     snow_snow3g_xor(&scratch.alone, texts[i].in + done, texts[i].out + done, texts[i].bytes - done);
   }
 }
 
-void snow_uea2_batch(const snow_uea2_job* jobs, size_t count) {
-  for (size_t n; (n = smaller(count, SORTED_AT_ONCE)); jobs += n, count -= n) {
-    sort_key order[SORTED_AT_ONCE];
-    sort_longest_first(order, jobs, n);
+NOINLINE void by_length(const snow_uea2_job* jobs, size_t count) {
+  for (size_t n; (n = smaller(count, sorted_at_once())); jobs += n, count -= n) {
+    uint32_t keys[MOST_SORTED];
+    uint8_t order[MOST_SORTED];
+    for (size_t i = 0; i < n; i++) keys[i] = sort_key(i, jobs[i].bits);
+    sort_places(order, keys, n);
     size_t done = 0;
     for (size_t lanes; (lanes = smaller(n - done, lanes_at_once())) >= FEWEST_LANES;
          done += lanes) {
       together(jobs, order + done, lanes);
     }
-    for (; done < n; done++) uea2_alone(jobs + order[done] % SORTED_AT_ONCE);
+    for (; done < n; done++) uea2_alone(jobs + order[done]);
     for (size_t i = 0; i < n; i++) uea2_clear_spare_bits(jobs[i].out, jobs[i].bits);
+  }
+}
+
+void snow_uea2_batch(const snow_uea2_job* jobs, size_t count) {
+  if (count >= FEWEST_LANES) {
+    by_length(jobs, count);
+  } else {
+    for (size_t i = 0; i < count; i++) uea2_alone(jobs + i);
   }
 }

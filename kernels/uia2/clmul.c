@@ -5,24 +5,19 @@
 #include <riscv_bitmanip.h>
 #include <riscv_vector.h>
 
-#include "uia2.h"
+#include "lane_field.h"
 
-typedef vuint64m4_t lanes;
+typedef elements lanes;
 
 enum { MAX_LEVELS = 6, AGGREGATE_FROM = 4 };  // 64 lanes; the break-even, in rounds
 
-// The high word has at most 63 bits, so reducing it overflows by a few, which one more step takes.
+// As reduce_lanes does.
 INLINE uint64_t reduce(uint64_t low, uint64_t high) {
   return low ^ __riscv_clmul_64(high ^ __riscv_clmulh_64(high, UIA2_REDUCTION), UIA2_REDUCTION);
 }
 
 INLINE uint64_t multiply(uint64_t a, uint64_t b) {
   return reduce(__riscv_clmul_64(a, b), __riscv_clmulh_64(a, b));
-}
-
-INLINE lanes reduce_lanes(lanes low, lanes high, size_t n) {
-  high = __riscv_vxor(high, __riscv_vclmulh(high, UIA2_REDUCTION, n), n);
-  return __riscv_vxor(low, __riscv_vclmul(high, UIA2_REDUCTION, n), n);
 }
 
 INLINE lanes load_blocks(const uint8_t* bytes, size_t n) {

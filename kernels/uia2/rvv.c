@@ -7,6 +7,21 @@
 
 enum { MAX_LANES = 8, LANES_FROM = 64 };  // the break-even, in blocks
 
+// Puts a zero after each bit.
+INLINE uint64_t spread(uint32_t half) {
+  uint64_t bits = half;
+  UNROLLED for (unsigned gap = 16; gap > 0; gap /= 2) {
+    bits = (bits | bits << gap) & UINT64_MAX / ((UINT64_C(1) << gap) + 1);
+  }
+  return bits;
+}
+
+// Squaring is linear, and needs no table.
+INLINE uint64_t square(uint64_t v) {
+  const uint64_t high = spread(v >> 32), folded = high ^ high >> 60 ^ high >> 61;
+  return spread(v) ^ folded ^ folded << 1 ^ folded << 3 ^ folded << 4;
+}
+
 // Sums stay in the message's byte order, so the tables' entries are swapped to match.
 INLINE void fill_swapped_tables(uint64_t tables[8][256], uint64_t key) {
   for (int byte = 7; byte >= 0; byte--) {
@@ -29,7 +44,7 @@ INLINE vuint64m2_t entry_offsets(vuint64m2_t words, unsigned index, size_t n) {
 // Writes n blocks that hash as these do.
 NOINLINE void shrink(uint64_t* shrunk, uint64_t p, const uint8_t* next, size_t count, size_t n) {
   _Alignas(64) uint64_t tables[8][256];
-  for (size_t power = 1; power < n; power *= 2) p = multiply(p, p);
+  for (size_t power = 1; power < n; power *= 2) p = square(p);
   fill_swapped_tables(tables, p);
 
   // Leading zeros change nothing, so the first round takes the odd blocks.
