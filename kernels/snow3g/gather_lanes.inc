@@ -44,6 +44,14 @@
     words
 .endm
 
+// An alpha table's offsets come from one half of each cell, which halves the work. A segment load
+// puts the low halves in one register and the high halves in the next, where the offsets then go.
+.macro on_halves instruction, operands:vararg
+    vsetvli     zero, LANES, e16, m1, ta, mu
+    \instruction \operands
+    words
+.endm
+
 .macro advance pointer
     addi        \pointer, \pointer, ROW_BYTES
     andi        \pointer, \pointer, ~RING_BYTES

@@ -8,6 +8,7 @@
 
 #define CELL        v2      // the next one, which lacks ENTRIES
 #define ENTRIES     v4      // of MULalpha, and then of DIValpha
+#define OFFSETS     v5
 #define TERM        v6
 #define SPARE       v10
 #define R1          v12
@@ -53,15 +54,16 @@
     substitute  AES_REGISTERS
     vle32.v     TERM, (S0_AT)
     vxor.vv     CELL, CELL, ENTRIES
-    vsrl.vi     ENTRIES, TERM, 22
-    vse32.v     CELL, (S15_AT)
+    vlseg2e16.v ENTRIES, (S0_AT)
     start_rotation SPARE, 8
+    vse32.v     CELL, (S15_AT)
     vsll.vi     CELL, TERM, 8
     vle32.v     TERM, (S5_AT)
-    vand.vx     ENTRIES, ENTRIES, ENTRY
+    on_halves   vsrl.vi, OFFSETS, OFFSETS, 6
     finish_rotation SPARE
-    vluxei32.v  ENTRIES, (MUL_ALPHA), ENTRIES
+    on_halves   vand.vx, OFFSETS, OFFSETS, ENTRY
     vxor.vv     R3, R3, TERM
+    vluxei16.v  ENTRIES, (MUL_ALPHA), OFFSETS
     advance     S5_AT
     vxor.vv     v8, v8, SPARE
     finish_mix  v0, AES_REDUCTION, SPARE, TERM
@@ -72,27 +74,27 @@
     substitute  SQ_REGISTERS
     vle32.v     TERM, (S11_AT)
     vxor.vv     CELL, CELL, ENTRIES
-    advance     S11_AT
-    vle32.v     SPARE, (S15_AT)
-    vsll.vi     ENTRIES, TERM, 2
-    vse32.v     R1, (EARLIER_R1_AT)
+    vlseg2e16.v ENTRIES, (S11_AT)
     vsrl.vi     TERM, TERM, 8
-    mv          S15_AT, S0_AT
-    vand.vx     ENTRIES, ENTRIES, ENTRY
+    vle32.v     SPARE, (S15_AT)
     vxor.vv     CELL, CELL, TERM
     vle32.v     TERM, (S2_AT)
+    on_halves   vsll.vi, OFFSETS, ENTRIES, 2
     vadd.vv     SPARE, SPARE, R1
-    advance     S2_AT
+    vse32.v     R1, (EARLIER_R1_AT)
+    on_halves   vand.vx, OFFSETS, OFFSETS, ENTRY
     vadd.vv     R1, R3, v0
     .if !\initial
     vle32.v     R3, (S0_AT)
     .endif
     vxor.vv     CELL, CELL, TERM
-    vluxei32.v  ENTRIES, (DIV_ALPHA), ENTRIES
+    vluxei16.v  ENTRIES, (DIV_ALPHA), OFFSETS
     start_rotation TERM, 8
+    mv          S15_AT, S0_AT
     vxor.vv     SPARE, SPARE, v0        // F
     advance     S0_AT
     finish_rotation TERM
+    advance     S11_AT
     .if \initial
     vxor.vv     CELL, CELL, SPARE
     .else
@@ -100,6 +102,7 @@
     .endif
     addi        COUNT, COUNT, -1
     vxor.vv     v8, v8, TERM
+    advance     S2_AT
     finish_mix  R3, SQ_REDUCTION, TERM, SPARE, "when_port_is_free \initial"
 .endm
 

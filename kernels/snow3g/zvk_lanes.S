@@ -2,11 +2,13 @@
 #include "gather_lanes.inc"
 
 #define R3          v6
-#define F           v10
-#define NEXT        v12     // the mix's
-#define SWAPPED     v14
-#define TIMES       v16     // MULalpha, and then the new cell
+#define CELL        v10     // the next one, which lacks OVER
+#define TERM        v12
+#define F           v14
+#define TIMES       v16     // MULalpha
+#define TIMES_AT    v17
 #define OVER        v18     // DIValpha
+#define OVER_AT     v19
 #define UNSHIFT     v20     // gather indices that undo ShiftRows
 #define ZEROS       v22
 
@@ -22,74 +24,86 @@
     li          t1, SQ_REDUCTION
 .endm
 
+// The memory port is nearly as busy as the vector pipe, so its other accesses come just before each
+// look-up.
 .macro clock initial, earlier_r1, r1
-    vle32.v     NEXT, (S0_AT)
     bytes
     vrgather.vv v0, \earlier_r1, UNSHIFT
     words
-    vle32.v     SWAPPED, (S11_AT)
-    advance     S11_AT
-    vsrl.vi     TIMES, NEXT, 22
+    vlseg2e16.v TIMES, (S0_AT)
     vle32.v     \earlier_r1, (S5_AT)
+    vxor.vv     CELL, CELL, OVER
+    vle32.v     TERM, (S0_AT)
+    on_halves   vsrl.vi, TIMES_AT, TIMES_AT, 6
     vaesem.vv   v0, ZEROS               // R2
-    vle32.v     F, (S15_AT)
-    vand.vx     TIMES, TIMES, ENTRY
-    mv          S15_AT, S0_AT
-    advance     S5_AT
+    vse32.v     CELL, (S15_AT)
+    on_halves   vand.vx, TIMES_AT, TIMES_AT, ENTRY
     vxor.vv     \earlier_r1, \earlier_r1, R3
-    vle32.v     R3, (S2_AT)
-    vadd.vv     F, F, \r1
-    vluxei32.v  TIMES, (MUL_ALPHA), TIMES
-    vsll.vi     OVER, SWAPPED, 2
-    advance     S2_AT
+    vluxei16.v  TIMES, (MUL_ALPHA), TIMES_AT
+    mv          S15_AT, S0_AT
+    vadd.vv     F, CELL, \r1
+    advance     S5_AT
+    vsll.vi     CELL, TERM, 8
+    advance     S0_AT
     substitute  SQ_REGISTERS
     vadd.vv     \earlier_r1, \earlier_r1, v0
-    vand.vx     OVER, OVER, ENTRY
+    addi        COUNT, COUNT, -1
     vxor.vv     F, F, v0
-    vsrl.vi     SWAPPED, SWAPPED, 8
-    vsll.vi     v0, NEXT, 8
+    vror.vi     R3, v8, 8
     .if \initial
-    vxor.vv     R3, R3, F
+    vxor.vv     CELL, CELL, F
     .else
-    vxor.vv     F, F, NEXT
+    vxor.vv     F, F, TERM
     .endif
-    vluxei32.v  OVER, (DIV_ALPHA), OVER
-    vxor.vv     SWAPPED, SWAPPED, v0
-    vror.vi     NEXT, v8, 8
-    vxor.vv     R3, R3, SWAPPED
-    vxor.vv     v8, v8, NEXT
-    vxor.vv     TIMES, TIMES, R3
-    vror.vi     SWAPPED, v8, 16
-    bytes
-    vadd.vv     R3, v8, v8
-    vmsle.vi    v0, v8, -1
-    vxor.vv     NEXT, NEXT, SWAPPED
-    vxor.vx     R3, R3, t1, v0.t
-    words
+    vlseg2e16.v OVER, (S11_AT)
+    vxor.vv     v8, v8, R3
+    vle32.v     TERM, (S11_AT)
+    vxor.vv     CELL, CELL, TIMES
     .if !\initial
     vse32.v     F, (Z)
+    .endif
+    on_halves   vsll.vi, OVER_AT, OVER, 2
+    vror.vi     F, v8, 16
+    vle32.v     TIMES, (S2_AT)
+    on_halves   vand.vx, OVER_AT, OVER_AT, ENTRY
+    vsrl.vi     TERM, TERM, 8
+    vluxei16.v  OVER, (DIV_ALPHA), OVER_AT
+    bytes
+    vmsle.vi    v0, v8, -1
+    advance     S11_AT
+    vadd.vv     v8, v8, v8
+    advance     S2_AT
+    vxor.vv     R3, R3, F
+    .if !\initial
     addi        Z, Z, ROW_BYTES
     .endif
-    vxor.vv     TIMES, TIMES, OVER
-    addi        COUNT, COUNT, -1
-    vxor.vv     R3, R3, NEXT
-    advance     S0_AT
-    vse32.v     TIMES, (S15_AT)
+    vxor.vv     CELL, CELL, TERM
+    vxor.vx     v8, v8, t1, v0.t
+    vxor.vv     CELL, CELL, TIMES
+    vxor.vv     R3, R3, v8
+.endm
+
+.macro leave earlier_r1, r1
+    words
+    move_fsm    vse32.v, \earlier_r1, \r1, R3
+    vxor.vv     CELL, CELL, OVER
+    vse32.v     CELL, (S15_AT)
+    ret
 .endm
 
 // The two values of R1 swap names at each clock.
 .macro clocks initial
     move_fsm    vle32.v, v2, v4, R3
+    vle32.v     CELL, (S15_AT)
+    vmv.v.i     OVER, 0
 .Lclocks\@:
     clock       \initial, v2, v4
     beqz        COUNT, .Lodd\@
     clock       \initial, v4, v2
     bnez        COUNT, .Lclocks\@
-    move_fsm    vse32.v, v2, v4, R3
-    ret
+    leave       v2, v4
 .Lodd\@:
-    move_fsm    vse32.v, v4, v2, R3
-    ret
+    leave       v4, v2
 .endm
 
 define_function
