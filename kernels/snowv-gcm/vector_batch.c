@@ -7,12 +7,13 @@ INLINE stream_text text_of(const snow_snowv_gcm_job* job) {
 }
 
 NOINLINE void together(const stream_text* texts, size_t count) {
-  gcm_secrets drawn[MAX_STREAMS];
-  snowv_xor_together(texts, count, gcm_b_low(), (uint8_t*)drawn, sizeof *drawn);
+  stream_set set;
+  snowv_xor_together(&set, texts, count, gcm_b_low(), sizeof(gcm_secrets));
   for (size_t i = 0; i < count; i++) {
     const snow_snowv_gcm_job* const job = texts[i].job;
-    const ghash_block tag = gcm_tag(drawn + i, job->aad, job->aad_bytes, job->out, job->bytes);
-    copy_blocks(job->tag, &tag, sizeof tag);
+    const gcm_secrets* const drawn = (const gcm_secrets*)set.row[i].secrets;
+    const ghash_block tag = gcm_tag(drawn, job->aad, job->aad_bytes, job->out, job->bytes);
+    copy_block(job->tag, &tag, sizeof tag);
   }
 }
 

@@ -1,13 +1,24 @@
 // Sets vl and vtype only where they change, so that steps of different widths can be interleaved.
-// Each of these is one register's worth, and takes its vl from a scalar register.
+// Each of these is one register's worth, and takes its vl from a scalar register. If the includer
+// defines BLOCK_LMUL, each is one block at that LMUL.
 #pragma once
 
 #include "common/function.inc"
 #include "variant.h"
 
+#ifdef BLOCK_LMUL
+#define SET_VTYPE   vsetivli
+#define BYTE_COUNT  16
+#define CELL_COUNT  8
+#define WORD_COUNT  4
+#define LMUL        BLOCK_LMUL
+#else
+#define SET_VTYPE   vsetvli
 #define BYTE_COUNT  t3
 #define CELL_COUNT  t4
 #define WORD_COUNT  t5
+#define LMUL        m1
+#endif
 
 // After a label or a plain vsetvli.
 .macro forget_vtype
@@ -16,21 +27,21 @@
 
 .macro select_vtype number, count, vtype:vararg
     .if current_vtype != \number
-    vsetvli     zero, \count, \vtype
+    SET_VTYPE   zero, \count, \vtype
     .set current_vtype, \number
     .endif
 .endm
 
 .macro bytes
-    select_vtype 1, BYTE_COUNT, e8, m1, ta, mu
+    select_vtype 1, BYTE_COUNT, e8, LMUL, ta, mu
 .endm
 
 .macro cells
-    select_vtype 2, CELL_COUNT, e16, m1, ta, mu
+    select_vtype 2, CELL_COUNT, e16, LMUL, ta, mu
 .endm
 
 .macro words
-    select_vtype 3, WORD_COUNT, e32, m1, ta, mu
+    select_vtype 3, WORD_COUNT, e32, LMUL, ta, mu
 .endm
 
 // A gather from a table in several registers. It keeps the other registers of its result's group.

@@ -1,14 +1,14 @@
 // SNOW-V with each LFSR half in its own register. Needs V.
 //
-// The includer supplies the AES rounds as four macros, and then uses define_functions:
+// The includer supplies ODD_FSM, which names R1 and R2 after an odd number of steps, and three
+// macros. It then uses define_functions.
 //
-//     load_aes_constants   at SEW 8
-//     begin_aes            when R1 or R2 has been set from outside; at SEW 32
-//     permute              sets R1 from SUM, and starts both rounds; at SEW 8
-//     end_step             sets R2 and R3, and returns to SEW 32
-#include "common/function.inc"
-#include "permutations.inc"
-#include "variant.h"
+//     load_aes_constants
+//     begin_aes r1, r2                when the FSM has been set from outside
+//     step use_z, r1, r2, lfsrs...    ends with `words`
+//
+// A step sets Z, updates the FSM, and runs the three parts of clock_lfsrs and of \use_z. Part 2 of
+// \use_z comes between parts 1 and 3 of clock_lfsrs.
 
 // From VLEN 256 a block fits half a register, which a chip that charges by LMUL runs twice as fast.
 #ifdef IN_HALF_REGISTERS
@@ -20,6 +20,9 @@
 #define START_FUNCTION  snowv_narrow_start
 #define XOR_FUNCTION    snowv_narrow_xor
 #endif
+
+#include "lazy_vtype.inc"
+#include "permutations.inc"
 
 #define STATE       a0
 #define R1          v1
@@ -39,15 +42,31 @@
 #define DIV_A       t5
 #define DIV_B       t6
 
+// The terms of the new cells. The rounds may use these before and after the LFSRs are clocked.
+#define A_DOUBLED   v16
+#define B_DOUBLED   v17
+#define A_TAPS      v18
+#define B_TAPS      v19
+#define A_HALVED    v24
+#define B_HALVED    v25
+#define A_LOW_BITS  v26
+#define B_LOW_BITS  v27
+
+#define EVEN        R1, R2, A_EVEN, A_ODD, B_EVEN, B_ODD
+#define ODD         ODD_FSM, A_ODD, A_EVEN, B_ODD, B_EVEN
+
 .macro load_constants
     lla         t0, .Lpermutations
-    vsetivli    zero, 16, e8, BLOCK_LMUL, ta, ma
+    forget_vtype
+    bytes
     vle8.v      SIGMA, (t0)
     load_aes_constants
     li          MUL_A, SNOWV_MODULUS_A
     li          MUL_B, SNOWV_MODULUS_B
-    srli        DIV_A, MUL_A, 1
-    srli        DIV_B, MUL_B, 1
+    .if SNOWV_DIVIDES
+    li          DIV_A, (SNOWV_MODULUS_A >> 1) ^ ROTATED_BIT
+    li          DIV_B, (SNOWV_MODULUS_B >> 1) ^ ROTATED_BIT
+    .endif
 .endm
 
 .macro move_state op
@@ -58,83 +77,133 @@
     .endr
 .endm
 
-// Sets Z, and replaces the LFSRs' low halves with their next cells. Starts at SEW 32, ends at 8.
-.macro begin_step a_low, a_high, b_low, b_high
-    .if SNOWV_ADDER_BITS == 16
-    vsetivli    zero, 8, e16, BLOCK_LMUL, ta, ma
+// With Zvkned, R3 is kept XORed with T2, which costs nothing as its round's key.
+#ifdef __riscv_zvkned
+.macro clear_r3
+    .if SNOWV_T2_CELL
+    vmv.v.v     R3, A_ODD
+    .else
+    vmv.v.v     R3, A_EVEN
     .endif
-    vadd.vv     Z, R1, \b_high
+.endm
+#else
+.macro clear_r3
+    vmv.v.i     R3, 0
+.endm
+
+// Sets Z and SUM.
+.macro add_fsm r1, r2, a_low, a_high, b_low, b_high
+    adders
     .if SNOWV_T2_CELL
     vxor.vv     SUM, R3, \a_high
     .else
     vxor.vv     SUM, R3, \a_low
     .endif
-    vxor.vv     Z, Z, R2
-    vadd.vv     SUM, SUM, R2
+    vadd.vv     Z, \r1, \b_high
+    vadd.vv     SUM, SUM, \r2
+    vxor.vv     Z, Z, \r2
+.endm
+#endif
 
-    // v16 to v20 hold the terms of the new a cells, and v24 to v28 those of the new b cells.
-    .if SNOWV_ADDER_BITS != 16
-    vsetivli    zero, 8, e16, BLOCK_LMUL, ta, ma
-    .endif
-    vsra.vi     v17, \a_low, 15
-    vsra.vi     v25, \b_low, 15
-    vslidedown.vi v18, \a_low, SNOWV_TAP_A
-    vadd.vv     v20, \a_low, \a_low
-    vadd.vv     v28, \b_low, \b_low
-    vand.vx     v17, v17, MUL_A         // what multiplication by x adds
-    vand.vx     v25, v25, MUL_B
-    vslideup.vi v18, \a_high, 8 - SNOWV_TAP_A
-    vxor.vv     v20, v20, \b_low
-    vxor.vv     v28, v28, \a_low
-    vxor.vv     v17, v17, v18
+.macro start_division halved, low_bits, high
     .if SNOWV_DIVIDES
-    vslidedown.vi v26, \b_low, SNOWV_TAP_B
-    vand.vi     v16, \a_high, 1
-    vand.vi     v24, \b_high, 1
-    vslideup.vi v26, \b_high, 8 - SNOWV_TAP_B
-    vmul.vx     v16, v16, DIV_A         // what division by x adds
-    vmul.vx     v24, v24, DIV_B
-    vsrl.vi     v19, \a_high, 1
-    vsrl.vi     v27, \b_high, 1
-    vxor.vv     v25, v25, v26
-    vxor.vv     v20, v20, v19
-    vxor.vv     v28, v28, v27
-    vxor.vv     v17, v17, v16
-    vxor.vv     v25, v25, v24
-    .else
-    vxor.vv     v25, v25, \b_high
+#ifdef __riscv_zvbb
+    vror.vi     \halved, \high, 1
+#else
+    vand.vi     \low_bits, \high, 1
+#endif
     .endif
-    vxor.vv     \a_low, v17, v20
-    vxor.vv     \b_low, v25, v28
-    vsetivli    zero, 16, e8, BLOCK_LMUL, ta, ma
 .endm
 
-.macro initial_step a_low, a_high, b_low, b_high
-    begin_step  \a_low, \a_high, \b_low, \b_high
-    permute
-    vxor.vv     \a_low, \a_low, Z
-    end_step
+// Replaces the low halves with the next cells. A mask is set three instructions or more ahead of its
+// use, for the latency of real chips.
+.macro clock_lfsrs part, a_low, a_high, b_low, b_high
+    .if \part == 1
+    cells
+    vmsle.vi    v0, \a_low, -1
+    vadd.vv     A_DOUBLED, \a_low, \a_low
+    vslidedown.vi A_TAPS, \a_low, SNOWV_TAP_A
+    vadd.vv     B_DOUBLED, \b_low, \b_low
+    start_division A_HALVED, A_LOW_BITS, \a_high
+    .if !SNOWV_DIVIDES     // the descendants' tap of b is its whole high half
+    vxor.vv     B_TAPS, \b_high, \a_low
+    .else
+    vslidedown.vi B_TAPS, \b_low, SNOWV_TAP_B
+    .endif
+    vxor.vx     A_DOUBLED, A_DOUBLED, MUL_A, v0.t
+    vmsle.vi    v0, \b_low, -1
+    vslideup.vi A_TAPS, \a_high, 8 - SNOWV_TAP_A
+    start_division B_HALVED, B_LOW_BITS, \b_high
+    .if SNOWV_DIVIDES
+    vslideup.vi B_TAPS, \b_high, 8 - SNOWV_TAP_B
+    .else
+    vxor.vv     A_DOUBLED, A_DOUBLED, \b_low
+    .endif
+    vxor.vx     B_DOUBLED, B_DOUBLED, MUL_B, v0.t
+    .elseif \part == 2 && SNOWV_DIVIDES
+    cells
+#ifdef __riscv_zvbb
+    vmsle.vi    v0, A_HALVED, -1
+    vxor.vv     B_TAPS, B_TAPS, \a_low
+    vxor.vv     A_DOUBLED, A_DOUBLED, \b_low
+    vxor.vx     A_TAPS, A_TAPS, DIV_A, v0.t
+    vmsle.vi    v0, B_HALVED, -1
+    vxor.vv     B_DOUBLED, B_DOUBLED, B_HALVED
+    vxor.vv     A_DOUBLED, A_DOUBLED, A_HALVED
+    vxor.vx     B_TAPS, B_TAPS, DIV_B, v0.t
+#else
+    vmul.vx     A_LOW_BITS, A_LOW_BITS, DIV_A
+    vsrl.vi     A_HALVED, \a_high, 1
+    vmul.vx     B_LOW_BITS, B_LOW_BITS, DIV_B
+    vsrl.vi     B_HALVED, \b_high, 1
+    vxor.vv     A_TAPS, A_TAPS, \b_low
+    vxor.vv     B_TAPS, B_TAPS, \a_low
+    vxor.vv     A_DOUBLED, A_DOUBLED, A_HALVED
+    vxor.vv     B_DOUBLED, B_DOUBLED, B_HALVED
+    vxor.vv     A_TAPS, A_TAPS, A_LOW_BITS
+    vxor.vv     B_TAPS, B_TAPS, B_LOW_BITS
+#endif
+    .elseif \part == 3
+    any_width
+    vxor.vv     \b_low, B_DOUBLED, B_TAPS
+    vxor.vv     \a_low, A_DOUBLED, A_TAPS
+    .endif
+.endm
+
+.macro feed_back part
+    .if \part == 2
+    any_width
+    vxor.vv     A_DOUBLED, A_DOUBLED, Z
+    .endif
 .endm
 
 #define KEY_LOW     v13
 #define KEY_HIGH    v14
+
+.macro add_key key, r1, r2
+    vxor.vv     \r1, \r1, \key
+.endm
 
 #define IN          a1
 #define OUT         a2
 #define BYTES       a3
 #define BLOCK_BYTES a4
 
-.macro keystream_step a_low, a_high, b_low, b_high
-    begin_step  \a_low, \a_high, \b_low, \b_high
+.macro encrypt part
+    .if \part == 1
+    bytes
     bltu        BYTES, BLOCK_BYTES, .Llast_bytes
     vle8.v      TEXT, (IN)
     addi        IN, IN, 16
-    addi        BYTES, BYTES, -16
-    permute
+    .elseif \part == 2
+    any_width
     vxor.vv     TEXT, TEXT, Z
+    addi        BYTES, BYTES, -16
+    .else
+    bytes
     vse8.v      TEXT, (OUT)
     addi        OUT, OUT, 16
-    end_step
+    .endif
 .endm
 
 .macro define_functions
@@ -149,21 +218,21 @@ FUNCTION START_FUNCTION
     vle8.v      B_EVEN, (a3)
     vmv.v.i     R1, 0
     vmv.v.i     R2, 0
-    vmv.v.i     R3, 0
     vmv.v.v     A_ODD, KEY_LOW
     vmv.v.v     B_ODD, KEY_HIGH
-
-    vsetivli    zero, 4, e32, BLOCK_LMUL, ta, ma
-    begin_aes
+    clear_r3
+    begin_aes   R1, R2
+    words
     li          t1, 8
 1:  addi        t1, t1, -1
-    initial_step A_EVEN, A_ODD, B_EVEN, B_ODD
+    step        feed_back, EVEN
     bnez        t1, 2f
-    vxor.vv     R1, R1, KEY_LOW
-    begin_aes
-2:  initial_step A_ODD, A_EVEN, B_ODD, B_EVEN
+    add_key     KEY_LOW, ODD_FSM
+    begin_aes   ODD_FSM
+    words
+2:  step        feed_back, ODD
     bnez        t1, 1b
-    vxor.vv     R1, R1, KEY_HIGH
+    add_key     KEY_HIGH, R1
 
     move_state  vse32.v
     ret
@@ -174,11 +243,11 @@ FUNCTION XOR_FUNCTION
     beqz        BYTES, 2f
     load_constants
     li          BLOCK_BYTES, 16
-    vsetivli    zero, 4, e32, BLOCK_LMUL, ta, ma
-    move_state  vle32.v
-    begin_aes
-1:  keystream_step A_EVEN, A_ODD, B_EVEN, B_ODD
-    keystream_step A_ODD, A_EVEN, B_ODD, B_EVEN
+    move_state  vle8.v
+    begin_aes   R1, R2
+    words
+1:  step        encrypt, EVEN
+    step        encrypt, ODD
     bnez        BYTES, 1b
     move_state  vse32.v
 2:  ret

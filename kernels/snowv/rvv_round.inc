@@ -1,9 +1,8 @@
 // An AES round of each block in a register, on plain RVV, in eight parts that other work can come
 // between.
 //
-// With SBOX_IN_REGISTERS the S-box is a gather from v24 to v31, and otherwise an indexed load. With
-// ROTATE_BY_SHIFTS only ShiftRows is a gather. The includer names SHIFT_ROWS, NEXT_ROWS and
-// SWAP_HALVES, and v8 and v16 are scratch.
+// The S-box is a gather from v24 to v31. The includer names SHIFT_ROWS, NEXT_ROWS and SWAP_HALVES,
+// and v8 and v16 are scratch.
 #include "lazy_vtype.inc"
 #include "permutations.inc"
 #include "snow_tables.h"
@@ -21,12 +20,10 @@
 .macro load_round_constants
     lla         BOX, snowv_aes_box
     li          REDUCTION, AES_REDUCTION
-    .if SBOX_IN_REGISTERS
     li          t0, 256
     vsetvli     zero, t0, e8, m8, ta, ma
     vle8.v      v24, (BOX)
     forget_vtype
-    .endif
     bytes
     lla         t0, .Lround_indices
     .irp indices, SHIFT_ROWS, NEXT_ROWS, SWAP_HALVES
@@ -35,37 +32,24 @@
     .endr
 .endm
 
-.macro rotate_columns to, from, bits, indices
-    .if ROTATE_BY_SHIFTS
-    words
-    vsrl.vi     \to, \from, \bits
-    vsll.vi     v24, \from, 32 - \bits
-    vor.vv      \to, \to, v24
-    .else
-    bytes
-    vrgather.vv \to, \from, \indices
-    .endif
-.endm
-
 // With p = row ^ next row, MixColumns is next row ^ 2p ^ (p from two rows on). \state is free from
 // part 2 until part 8 sets it.
 .macro round_part part, state, rows, next, pairs, swapped
     .if \part == 1
     bytes
     vrgather.vv v16, \state, SHIFT_ROWS
-    .elseif \part == 2 && SBOX_IN_REGISTERS
+    .elseif \part == 2
     bytes_of_eight
     vrgather.vv \rows, v24, v16
-    .elseif \part == 2
-    bytes
-    vluxei8.v   \rows, (BOX), v16
     .elseif \part == 3
-    rotate_columns \next, \rows, 8, NEXT_ROWS
+    bytes
+    vrgather.vv \next, \rows, NEXT_ROWS
     .elseif \part == 4
     any_width
     vxor.vv     \pairs, \rows, \next
     .elseif \part == 5
-    rotate_columns \swapped, \pairs, 16, SWAP_HALVES
+    bytes
+    vrgather.vv \swapped, \pairs, SWAP_HALVES
     .elseif \part == 6
     bytes
     vmsle.vi    v0, \pairs, -1

@@ -1,9 +1,7 @@
 // Several streams of SNOW-V on plain RVV, with the S-box in registers.
-#define TAPS_BY_GATHER      1
+#define BY_SLIDES           0
 #include "side_by_side.inc"
 
-#define SBOX_IN_REGISTERS   1
-#define ROTATE_BY_SHIFTS    0
 #define SHIFT_ROWS          v15
 #define NEXT_ROWS           v13
 #define SWAP_HALVES         v11
@@ -11,11 +9,11 @@
 
 // The two rounds share v8 and v16, so the second runs behind the first.
 .macro parts r1, r2, of_first, of_second
-    round_part  \of_first, \r1, v8, SUM, \r1, v16
-    round_part  \of_second, \r2, v8, v19, v8, \r2
+    round_part  \of_first, \r1, v8, SUM, \r1, Z
+    round_part  \of_second, \r2, v8, TEXT, v8, \r2
 .endm
 
-.macro rounds slot, r1, r2
+.macro rounds slot, r1, r2, unused
     .if \slot <= 2
     parts       \r1, \r2, \slot, 0
     .elseif \slot == 3
@@ -23,8 +21,7 @@
     .elseif \slot == 4
     parts       \r1, \r2, 4, 0
     .elseif \slot == 5
-    parts       \r1, \r2, 0, 2
-    parts       \r1, \r2, 5, 0
+    parts       \r1, \r2, 5, 2
     .elseif \slot == 6
     parts       \r1, \r2, 0, 3
     parts       \r1, \r2, 6, 0

@@ -1,8 +1,6 @@
 // One stream of SNOW-V on plain RVV, from VLEN 256.
 #include "wide_steps.inc"
 
-#define SBOX_IN_REGISTERS   1
-#define ROTATE_BY_SHIFTS    0
 #define SHIFT_ROWS          v15
 #define NEXT_ROWS           v22
 #define SWAP_HALVES         v23

@@ -11,7 +11,7 @@
 
 // Substitutes and mixes the columns of \x and \y, whose rows are already shifted. Sets SEW 32.
 .macro mix_columns x, y
-    vsetivli    zero, 4, e32, BLOCK_LMUL, ta, ma
+    words
     vslidedown.vi v18, \x, 1
     vslidedown.vi v19, \y, 1
     vslidedown.vi v20, \x, 2

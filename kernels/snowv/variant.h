@@ -44,8 +44,8 @@
 #define snow_snowv_init SNOWV_NAMED(snow_, _init)
 #define snow_snowv_xor SNOWV_NAMED(snow_, _xor)
 #define snowv_aes_box SNOWV_NAMED(, _aes_box)
+#define snowv_continue_together SNOWV_NAMED(, _continue_together)
 #define snowv_initialise_groups SNOWV_NAMED(, _initialise_groups)
-#define snowv_keystream_together SNOWV_NAMED(, _keystream_together)
 #define snowv_narrow_start SNOWV_NAMED(, _narrow_start)
 #define snowv_narrow_xor SNOWV_NAMED(, _narrow_xor)
 #define snowv_pairs SNOWV_NAMED(, _pairs)
@@ -56,5 +56,6 @@
 #define snowv_tables_xor SNOWV_NAMED(, _tables_xor)
 #define snowv_wide_start SNOWV_NAMED(, _wide_start)
 #define snowv_wide_xor SNOWV_NAMED(, _wide_xor)
+#define snowv_xor_row SNOWV_NAMED(, _xor_row)
 #define snowv_xor_groups SNOWV_NAMED(, _xor_groups)
 #endif

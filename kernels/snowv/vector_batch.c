@@ -6,7 +6,8 @@ INLINE stream_text text_of(const snow_snowv_job* job) {
 }
 
 NOINLINE void together(const stream_text* texts, size_t count) {
-  snowv_xor_together(texts, count, snowv_plain_b_low(), NULL, 0);
+  stream_set set;
+  snowv_xor_together(&set, texts, count, snowv_plain_b_low(), 0);
 }
 
 SIDE_BY_SIDE_BATCH(snow_snowv_batch, snow_snowv_job, text_of, snowv_alone, together)

@@ -6,7 +6,8 @@
 // define_functions:
 //
 //     load_round_constants
-//     rounds part, fsm, spare     parts 1 to 8 replace \fsm with its AES round; 6 and 7 may use v0
+//     rounds part, fsm, spare     parts 1 to 8 replace \fsm with its AES round. It is still needed until
+//                                 part 2, and v0 is free only from part 6 to part 7
 #include "lazy_vtype.inc"
 #include "permutations.inc"
 
@@ -63,84 +64,104 @@
     vrgather.vv v21, v3, SWAP
 .endm
 
-// Sets Z, and runs \use_z once that is ready.
+// Sets Z, and runs the five parts of \use_z. It starts and ends with `cells`. Few vector instructions
+// have more than one other after them, so that each cycle can issue one.
 .macro step use_z, lo, hi, other_lo, other_hi, tapped, fsm, sum, rounds, spare
+    vmsle.vi    v0, \lo, -1
     rounds      1, \fsm, \spare
     cells_of_pair
     vrgather.vv TAPS, v2, \tapped
     adders
     .if SNOWV_T2_CELL
+    vadd.vv     Z, \fsm, \other_hi
     vxor.vv     \sum, \rounds, \other_hi
+    vxor.vv     Z, Z, \rounds
+    vadd.vv     \sum, \sum, \fsm
     .else
     vxor.vv     \sum, \rounds, \other_lo
-    .endif
     vadd.vv     Z, \fsm, \other_hi
     vadd.vv     \sum, \sum, \fsm
     vxor.vv     Z, Z, \rounds
-    cells
-    vmsle.vi    v0, \lo, -1
+    .endif
     rounds      2, \fsm, \spare
     cells
     vadd.vv     \lo, \lo, \lo
+    \use_z      1
     vxor.vv     TAPS, TAPS, \other_lo
+    \use_z      2
     rounds      3, \fsm, \spare
+    divide      1, \lo, \hi, \other_lo
     cells
     vxor.vv     \lo, \lo, MODULI, v0.t
-    start_division \hi
+    divide      2, \lo, \hi, \other_lo
     rounds      4, \fsm, \spare
-    \use_z      \lo
-    finish_division \hi
-    rounds      5, \fsm, \spare
+    \use_z      3
+    divide      3, \lo, \hi, \other_lo
+    \use_z      4
     any_width
     vxor.vv     \lo, \lo, TAPS
+    \use_z      5
+    rounds      5, \fsm, \spare
     rounds      6, \fsm, \spare
-    add_division \lo
     rounds      7, \fsm, \spare
+    divide      4, \lo, \hi, \other_lo
+    rounds      8, \fsm, \spare
+    finish_step \lo, \other_lo, \fsm, \rounds
+.endm
+
+// Whichever of the two sources was written last waits longest.
+.macro finish_step lo, other_lo, fsm, rounds
+#ifdef __riscv_zvkned
+    next_fsm    \fsm, \rounds
+#endif
     cells
     vrgather.vv \other_lo, \lo, SWAP
-    rounds      8, \fsm, \spare
+#ifndef __riscv_zvkned
+    next_fsm    \fsm, \rounds
+    cells
+#endif
+.endm
+
+.macro next_fsm fsm, rounds
     bytes_of_pair
     vrgather.vv \rounds, \fsm, NEXT_FSM
 .endm
 
-// These add the high cells divided by x.
-.macro start_division hi
-    .if SNOWV_DIVIDES
-#ifdef __riscv_zvbb
-    vror.vi     HALVED, \hi, 1
-#else
-    vand.vi     HALVED, \hi, 1
-#endif
-    .endif
-.endm
-
-.macro finish_division hi
-    .if SNOWV_DIVIDES
-    cells
-#ifdef __riscv_zvbb
-    vmsle.vi    v0, HALVED, -1
-#else
-    vmul.vv     HALVED, HALVED, HALF_MODULI
-    vsrl.vi     Z, \hi, 1
-#endif
-    .endif
-.endm
-
-.macro add_division lo
-    .if SNOWV_DIVIDES
-    cells
-#ifdef __riscv_zvbb
-    vxor.vv     HALVED, HALVED, HALF_MODULI, v0.t
-#else
-    vxor.vv     HALVED, HALVED, Z
-#endif
+// Adds the high cells divided by x, in four parts.
+.macro divide part, lo, hi, spare
+    .if SNOWV_DIVIDES && \part == 4
+    any_width
     vxor.vv     \lo, \lo, HALVED
+    .elseif SNOWV_DIVIDES
+    cells
+#ifdef __riscv_zvbb
+    .if \part == 1
+    vror.vi     HALVED, \hi, 1
+    .elseif \part == 2
+    vmsle.vi    v0, HALVED, -1
+    .else
+    vxor.vv     HALVED, HALVED, HALF_MODULI, v0.t
+    .endif
+#else
+    .if \part == 1
+    vand.vi     \spare, \hi, 1
+    .elseif \part == 2
+    vmul.vv     \spare, \spare, HALF_MODULI
+    vsrl.vi     HALVED, \hi, 1
+    .else
+    vxor.vv     HALVED, HALVED, \spare
+    .endif
+#endif
     .endif
 .endm
 
-.macro feed_back lo
+.macro feed_back part
+    .if \part == 1
+    addi        t1, t1, -1
+    .elseif \part == 3
     first_half  tu
     vxor.vv     TAPS, TAPS, Z
+    .endif
 .endm
 
 .macro add_key fsm, offset
@@ -148,26 +169,30 @@
     addi        t0, a1, \offset
     vle8.v      TEXT, (t0)
     vxor.vv     \fsm, \fsm, TEXT
+    cells
 .endm
 
 #define IN          a1
 #define OUT         a2
 #define BYTES       a3
-#define BLOCK_BYTES a4
+#define END_OF_BLOCKS a4
+#define IN_TO_OUT   a5
 
-.macro encrypt lo
-    first_half
-    vxor.vv     TEXT, TEXT, Z
-    addi        BYTES, BYTES, -16
-.endm
-
-// Starts and ends at vl = 16, with a block loaded.
-.macro keystream_step names:vararg
-    step        encrypt, \names
-    first_half
-    vse8.v      TEXT, (OUT)
+// With vl counting a register's cells, an access to bytes moves one block, at any alignment.
+.macro encrypt part
+    .if \part == 1
+    vle8.v      TEXT, (IN)
+    .elseif \part == 2
+    add         OUT, IN, IN_TO_OUT
+    .elseif \part == 3
+    any_width
+    vxor.vv     Z, Z, TEXT
+    .elseif \part == 4
     addi        IN, IN, 16
-    addi        OUT, OUT, 16
+    .else
+    cells
+    vse8.v      Z, (OUT)
+    .endif
 .endm
 
 .macro last_bytes lo, hi, other_lo, other_hi, tapped, fsm, sum, rounds, spare
@@ -176,6 +201,7 @@
     vadd.vv     Z, \fsm, \other_hi
     vsetvli     zero, BYTES, e8, m1, ta, ma
     vle8.v      TEXT, (IN)
+    add         OUT, IN, IN_TO_OUT
     vxor.vv     Z, Z, \rounds
     vxor.vv     TEXT, TEXT, Z
     vse8.v      TEXT, (OUT)
@@ -210,14 +236,12 @@ FUNCTION snowv_wide_start
     vmv.v.i     v4, 0
     vmv.v.i     v6, 0
     exchange_halves
-    li          t1, 8
-    forget_vtype
+    li          t1, 15          // steps before the key's first half is added
 1:  step        feed_back, EVEN
-    addi        t1, t1, -1
     bnez        t1, 2f
     add_key     v6, 0
 2:  step        feed_back, ODD
-    bnez        t1, 1b
+    bgez        t1, 1b
     add_key     v4, 16
     move_state  vse16.v
     ret
@@ -227,16 +251,16 @@ END snowv_wide_start
 FUNCTION snowv_wide_xor
     load_constants
     move_state  vle16.v
-    li          BLOCK_BYTES, 16
+    andi        END_OF_BLOCKS, BYTES, -16
+    andi        BYTES, BYTES, 15
+    sub         IN_TO_OUT, OUT, IN
+    add         END_OF_BLOCKS, END_OF_BLOCKS, IN
     exchange_halves
-    first_half
-    bltu        BYTES, BLOCK_BYTES, 2f
-1:  vle8.v      TEXT, (IN)
-    keystream_step EVEN
-    bltu        BYTES, BLOCK_BYTES, 3f
-    vle8.v      TEXT, (IN)
-    keystream_step ODD
-    bgeu        BYTES, BLOCK_BYTES, 1b
+    beq         IN, END_OF_BLOCKS, 2f
+1:  step        encrypt, EVEN
+    beq         IN, END_OF_BLOCKS, 3f
+    step        encrypt, ODD
+    bne         IN, END_OF_BLOCKS, 1b
 2:  move_state  vse16.v
     last_bytes  EVEN
 3:  last_bytes  ODD

@@ -1,6 +1,6 @@
 // Several streams of SNOW-V on ratified vector crypto. Needs V, Zvbb and Zvkned.
-#ifndef TAPS_BY_GATHER
-#define TAPS_BY_GATHER 1
+#ifndef BY_SLIDES
+#define BY_SLIDES 0
 #endif
 #include "side_by_side.inc"
 
@@ -11,14 +11,14 @@
     vmv.v.i     ZEROS, 0
 .endm
 
-.macro rounds slot, r1, r2
+.macro rounds slot, r1, r2, next_t2
     .if \slot == 1 || \slot == 8
     words
     .endif
     .if \slot == 1
     vaesem.vv   \r1, ZEROS
     .elseif \slot == 8
-    vaesem.vv   \r2, ZEROS
+    vaesem.vv   \r2, \next_t2
     .endif
 .endm
 

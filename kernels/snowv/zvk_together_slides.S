@@ -1,3 +1,3 @@
-// zvk_together.S for a core on which gathers from two registers are expensive.
-#define TAPS_BY_GATHER 0
+// zvk_together.S for a core on which gathers take a cycle for each element.
+#define BY_SLIDES 1
 #include "zvk_together.S"

@@ -9,7 +9,7 @@
 .endm
 
 .macro rounds part, fsm, spare
-    .if \part == 5
+    .if \part == 2
     words
     vaesem.vv   \fsm, ZEROS
     .endif

@@ -1,3 +1,0 @@
-// rvv_together_loads.S with fewer gathers, for a core on which they take a cycle for each element.
-#define ROTATE_BY_SHIFTS 1
-#include "rvv_together_loads.S"
