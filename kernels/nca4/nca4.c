@@ -34,7 +34,8 @@ INLINE void seal(const uint8_t key[32], const uint8_t iv[16], const uint8_t* aad
 
 // One test on the whole tag, so that the time does not tell how much of it was right.
 INLINE int open(const uint8_t key[32], const uint8_t iv[16], const uint8_t* aad, size_t aad_bytes,
-                const uint8_t* in, uint8_t* out, size_t bytes, const uint8_t* tag, size_t tag_bytes) {
+                const uint8_t* in, uint8_t* out, size_t bytes, const uint8_t* tag,
+                size_t tag_bytes) {
   cipher c;
   start(&c, key, iv);
   const ghash_block computed = gcm_tag(&c.drawn, aad, aad_bytes, in, bytes);
@@ -59,8 +60,8 @@ int snow_nia4_verify(const uint8_t key[32], const uint8_t iv[16], const uint8_t*
 }
 #else
 REPLACEABLE void snow_nca4_seal(const uint8_t key[32], const uint8_t iv[16], const uint8_t* aad,
-                    size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes, uint8_t* tag,
-                    size_t tag_bytes) {
+                                size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes,
+                                uint8_t* tag, size_t tag_bytes) {
   seal(key, iv, aad, aad_bytes, in, out, bytes, tag, tag_bytes);
 }
 

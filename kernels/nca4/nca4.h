@@ -9,7 +9,8 @@ typedef snow_nia4_job tag_job;
 #define TAG_BATCH snow_nia4_batch
 
 INLINE snow_nca4_job as_nca4(const tag_job* job) {
-  return (snow_nca4_job){job->key, job->iv, job->message, job->bytes, NULL, NULL, 0, job->mac, job->mac_bytes};
+  return (snow_nca4_job){job->key, job->iv, job->message, job->bytes,    NULL,
+                         NULL,     0,       job->mac,     job->mac_bytes};
 }
 
 INLINE void tag_alone(const tag_job* job) {

@@ -8,9 +8,9 @@ INLINE void start(snow_state* state, gcm_secrets* drawn, const uint8_t key[32],
   snow_snowv_xor(state, zeros, (uint8_t*)drawn, sizeof(gcm_secrets));
 }
 
-REPLACEABLE void snow_snowv_gcm_seal(const uint8_t key[32], const uint8_t iv[16], const uint8_t* aad,
-                         size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes,
-                         uint8_t tag[16]) {
+REPLACEABLE void snow_snowv_gcm_seal(const uint8_t key[32], const uint8_t iv[16],
+                                     const uint8_t* aad, size_t aad_bytes, const uint8_t* in,
+                                     uint8_t* out, size_t bytes, uint8_t tag[16]) {
   snow_state state;
   gcm_secrets drawn;
   start(&state, &drawn, key, iv);

@@ -3,14 +3,6 @@
 
 #include "common/linear_table.h"
 
-// Pads the bytes after the last whole block with zeros. Returns how many blocks that makes.
-INLINE size_t pad_tail(ghash_block* padded, const uint8_t* data, size_t bytes) {
-  if (bytes % 16 == 0) return 0;
-  *padded = (ghash_block){{0, 0}};
-  copy_bytes((uint8_t*)padded, data + bytes / 16 * 16, bytes % 16);
-  return 1;
-}
-
 #if POLYVAL
 typedef struct {
   uint64_t first, second;  // big-endian halves
@@ -35,7 +27,8 @@ INLINE element multiply(element v, element key) {
   uint64_t w[4] = {0};
   UNROLLED for (int shift = 0; shift < 64; shift += 4) {
     const size_t early = v.first >> (60 - shift) & 15, late = v.second >> (60 - shift) & 15;
-    const uint64_t terms[3] = {halves[0][early], halves[1][early] ^ halves[0][late], halves[1][late]};
+    const uint64_t terms[3] = {halves[0][early], halves[1][early] ^ halves[0][late],
+                               halves[1][late]};
     UNROLLED for (int i = 0; i < 3; i++) {
       w[i] ^= terms[i] >> shift;
       if (shift > 0) w[i + 1] ^= terms[i] << (64 - shift);
@@ -48,7 +41,7 @@ INLINE element multiply(element v, element key) {
 #endif
 
 REPLACEABLE ghash_block gcm_tag(const gcm_secrets* drawn, const uint8_t* aad, size_t aad_bytes,
-                    const uint8_t* ciphertext, size_t bytes) {
+                                const uint8_t* ciphertext, size_t bytes) {
   ghash_block aad_tail, ending[2];
   const size_t aad_tails = pad_tail(&aad_tail, aad, aad_bytes);
   const size_t tails = pad_tail(ending, ciphertext, bytes);

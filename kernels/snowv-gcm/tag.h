@@ -15,6 +15,14 @@ typedef struct {
 ghash_block gcm_tag(const gcm_secrets* drawn, const uint8_t* aad, size_t aad_bytes,
                     const uint8_t* ciphertext, size_t bytes);
 
+// Pads the bytes after the last whole block with zeros. Returns how many blocks that makes.
+INLINE size_t pad_tail(ghash_block* padded, const uint8_t* data, size_t bytes) {
+  if (bytes % 16 == 0) return 0;
+  *padded = (ghash_block){{0, 0}};
+  copy_bytes((uint8_t*)padded, data + bytes / 16 * 16, bytes % 16);
+  return 1;
+}
+
 // One test on the whole tag, so that the time does not tell how much of it was right.
 INLINE bool gcm_same_tag(const ghash_block* computed, const uint8_t tag[16]) {
   uint64_t difference = 0;

@@ -46,7 +46,8 @@ INLINE size_t of_like_length(const stream_text* texts, size_t count) {
   enum { INITIAL_BYTES = 16 * 16 };
   const size_t most = smaller(count, __riscv_vlenb() / 16);
   size_t n = 1;
-  while (n < most && 3 * (texts[n].bytes + INITIAL_BYTES) > 2 * (texts[0].bytes + INITIAL_BYTES)) n++;
+  while (n < most && 3 * (texts[n].bytes + INITIAL_BYTES) > 2 * (texts[0].bytes + INITIAL_BYTES))
+    n++;
   return n;
 }
 
@@ -81,7 +82,8 @@ INLINE size_t point_at_texts(stream_set* set, const stream_text* texts, size_t c
   return addresses % 8 ? 0 : shortest - shortest % ITERATION_BYTES;
 }
 
-// Leaves each stream's first `secret_bytes` of keystream in its row, and XORs the rest onto its text.
+// Leaves each stream's first `secret_bytes` of keystream in its row, and XORs the rest onto its
+// text.
 INLINE void snowv_xor_together(stream_set* set, const stream_text* texts, size_t count,
                                const uint16_t b_low[8], size_t secret_bytes) {
   for (size_t i = 0; i < count; i++) load_stream(set, i, texts[i].job, b_low);
@@ -104,19 +106,19 @@ INLINE void snowv_xor_together(stream_set* set, const stream_text* texts, size_t
 
 // Defines a batch from three functions of a job: its stream_text; running it alone; and `together`,
 // which takes several texts.
-#define SIDE_BY_SIDE_BATCH(name, job_type, text_of, alone, together)               \
-  void name(const job_type* jobs, size_t count) {                                  \
-    if (__riscv_vlenb() < 32) { /* a register holds one stream */ \
-      for (size_t i = 0; i < count; i++) alone(jobs + i); \
-      return; \
-    } \
-    for (size_t n; (n = smaller(count, SORTED_AT_ONCE)); jobs += n, count -= n) {  \
-      stream_text texts[SORTED_AT_ONCE];                                           \
+#define SIDE_BY_SIDE_BATCH(name, job_type, text_of, alone, together)                \
+  void name(const job_type* jobs, size_t count) {                                   \
+    if (__riscv_vlenb() < 32) { /* a register holds one stream */                   \
+      for (size_t i = 0; i < count; i++) alone(jobs + i);                           \
+      return;                                                                       \
+    }                                                                               \
+    for (size_t n; (n = smaller(count, SORTED_AT_ONCE)); jobs += n, count -= n) {   \
+      stream_text texts[SORTED_AT_ONCE];                                            \
       for (size_t i = 0; i < n; i++) insert_by_length(texts, i, text_of(jobs + i)); \
-      for (size_t i = 0, taken; i < n; i += taken) {                               \
-        taken = of_like_length(texts + i, n - i);                                  \
-        taken == 1 ? alone(texts[i].job) : together(texts + i, taken);             \
-      }                                                                            \
-    }                                                                              \
+      for (size_t i = 0, taken; i < n; i += taken) {                                \
+        taken = of_like_length(texts + i, n - i);                                   \
+        taken == 1 ? alone(texts[i].job) : together(texts + i, taken);              \
+      }                                                                             \
+    }                                                                               \
   }
 #endif

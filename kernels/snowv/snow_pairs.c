@@ -1,11 +1,4 @@
-// A batch of SNOW-V on Xsnowv: pairs, and then any last packet alone.
-#include "common/groups.h"
-#include "snowv.h"
+// A batch of SNOW-V on Xsnowv, for a datapath of 256 bits or fewer.
+#include "snow_pairs.h"
 
-void snowv_pairs(const snow_snowv_job* jobs, const snow_snowv_job* end);
-
-void snow_snowv_batch(const snow_snowv_job* jobs, size_t count) {
-  const size_t taken = in_whole_sets(count, 2);
-  if (taken) snowv_pairs(jobs, jobs + taken);
-  for (size_t i = taken; i < count; i++) snowv_alone(jobs + i);
-}
+void snow_snowv_batch(const snow_snowv_job* jobs, size_t count) { snowv_in_pairs(jobs, count); }

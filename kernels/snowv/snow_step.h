@@ -9,19 +9,16 @@
 
 enum { GROUP = 8 };
 
-#define CLOCK(vl)                                                                \
-  const __auto_type next_fsm =                                                   \
-      __riscv_snow_vsvfsm(old, fsm, SNOWV_T2_CELL ? hi : lo, SNOWV_VARIANT, vl); \
-  __auto_type next_hi = __riscv_snow_vsvlfsr(lo, hi, SNOWV_VARIANT, vl)
-
+#define NEXT_FSM(vl) __riscv_snow_vsvfsm(old, fsm, SNOWV_T2_CELL ? hi : lo, SNOWV_VARIANT, vl)
 #define SHIFT() (old = fsm, fsm = next_fsm, lo = hi, hi = next_hi)
 
 // XORs a block of keystream into one half of `text`.
-#define STEP(text, half, vl)                                              \
-  do {                                                                    \
-    CLOCK(vl);                                                            \
-    (text) = __riscv_snow_vsvxor(text, fsm, hi, half, SNOWV_VARIANT, vl); \
-    SHIFT();                                                              \
+#define STEP(text, half, vl)                                                     \
+  do {                                                                           \
+    const __auto_type next_fsm = NEXT_FSM(vl);                                   \
+    const __auto_type next_hi = __riscv_snow_vsvlfsr(lo, hi, SNOWV_VARIANT, vl); \
+    (text) = __riscv_snow_vsvxor(text, fsm, hi, half, SNOWV_VARIANT, vl);        \
+    SHIFT();                                                                     \
   } while (0)
 
 #define ENCRYPT_PIECE(text, vl) \
@@ -30,11 +27,13 @@ enum { GROUP = 8 };
     STEP(text, 1, vl);          \
   } while (0)
 
-// The keystream goes into the new a cells. The keys are zero but for R1's half of each group.
-#define INITIALISE(key_low, key_high, vl)                                       \
-  UNROLLED for (int i = 1; i <= 16; i++) {                                      \
-    STEP(next_hi, 0, vl);                                                       \
-    if (i >= 15) fsm = __riscv_vxor(fsm, i == 15 ? (key_low) : (key_high), vl); \
+// The keys are zero but for R1's half of each group.
+#define INITIALISE(key_low, key_high, vl)                                             \
+  UNROLLED for (int i = 1; i <= 16; i++) {                                            \
+    const __auto_type next_fsm = NEXT_FSM(vl);                                        \
+    const __auto_type next_hi = __riscv_snow_vsvinit(lo, fsm, hi, SNOWV_VARIANT, vl); \
+    SHIFT();                                                                          \
+    if (i >= 15) fsm = __riscv_vxor(fsm, i == 15 ? (key_low) : (key_high), vl);       \
   }
 
 // The state's four parts are `stride` words apart.
