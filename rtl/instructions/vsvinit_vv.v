@@ -9,5 +9,5 @@ module vsvinit_vv (
   wire [255:0] fresh;
 
   vsvlfsr_vv lfsr (.vs2(vd), .vs1(vs1), .variant(variant), .result(fresh));
-  vsvxor_vv z (.vd(fresh), .vs2(vs2), .vs1(vs1), .half(1'b0), .variant(variant), .result(result));
+  vsvxor_vv keystream (.vd(fresh), .vs2(vs2), .vs1(vs1), .half(1'b0), .variant(variant), .result(result));
 endmodule
