@@ -17,6 +17,11 @@ INLINE uint32_t sort_key(size_t place, size_t bits) {
 // Lists the places, longest first. A job's rank is the number of greater keys.
 INLINE void sort_places(uint8_t* order, const uint32_t* keys, size_t count) {
   const vuint32m8_t all = __riscv_vle32_v_u32m8(keys, count);
+  const vbool4_t rising = __riscv_vmsltu(all, __riscv_vslide1down(all, 0, count), count);
+  if (__riscv_vfirst(rising, count) < 0) {
+    __riscv_vse8(order, __riscv_vid_v_u8m2(count), count);
+    return;
+  }
   for (size_t i = 0; i < count; i++) {
     order[__riscv_vcpop(__riscv_vmsgtu(all, keys[i], count), count)] = i;
   }
