@@ -107,9 +107,17 @@ def run(
     set: Mapping[str, Any] | None = None,
 ) -> pd.DataFrame:
     """One row, as `snowrv run` measures it. `set` overrides core settings."""
-    how = {"warm": warm, "in_place": in_place, "compiler": compiler, "sim": sim}
-    kernel = find_kernel(algorithm, impl)
-    point = Point(kernel, _core(core, set), streams=streams, **sized(bytes) | how)
+    kernel, settings = find_kernel(algorithm, impl), _core(core, set)
+    point = Point(
+        kernel,
+        settings,
+        streams=streams,
+        warm=warm,
+        in_place=in_place,
+        compiler=compiler,
+        sim=sim,
+        **sized(bytes),
+    )
     return pd.DataFrame([record_row(measure(point)) | dict(set or {})])
 
 

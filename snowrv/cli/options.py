@@ -94,8 +94,16 @@ def _point(
         raise BadInputError(f"give one algorithm, and not also '{others[0]}'")
     else:
         kernel = find_kernel(algorithm, impl)
-    how = {"warm": not cold, "in_place": not separate, "compiler": compiler, "sim": sim}
-    return Point(kernel, settings, streams=streams, **sized(size) | how)
+    return Point(
+        kernel,
+        settings,
+        streams=streams,
+        warm=not cold,
+        in_place=not separate,
+        compiler=compiler,
+        sim=sim,
+        **sized(size),
+    )
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -94,7 +94,7 @@ def test_the_page_stays_usable_at_ten_thousand_instructions(tmp_path, page):
         "--impl",
         "rvv",
         "--bytes",
-        4096,
+        16384,
         "--count",
         10_000,
         "--html",
@@ -136,9 +136,9 @@ def test_explain_steps_through_each_example(it):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("trace uea2 --impl snow --from snow3g_strat", "Did you mean 'snow3g_start'"),
+        ("trace uea2 --impl sdr --from snow3g_strat", "Did you mean 'snow3g_start'"),
         ("trace uea2 --impl snow --from snow_uea2_batch", "never reaches snow_uea2_batch"),
-        ("trace uea2 --impl snow --skip 9999", "past the call's 794 instructions"),
+        ("trace uea2 --impl sdr --skip 9999", "past the call's 4,438 instructions"),
         ("trace uea2 --impl snow --core ooo", "only --sim gem5 can time"),
         ("profile uea2 --impl snow --function main", "unknown function 'main'"),
         ("explain vlfsr", "Choose from: snow.vlfsr.v, snow.vlfsr.vv\n"),
@@ -150,7 +150,7 @@ def test_bad_input(arguments, message):
 
 
 def test_spikes_own_debugger_stops_at_our_instruction(tmp_path):
-    point = Point(find_kernel("uea2", "snow"), load_core("inorder"), 32, warm=False)
+    point = Point(find_kernel("uea2", "snow").each[0], load_core("inorder"), 32, warm=False)
     step = next(it for it in trace_of(point, None, 0, 999).instructions if "v3gz" in it.text)
     register = step.text.split()[1].strip("v,")
     commands = tmp_path / "commands"

@@ -15,6 +15,7 @@ from distributed import LocalCluster
 from snowrv import api
 from snowrv.errors import WrongResultError
 from snowrv.support import paths
+from snowrv.workloads.catalogue import find_kernel
 
 MIXED = """\
 format = 1
@@ -25,6 +26,8 @@ impl = ["rvv", "xspeck"]
 core = ["inorder", "narrow"]
 bytes = 64
 """
+ON_EACH_CORE = 2 + len(find_kernel("uea2", "rvv").each)  # each kernel is cached on its own
+POINTS = 2 * ON_EACH_CORE
 
 
 def sweep(folder, count):
@@ -61,7 +64,7 @@ def wait_for_points(cache, count, process):
 def test_a_second_run_measures_nothing_and_writes_the_same(own, no_points):
     (own / "study.toml").write_text(MIXED)
     first, second = (succeeds("study", "study.toml", "--out", it) for it in ("a", "b"))
-    assert (cached(first), cached(second), first.stdout) == (0, 6, second.stdout)
+    assert (cached(first), cached(second), first.stdout) == (0, POINTS, second.stdout)
     third = succeeds("study", "study.toml", "--out", "c", SNOWRV_CACHE=str(_emptied(no_points)))
     assert cached(third) == 0
     for file in (own / "a").iterdir():
@@ -86,14 +89,14 @@ def test_an_edit_reruns_just_what_it_touches(own, no_points):
         (own / "kernels/speck.c", "// Speck64", "// The cipher Speck64", 0),
         (own / "kernels/speck.c", "#pragma clang loop unroll(full)", "", 4),
         (own / "kernels/speck.py", "MASK = 0xFFFFFFFF", "MASK = 2**32 - 1", 4),
-        (own / "cores/narrow.toml", "dlen = 128", "dlen = 64", 3),
+        (own / "cores/narrow.toml", "dlen = 128", "dlen = 64", ON_EACH_CORE),
         (instruction, "Rotate, add", "Turn, add", 0),
         (instruction, "[add]", "[add, add]", 2),
         (instruction.with_name("semantics.hpp"), "rotr(vd, 8)", "rotl(vd, 24)", 2),
     ]
     for path, old, new, touched in edits:
         edit(path, old, new)
-        assert 6 - cached(succeeds("study", "study.toml")) == touched, new
+        assert POINTS - cached(succeeds("study", "study.toml")) == touched, new
 
 
 def test_a_notebook_sees_an_edit(own):
@@ -157,7 +160,7 @@ def test_dask_gives_the_same_records_though_a_worker_dies(own, no_points, cluste
     ) as client:
         wait_for_points(no_points, 40, client)
         workers[0].kill()
-        assert finished(no_points) < 240
+        assert finished(no_points) < 40 * POINTS
         assert client.wait() == 0
     assert {it.name for it in elsewhere.iterdir()} == {"runner", "plugin", "digests"}
     (no_points / "points").rename(no_points / "old points")

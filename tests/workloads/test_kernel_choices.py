@@ -83,11 +83,13 @@ def test_a_study_chooses_for_each_point(own):
 
 def test_a_study_may_name_a_kernel_that_only_some_of_its_algorithms_have(own):
     axes = 'algorithm = ["copy", "speck"], impl = ["tables:divides", "rvv"]'
-    rest = 'baseline.impl = "tables:multiplies"\nplots = [{ x = "algorithm" }]'
+    rest = (
+        'baseline.impl = "tables:multiplies"\nplots = [{ x = "algorithm" }]\ntables.rows = "impl"'
+    )
     frame = study(own, axes, rest, out=own / "out")
     assert list(frame["kernel"]) == ["divides", "", "multiplies"]
     assert frame["cost"][0] == frame["cycles"][0] / frame["cycles"][2]
-    assert "tables:divides" in (own / "out/report.html").read_text()
+    assert "tables:divides" in (own / "out/table.md").read_text()
 
 
 def test_one_kernel_of_several_is_not_the_baseline(own):
