@@ -180,7 +180,6 @@
 .endm
 
 FUNCTION snow3g_clock_lanes_by_loads
-    .weak       snow3g_clock_lanes_by_loads
     .weak       snow3g_clock_lanes      // a kernel may have a faster one
 snow3g_clock_lanes:
     run_clocks

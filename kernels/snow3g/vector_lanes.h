@@ -17,12 +17,21 @@ enum { FEWEST_LANES = 4 };  // that beat as many single streams
 
 typedef uint32_t row[MAX_LANES];
 
-// Its alignment lets a pointer into the ring wrap by clearing one bit.
-typedef struct {
-  _Alignas(2 * RING_BYTES) row ring[16];
+typedef struct MAY_ALIAS {
+  row ring[16];
   row earlier_r1, r1, r3;  // R2 is S1 of the earlier R1
   size_t clocks;
 } lane_states;
+
+// This alignment lets a pointer into the ring wrap by clearing one bit. A compiler would round the
+// whole frame up to it, and so spread the stack over more of the cache.
+enum { STATES_ALIGNMENT = 2 * RING_BYTES };
+
+typedef uint8_t room_for_states[sizeof(lane_states) + STATES_ALIGNMENT];
+
+INLINE lane_states* states_in(room_for_states room) {
+  return (lane_states*)(room + -(uintptr_t)room % STATES_ALIGNMENT);
+}
 
 typedef struct {
   _Alignas(64) uint32_t key[MAX_LANES][4];
@@ -43,8 +52,6 @@ void snow3g_initialise_lanes(lane_states* states, const lane_keys* keys, size_t 
 // Copies a lane's state, so that its stream can go on alone.
 void snow3g_leave_lane(const lane_states* states, size_t lane, snow_state* state);
 
-// These write a row of `z` for each clock, and with no `z` make initial clocks. `lanes` is
-// whole groups. The first suits the core, and may be the second.
+// Writes a row of `z` for each clock, or with no `z` makes initial clocks. `lanes` is whole groups.
 void snow3g_clock_lanes(lane_states* states, size_t lanes, row* z, size_t count);
-void snow3g_clock_lanes_by_loads(lane_states* states, size_t lanes, row* z, size_t count);
 #endif

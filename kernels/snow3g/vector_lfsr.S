@@ -65,4 +65,3 @@ snow3g_run_rows:
     bltu        CELLS, STOP, 1b
     tail        snow3g_run_fsm
 END snow3g_run_in_turn
-#include "uea2/vector_apply.S"

@@ -96,7 +96,6 @@
 .endm
 
 FUNCTION uea2_apply_rows
-    .weak       uea2_apply_rows
     load_columns
     sh2add      LIMIT, COUNT, DONE
     addi        LAST, LAST, -4 * TEXT_BYTES

@@ -32,14 +32,15 @@ NOINLINE void together(const snow_uea2_job* jobs, const uint8_t* order, size_t l
     texts[i] = (text){job.in, job.out, uea2_bytes(job.bits)};
   }
   for (size_t i = lanes; i < whole_groups(lanes); i++) texts[i] = (text){0};
-  lane_states states;
-  snow3g_initialise_lanes(&states, &scratch.keys, lanes);
+  room_for_states room;
+  lane_states* const states = states_in(room);
+  snow3g_initialise_lanes(states, &scratch.keys, lanes);
 
   size_t done = 0;
   while (done < texts[FEWEST_LANES - 1].bytes) {
     while (texts[lanes - 1].bytes <= done) lanes--;
     const size_t count = smaller((texts[FEWEST_LANES - 1].bytes - done + 3) / 4, ROWS);
-    snow3g_clock_lanes(&states, whole_groups(lanes), scratch.z, count);
+    snow3g_clock_lanes(states, whole_groups(lanes), scratch.z, count);
     for (size_t i = 0, n; (n = smaller(count - i, __riscv_vsetvlmax_e32m2())); i += n) {
       uea2_apply_rows(scratch.z + i, n, texts, texts + whole_groups(lanes), done);
       done += 4 * n;
@@ -47,7 +48,7 @@ NOINLINE void together(const snow_uea2_job* jobs, const uint8_t* order, size_t l
   }
   for (size_t i = 0; i < lanes; i++) {
     if (texts[i].bytes <= done) continue;
-    snow3g_leave_lane(&states, i, &scratch.alone);
+    snow3g_leave_lane(states, i, &scratch.alone);
     snow_snow3g_xor(&scratch.alone, texts[i].in + done, texts[i].out + done, texts[i].bytes - done);
   }
 }
@@ -56,7 +57,8 @@ NOINLINE void by_length(const snow_uea2_job* jobs, size_t count) {
   for (size_t n; (n = smaller(count, sorted_at_once())); jobs += n, count -= n) {
     uint32_t keys[MOST_SORTED];
     uint8_t order[MOST_SORTED];
-    for (size_t i = 0; i < n; i++) keys[i] = sort_key(i, jobs[i].bits);
+    size_t any_bits = 0;
+    for (size_t i = 0; i < n; i++) keys[i] = sort_key(i, jobs[i].bits), any_bits |= jobs[i].bits;
     sort_places(order, keys, n);
     size_t done = 0;
     for (size_t lanes; (lanes = smaller(n - done, lanes_at_once())) >= FEWEST_LANES;
@@ -64,6 +66,7 @@ NOINLINE void by_length(const snow_uea2_job* jobs, size_t count) {
       together(jobs, order + done, lanes);
     }
     for (; done < n; done++) uea2_alone(jobs + order[done]);
+    if (any_bits % 8 == 0) continue;
     for (size_t i = 0; i < n; i++) uea2_clear_spare_bits(jobs[i].out, jobs[i].bits);
   }
 }

@@ -77,10 +77,11 @@ NOINLINE void together(const snow_uia2_job* jobs, const uint8_t* order, size_t l
     set_lane_key(&keys, i, job.key);
     uia2_iv(keys.iv[i], job.count, job.fresh, job.direction);
   }
-  lane_states states;
+  room_for_states room;
+  lane_states* const states = states_in(room);
   _Alignas(64) row rows[MAC_WORDS];
-  snow3g_initialise_lanes(&states, &keys, lanes);
-  snow3g_clock_lanes(&states, whole_groups(lanes), rows, MAC_WORDS);
+  snow3g_initialise_lanes(states, &keys, lanes);
+  snow3g_clock_lanes(states, whole_groups(lanes), rows, MAC_WORDS);
   size_t i = 0;
   for (; i < lanes && !repays_lanes(sorted + i, lanes - i); i++) {
     const uint32_t z[MAC_WORDS] = {rows[0][i], rows[1][i], rows[2][i], rows[3][i], rows[4][i]};
