@@ -52,7 +52,8 @@ def _provenance(results: Results) -> tuple[dict[str, list[str]], list[str]]:
         found = record.versions
         found["simulator's sources"] = made.model_sha256[:12]
         found["core"] = f"{record.core} {made.core_sha256[:12]}"
-        found["program"] = f"{record.algorithm}/{record.impl} {made.elf_sha256[:12]}"
+        impl = ":".join(filter(None, [record.impl, record.kernel]))
+        found["program"] = f"{record.algorithm}/{impl} {made.elf_sha256[:12]}"
         for subject, text in found.items():
             facts.setdefault(subject, {})[text] = None
         gaps |= dict.fromkeys(f"Core {record.core}: {gap}." for gap in record.unexpressed)
