@@ -13,7 +13,7 @@ typedef struct {
 INLINE void start(cipher* c, const uint8_t key[32], const uint8_t iv[16]) {
   _Alignas(32) static const uint8_t zeros[offsetof(cipher, state)];
   snowv_start(&c->state, key, iv, snowv_plain_b_low());
-  snow_snowv_xor(&c->state, zeros, (uint8_t*)c, sizeof zeros - BLOCK_BYTES * ONLY_MAC);
+  snow_snowv_xor(&c->state, zeros, (uint8_t*)c, sizeof zeros - (ONLY_MAC ? BLOCK_BYTES : 0));
 }
 
 INLINE void apply(cipher* c, const uint8_t* in, uint8_t* out, size_t bytes) {
@@ -33,9 +33,9 @@ INLINE void seal(const uint8_t key[32], const uint8_t iv[16], const uint8_t* aad
 }
 
 // One test on the whole tag, so that the time does not tell how much of it was right.
-INLINE int open(const uint8_t key[32], const uint8_t iv[16], const uint8_t* aad, size_t aad_bytes,
-                const uint8_t* in, uint8_t* out, size_t bytes, const uint8_t* tag,
-                size_t tag_bytes) {
+INLINE int unseal(const uint8_t key[32], const uint8_t iv[16], const uint8_t* aad, size_t aad_bytes,
+                  const uint8_t* in, uint8_t* out, size_t bytes, const uint8_t* tag,
+                  size_t tag_bytes) {
   cipher c;
   start(&c, key, iv);
   const ghash_block computed = gcm_tag(&c.drawn, aad, aad_bytes, in, bytes);
@@ -56,7 +56,7 @@ REPLACEABLE void snow_nia4(const uint8_t key[32], const uint8_t iv[16], const ui
 
 int snow_nia4_verify(const uint8_t key[32], const uint8_t iv[16], const uint8_t* message,
                      size_t bytes, const uint8_t* mac, size_t mac_bytes) {
-  return open(key, iv, message, bytes, NULL, NULL, 0, mac, mac_bytes);
+  return unseal(key, iv, message, bytes, NULL, NULL, 0, mac, mac_bytes);
 }
 #else
 REPLACEABLE void snow_nca4_seal(const uint8_t key[32], const uint8_t iv[16], const uint8_t* aad,
@@ -68,6 +68,6 @@ REPLACEABLE void snow_nca4_seal(const uint8_t key[32], const uint8_t iv[16], con
 int snow_nca4_open(const uint8_t key[32], const uint8_t iv[16], const uint8_t* aad,
                    size_t aad_bytes, const uint8_t* in, uint8_t* out, size_t bytes,
                    const uint8_t* tag, size_t tag_bytes) {
-  return open(key, iv, aad, aad_bytes, in, out, bytes, tag, tag_bytes);
+  return unseal(key, iv, aad, aad_bytes, in, out, bytes, tag, tag_bytes);
 }
 #endif

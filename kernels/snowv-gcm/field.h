@@ -33,6 +33,8 @@
 #define gcm_tag nca4_tag
 #define zvkg_write_tag zvkg_write_nca4_tag
 #define ghash polyval
+#define ghash_fill_half polyval_fill_half
+#define ghash_fill_pairs polyval_fill_pairs
 #define ghash_horner_in_lanes polyval_horner_in_lanes
 #define ghash_horner_on_four_tables polyval_horner_on_four_tables
 #define ghash_horner_on_one_table polyval_horner_on_one_table

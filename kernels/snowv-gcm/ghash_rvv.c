@@ -3,7 +3,6 @@
 // An indexed segment load takes a cycle for each entry. Each of up to eight lanes runs Horner's
 // rule on every n-th block of a long span, and scalar tables do the rest.
 #include "common/reverse_bytes.h"
-#include "common/vector_table.h"
 #include "ghash_tables.h"
 
 enum { MAX_LANES = 8, STAGED_ROUNDS = 8 };
@@ -18,6 +17,8 @@ INLINE uint64_t spread(uint32_t half) {
   return word << 1;
 }
 
+void ghash_fill_pairs(uint64_t table[2 * 256], uint64_t basis[2][8]);  // in ghash_fill.S
+
 INLINE void fill_lane_tables(uint64_t tables[4][2 * 256], const ghash_block* key, size_t n) {
   uint64_t first = swap64(key->word[0]), second = swap64(key->word[1]);
   for (size_t power = 1; power < n; power *= 2) {
@@ -29,7 +30,7 @@ INLINE void fill_lane_tables(uint64_t tables[4][2 * 256], const ghash_block* key
   for (int i = 0; i < 4; i++) {
     uint64_t basis[2][8];
     take_basis(basis, &first, &second);
-    fill_pair_table(tables[i], basis);
+    ghash_fill_pairs(tables[i], basis);
   }
 }
 
@@ -46,18 +47,19 @@ INLINE void swap_words(void* to, const void* from, size_t bytes) {
   }
 }
 
-// Writes n blocks that, from a sum of zero, hash as these rounds do from `sum`.
-NOINLINE void shrink(ghash_block* shrunk, const ghash_block* key, ghash_block sum,
-                     const uint8_t* next, size_t rounds, size_t n) {
+// Writes n blocks that, from a sum of zero, hash as the span does from `sum`. Zeros go in front of
+// it, to make whole rounds.
+NOINLINE void shrink(ghash_block* shrunk, const ghash_block* key, ghash_block sum, ghash_span span,
+                     size_t n) {
   _Alignas(64) uint64_t tables[4][2 * 256], blocks[STAGED_ROUNDS * 2 * MAX_LANES],
-      sums[2 * MAX_LANES];
+      sums[2 * MAX_LANES] = {0};
   fill_lane_tables(tables, key, n);
-  swap_words(sums, next, 16 * n);
-  // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a vector store has set them
-  UNROLLED for (int i = 0; i < 2; i++) sums[i] ^= swap64(sum.word[i]);
+  const size_t zeros = -span.blocks & (n - 1), rounds = (span.blocks + zeros) >> __builtin_ctzl(n);
+  swap_words(sums + 2 * zeros, span.bytes, 16 * (n - zeros));
+  UNROLLED for (int i = 0; i < 2; i++) sums[2 * zeros + i] ^= swap64(sum.word[i]);
   for (size_t done = 1, part; done < rounds; done += part) {
     part = smaller(rounds - done, STAGED_ROUNDS);
-    swap_words(blocks, next + 16 * n * done, 16 * n * part);
+    swap_words(blocks, span.bytes + 16 * (n * done - zeros), 16 * n * part);
     ghash_horner_in_lanes(tables[0], sums, blocks, part, n);
   }
   swap_words(shrunk, sums, 16 * n);
@@ -74,16 +76,14 @@ ghash_block ghash(const ghash_block* key, const ghash_span spans[GHASH_SPANS]) {
 
   ghash_block sum = {{0, 0}};
   for (int i = 0; i < GHASH_SPANS; i++) {
-    ghash_span rest = spans[i];
-    if (rest.blocks >= LANES_FROM) {
+    if (spans[i].blocks >= LANES_FROM) {
       ghash_block shrunk[MAX_LANES];
-      const size_t rounds = rest.blocks / n;
-      shrink(shrunk, key, sum, rest.bytes, rounds, n);
+      shrink(shrunk, key, sum, spans[i], n);
       sum = (ghash_block){{0, 0}};
       absorb(tables[0], &sum, shrunk->word, n);
-      rest = (ghash_span){rest.bytes + 16 * n * rounds, rest.blocks - n * rounds};
+    } else {
+      absorb_span(absorb, tables[0], &sum, spans[i]);
     }
-    absorb_span(absorb, tables[0], &sum, rest);
   }
   return sum;
 }

@@ -7,8 +7,12 @@
 #include "field.h"
 #include "ghash.h"
 
-// The break-even points, in blocks.
+// The break-even points, in blocks. Vectors fill a table sooner.
+#ifdef __riscv_vector
+enum { TWO_TABLES_FROM = 16, FOUR_TABLES_FROM = 56 };
+#else
 enum { TWO_TABLES_FROM = 28, FOUR_TABLES_FROM = 110 };
+#endif
 
 // The entries' first words, then their second words, each big-endian.
 typedef uint64_t table[2 * 256];
@@ -23,17 +27,21 @@ INLINE void take_basis(uint64_t basis[2][8], uint64_t* first, uint64_t* second) 
   }
 }
 
-NOINLINE void fill_half(uint64_t* half, const uint64_t basis[8]) {
+#ifdef __riscv_vector
+void ghash_fill_half(uint64_t* half, const uint64_t basis[8]);  // in ghash_fill.S
+#else
+NOINLINE void ghash_fill_half(uint64_t* half, const uint64_t basis[8]) {
   fill_linear_table(half, basis, 8);
 }
+#endif
 
 NOINLINE void fill_tables(table* tables, size_t count, const ghash_block* key) {
   uint64_t first = swap64(key->word[0]), second = swap64(key->word[1]);
   for (size_t i = 0; i < count; i++) {
     uint64_t basis[2][8];
     take_basis(basis, &first, &second);
-    fill_half(tables[i], basis[0]);
-    fill_half(tables[i] + 256, basis[1]);
+    ghash_fill_half(tables[i], basis[0]);
+    ghash_fill_half(tables[i] + 256, basis[1]);
   }
 }
 

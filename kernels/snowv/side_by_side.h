@@ -4,9 +4,9 @@
 
 #define MAX_STREAMS 8  // a register at VLEN 1024
 #define PART_BYTES (16 * MAX_STREAMS)
-#define ITERATION_BYTES (16 * 6)  // the registers' names repeat every six steps
+#define ITERATION_BYTES 96  // the registers' names repeat every six steps
 #define SECRET_BYTES 64
-#define KEYSTREAM_BYTES (8 * ITERATION_BYTES)
+#define KEYSTREAM_BYTES (ITERATION_BYTES << 3)
 #define ROW_BYTES (SECRET_BYTES + KEYSTREAM_BYTES)
 
 // Offsets in a stream_set.
@@ -58,7 +58,7 @@ INLINE void copy_block(uint8_t* to, const void* from, size_t bytes) {
 
 // Every kind of job starts with a key and an IV.
 INLINE void load_stream(stream_set* set, size_t i, const void* job, const uint16_t b_low[8]) {
-  const uint8_t* const* const key_and_iv = job;
+  const uint8_t* const* const key_and_iv = (const uint8_t* const*)job;
   const vuint8m1_t a_high = __riscv_vle8_v_u8m1(key_and_iv[0], 16);
   const vuint8m1_t b_high = __riscv_vle8_v_u8m1(key_and_iv[0] + 16, 16);
   const vuint8m1_t a_low = __riscv_vle8_v_u8m1(key_and_iv[1], 16);
