@@ -70,7 +70,7 @@
 .macro start_s1
     vsetvli     t0, zero, e8, m1, ta, ma
     vrgather.vv FOR_R2, R1, UNSHIFT
-    vrgather.vv v25, v13, UNSHIFT
+    vrgather.vv v25, v13, UNSHIFT       // their second registers
     words
 .endm
 

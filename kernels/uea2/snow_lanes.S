@@ -25,7 +25,8 @@
 // R1, R2 and the earlier R2. Their names come round again after four clocks.
 #define FSM     v4, v5, v6, v7
 
-// Afterwards R1 is in \old, R2 in \spare and the earlier R2 in \r2.
+// Afterwards R1 is in \old, R2 in \spare and the earlier R2 in \r2. The LFSR goes first where it
+// can, since that hides the next R1's latency.
 .macro clock mode, text, c0, c2, c5, c11, c15, r1, r2, old, spare
     .ifnc \mode,encrypt
     snow.vlanelfsr.vv \c0, \c2, \c11
@@ -132,37 +133,47 @@
 .Lother\@:
 .endm
 
+// Until the clocks start. Each of the first five is two registers.
+#define LENGTHS     v4      // a segment load puts this after IN_AT and OUT_AT
+#define ADDRESSES   v6
+#define KEY_AT      v8      // and these three in a row
+#define COUNTS      v10     // with the bearers above them
+#define DIRECTIONS  v12
+#define IV_COUNT    v12
+#define IV_BEARER   v13
+#define MISALIGNED  v14
+
 // Sets t0 to the first lane in which \addresses is not word-aligned, or to -1.
 .macro find_misaligned addresses
-    vand.vi     v6, \addresses, 3
-    vmsne.vi    v14, v6, 0
-    vfirst.m    t0, v14
+    vand.vi     ADDRESSES, \addresses, 3
+    vmsne.vi    MISALIGNED, ADDRESSES, 0
+    vfirst.m    t0, MISALIGNED
 .endm
 
 FUNCTION uea2_run_lanes
     vsetvli     zero, LANES, e64, m2, ta, ma
     li          t1, JOB_BYTES
-    vlsseg3e64.v v8, (JOBS), t1         // the keys, then the counts and bearers, then the directions
+    vlsseg3e64.v KEY_AT, (JOBS), t1
     addi        t0, JOBS, JOB_IN
-    vlsseg3e64.v IN_AT, (t0), t1        // then OUT_AT, and the lengths in v4
-    find_misaligned v8
+    vlsseg3e64.v IN_AT, (t0), t1
+    find_misaligned KEY_AT
     bgez        t0, .Lrefuse
     vsetvli     zero, LANES, e32, m1, ta, ma
     li          t0, 32
-    vnsrl.wi    v16, v12, 0
-    vnsrl.wx    v17, v10, t0
+    vnsrl.wi    v16, DIRECTIONS, 0
+    vnsrl.wx    v17, COUNTS, t0
     vsll.vi     v16, v16, 31
     vsll.vi     v17, v17, 27
     vsrl.vi     v16, v16, 5
-    vnsrl.wi    v12, v10, 0             // the IV is v12, v13, v12, v13
-    vor.vv      v13, v16, v17
-    vluxseg4ei64.v v16, (zero), v8
+    vnsrl.wi    IV_COUNT, COUNTS, 0
+    vor.vv      IV_BEARER, v16, v17
+    vluxseg4ei64.v v16, (zero), KEY_AT
 
     vsetvli     zero, LANES, e64, m2, ta, ma
-    vor.vv      v6, IN_AT, OUT_AT
-    vredminu.vs v10, v4, v4
-    vredmaxu.vs v11, v4, v4
-    find_misaligned v6
+    vor.vv      ADDRESSES, IN_AT, OUT_AT
+    vredminu.vs v10, LENGTHS, LENGTHS
+    vredmaxu.vs v11, LENGTHS, LENGTHS
+    find_misaligned ADDRESSES
     vmv.x.s     SHORTEST, v10
     vmv.x.s     LONGEST, v11
     vsetvli     zero, LANES, e32, m1, ta, ma
@@ -187,15 +198,15 @@ FUNCTION uea2_run_lanes
     vnot.v      v18, v22
     vnot.v      v19, v23
     vmv.v.v     v24, v16
-    vxor.vv     v25, v17, v12
-    vxor.vv     v26, v18, v13
+    vxor.vv     v25, v17, IV_COUNT
+    vxor.vv     v26, v18, IV_BEARER
     vmv.v.v     v27, v19
-    vxor.vv     v28, v20, v12
+    vxor.vv     v28, v20, IV_COUNT
     vmv.v.v     v29, v21
     vmv.v.v     v30, v22
-    vxor.vv     v31, v23, v13
+    vxor.vv     v31, v23, IV_BEARER
     li          t0, S2_OF_THIS_IS_ZERO
-    vmv.v.i     v4, 0
+    vmv.v.i     v4, 0                   // the FSM
     vmv.v.i     v5, 0
     vmv.v.x     v6, t0
 

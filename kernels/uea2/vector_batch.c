@@ -25,6 +25,7 @@ NOINLINE void together(const snow_uea2_job* jobs, const uint8_t* order, size_t l
     snow_state alone;
   } scratch;
   text texts[MAX_LANES];
+  __builtin_assume(lanes >= FEWEST_LANES);
   for (size_t i = 0; i < lanes; i++) {
     const snow_uea2_job job = jobs[order[i]];
     set_lane_key(&scratch.keys, i, job.key);

@@ -27,7 +27,7 @@ uint64_t uia2_hash(uint64_t p, uint64_t q, const uint8_t* message, size_t bits) 
   const lanes zeros = in_every_lane(0), key = in_every_lane(p);
   const uint8_t *next = message, *const end = message + bits / 64 * 8;
   lanes sum = zeros;
-  if (end - next >= 2 * ROW_BYTES) {
+  if (end - next >= 2 * (ptrdiff_t)ROW_BYTES) {
     lanes power = key, sums = zeros;
     UNROLLED for (int n = 1; n < LANES; n *= 2) {
       power = __riscv_snow_v3ghash(zeros, power, power, ROW_BYTES);
