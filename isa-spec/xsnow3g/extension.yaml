@@ -25,7 +25,7 @@ description: |
   snow.v3gz.vv     lo, hi, fsm      # lo is now keystream
   ```
 
-  Each element group is a separate stream.
+  Each element group is a separate stream. `snow.v3ghash.vv` adds UIA2's hash.
 
   **A stream to a lane.** Each register is one LFSR cell or FSM word of all the streams. A clock is
   five instructions, and R3 is not stored:
@@ -38,20 +38,15 @@ description: |
   snow.vlanelfsr.vv  s0, s2, s11       # the new cell
   ```
 rationale: |
-  **Why both.** These are cycles per byte for whole UEA2 calls of 1,500 bytes a stream, on the
-  `inorder` core. They were measured at commit 4fcead1, where each family had a batch kernel of its
-  own; the lanes' took only streams of one length.
+  **Which family to build.** Build the eight-clock one. Its FSM instruction is pipelined, so four
+  streams in separate registers fill the cycles that one stream spends waiting. On a 256-bit datapath
+  that comes within a few per cent of the lanes on a large batch of equal packets. It is far ahead on one
+  packet, on a few, and on mixed lengths, since a clock of the lanes costs the same however few are in use.
+  Both families need eight S1 and eight S2 boxes there, and so have about the same area.
 
-  | streams | 2 | 4 | 8 | 16 |
-  |---|--:|--:|--:|--:|
-  | eight clocks at once | 0.384 | 0.354 | 0.351 | 0.385 |
-  | a stream to a lane | 0.848 | 0.439 | 0.236 | 0.236 |
-
-  A lap of the lanes costs the same however few are in use, so they lose on few streams. Eight clocks
-  at once gain nothing from more streams: RVV cannot scatter 256-bit groups, and the keystream's trip
-  through memory costs what overlapping the FSMs saves. Indexed segment accesses do that transposing
-  for the lanes. The `snow` kernel uses the lanes for six or more streams of like length. Both
-  families need eight S1 and eight S2 boxes on a 256-bit datapath, and so have about the same area.
+  The lanes win on a wider datapath, given sixteen or more packets of like length: indexed segment
+  accesses transpose the text for them, while RVV cannot scatter 256-bit groups. The study `families`
+  has the figures. The `snow` implementation has a kernel for each family, and both stay supported.
 
   **Why eight clocks, and 256-bit groups.** Each clock adds one step to the longest path, and each
   instruction one more cycle. By the latency rule, four clocks in a 128-bit group take 7 cycles if the
@@ -63,7 +58,9 @@ rationale: |
   one clock at a time. `snow.v3ginit.vv` keeps that loop inside, so 32 clocks take eight instructions.
   The discarded 33rd is free, because `snow.v3gz.vv` starts one clock late.
 
-  **What is left out.** UIA2's hash gets no instruction: Zvbc's 64-bit multiply is already better than
-  the paper's 16×16 one.
+  **Why a hash instruction.** Once the cipher is fast, the hash is most of UIA2. With Zvbc a block takes
+  a byte swap, two multiplies and two XORs, and the sums must be reduced at the end. `snow.v3ghash.vv`
+  does a whole reduced step, so a short packet needs no powers of the key, and a long one hashes in the
+  cycles that the FSM leaves free. Its unit is about the size of the Zvbc multipliers that it replaces.
 instructions: [v3gfsm.vv, v3glfsr.vv, v3ginit.vv, v3gz.vv, v3ghash.vv,
   vlanes1.v, vlaner.vv, vlanef.vv, vlanelfsr.vv, vlanexor.vv]

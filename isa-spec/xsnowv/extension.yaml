@@ -23,6 +23,8 @@ description: |
   snow.vsvlfsr.vv  lo, lo, hi, 0
   ```
 
+  Each of the sixteen initial steps is `snow.vsvfsm.vv` and `snow.vsvinit.vv`.
+
   The last operand is the variant: SNOW-Vi and SNOW 5G use the same instructions. The SNOW 5G variant
   agrees with Intel's vectors, but has not been compared with the 3GPP text.
 
@@ -38,6 +40,10 @@ rationale: |
   **Why R3 is not stored.** R1, R2 and R3 do not fit one destination. R3 is the AES round of the
   earlier R2, so `snow.vsvfsm.vv` derives it, for one more cycle of latency. The three instructions
   of a step take three issue cycles anyway.
+
+  **Why initialisation has its own instruction.** A 64-byte packet takes sixteen initial steps and only
+  four of keystream. Fusing the LFSRs with z saves a third of those steps' instructions, and lets two
+  packets start in the time of one. It needs no logic that the other instructions lack.
 
   **Why σ is both inside the FSM and an instruction.** It is only wiring, so the FSM update includes
   it, and the shipped kernel needs no separate shuffle. `snow.vsigma.v` is for designs that build
