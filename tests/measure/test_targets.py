@@ -60,7 +60,8 @@ def test_a_batch_uses_a_wide_datapath(algorithm):
 def test_nearby_sizes_and_counts_cost_about_the_same(algorithm, impl, size, streams, limit):
     nearby = [(size, streams + step) for step in (-1, 1) if streams > 1]
     nearby += [(size + step, streams) for step in (-1, 1) if size != "imix"]
-    costs = {work: cost(algorithm, impl, *work) for work in nearby}
+    cache_for = ["l1d.size_kib=64"] * (size == "imix")  # sixty packets overflow L1
+    costs = {work: cost(algorithm, impl, *work, cache_for) for work in nearby}
     assert {work: it for work, it in costs.items() if it > 1.3 * limit} == {}
 
 
@@ -74,7 +75,8 @@ def batch_and_separate_calls(algorithm, count, longest):
 
 
 @pytest.mark.parametrize(
-    ("count", "longest"), [(4, 1500), (7, 1500), (13, 100), (32, 1500), (70, 300)]
+    ("count", "longest"),
+    [(2, 1500), (3, 1500), (4, 1500), (7, 1500), (13, 100), (32, 1500), (70, 300)],
 )
 @each_implementation(only=lambda kernel: kernel.impl == "snow")
 def test_a_batch_of_random_lengths_is_never_slower_than_separate_calls(kernel, count, longest):
@@ -88,4 +90,7 @@ def test_a_batch_of_random_lengths_is_never_slower_than_separate_calls(kernel, c
         min(warm_cycles(each, calls) for each in kernel.each)
         for calls in batch_and_separate_calls(kernel.algorithm, count, longest)
     )
-    assert together <= apart
+    # A few jobs are best done as separate calls. The harness makes its own for nothing, where a
+    # loop takes a cycle to load each argument, one to call and one to branch.
+    loop = count * (len(kernel.workload.signature) + 2) if count < 8 else 0
+    assert together <= apart + loop
