@@ -1,8 +1,8 @@
 // Fills GHASH's per-key tables on plain RVV. Needs V, at any VLEN.
 //
-// An entry is the XOR of the basis over the set bits of its index. Scalar code writes the first chunk
-// of words. Each later chunk is the last one plus one term, in Gray-code order, and is made while
-// that is stored.
+// An entry is the XOR of the basis over the set bits of its index. Scalar code writes the first
+// chunk of words. Each later chunk is the last one plus one term, in Gray-code order, and is made
+// while that is stored.
 #include "common/function.inc"
 #include "field.h"
 

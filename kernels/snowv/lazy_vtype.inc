@@ -79,6 +79,15 @@
     .endif
 .endm
 
+// Runs an instruction or a macro with T2 as its last operand.
+.macro with_t2 a_low, a_high, instruction, operands:vararg
+    .if SNOWV_T2_CELL
+    \instruction \operands, \a_high
+    .else
+    \instruction \operands, \a_low
+    .endif
+.endm
+
 // Dividing by x is a rotation where there is one, which leaves this bit for the modulus to clear.
 #ifdef __riscv_zvbb
 #define ROTATED_BIT 0x8000

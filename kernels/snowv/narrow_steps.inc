@@ -80,11 +80,7 @@
 // With Zvkned, R3 is kept XORed with T2, which costs nothing as its round's key.
 #ifdef __riscv_zvkned
 .macro clear_r3
-    .if SNOWV_T2_CELL
-    vmv.v.v     R3, A_ODD
-    .else
-    vmv.v.v     R3, A_EVEN
-    .endif
+    with_t2     A_EVEN, A_ODD, vmv.v.v, R3
 .endm
 #else
 .macro clear_r3
@@ -94,11 +90,7 @@
 // Sets Z and SUM.
 .macro add_fsm r1, r2, a_low, a_high, b_low, b_high
     adders
-    .if SNOWV_T2_CELL
-    vxor.vv     SUM, R3, \a_high
-    .else
-    vxor.vv     SUM, R3, \a_low
-    .endif
+    with_t2     \a_low, \a_high, vxor.vv, SUM, R3
     vadd.vv     Z, \r1, \b_high
     vadd.vv     SUM, SUM, \r2
     vxor.vv     Z, Z, \r2
@@ -115,8 +107,8 @@
     .endif
 .endm
 
-// Replaces the low halves with the next cells. A mask is set three instructions or more ahead of its
-// use, for the latency of real chips.
+// Replaces the low halves with the next cells. A mask is set three instructions or more ahead of
+// its use, for the latency of real chips.
 .macro clock_lfsrs part, a_low, a_high, b_low, b_high
     .if \part == 1
     cells

@@ -1,8 +1,8 @@
 // SNOW-V on plain RVV, for VLEN 128.
 //
 // The S-box is an indexed load, which works at the memory port while the vector pipe does the rest.
-// So each step starts the two look-ups that the next one mixes, half a step apart, and moves its text
-// just before them. With ROTATE_BY_SHIFTS, only ShiftRows and sigma are gathers.
+// So each step starts the two look-ups that the next one mixes, half a step apart, and moves its
+// text just before them. With ROTATE_BY_SHIFTS, only ShiftRows and sigma are gathers.
 #define ODD_FSM R1, R2
 #include "narrow_steps.inc"
 #include "snow_tables.h"

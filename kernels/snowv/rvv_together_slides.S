@@ -1,4 +1,4 @@
-// Several streams of SNOW-V on plain RVV, for a core on which gathers take a cycle for each element.
+// Several streams of SNOW-V on plain RVV, for a core on which gathers take a cycle an element.
 //
 // One round's S-box is an indexed load, while the vector pipe clocks the LFSRs and gathers the
 // other's. Every permutation is made of masked slides and shifts.

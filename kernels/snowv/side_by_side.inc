@@ -183,18 +183,10 @@
 
 // Afterwards R1 is in \r3, R2 in \r1 and R3 in \r2. It runs the six parts of \use_z.
 .macro step use_z, a_low, a_high, a_taps, b_low, b_high, b_taps, r1, r2, r3
-    .if SNOWV_T2_CELL
-    step_with   \use_z, \a_low, \a_high, \a_taps, \b_low, \b_high, \b_taps, \r1, \r2, \r3, \a_high, \a_low
-    .else
-    step_with   \use_z, \a_low, \a_high, \a_taps, \b_low, \b_high, \b_taps, \r1, \r2, \r3, \a_low, \a_high
-    .endif
-.endm
-
-.macro step_with use_z, a_low, a_high, a_taps, b_low, b_high, b_taps, r1, r2, r3, t2, next_t2
     take_taps   \use_z, \a_low, \a_high, \a_taps, \b_low, \b_high, \b_taps
     adders
 #ifndef __riscv_zvkned
-    vxor.vv     \r3, \r3, \t2
+    with_t2     \a_low, \a_high, vxor.vv, \r3, \r3
 #endif
     vadd.vv     Z, \r1, \b_high
     vadd.vv     SUM, \r3, \r2
@@ -236,7 +228,7 @@
     rounds      6, \r1, \r2
     rounds      7, \r1, \r2
     divide      3, \a_low, \a_high, \b_low, \b_high
-    rounds      8, \r1, \r2, \next_t2
+    with_t2     \a_high, \a_low, rounds, 8, \r1, \r2
     divide      4, \a_low, \a_high, \b_low, \b_high
     rounds      9, \r1, \r2
 .endm
@@ -332,11 +324,7 @@ FUNCTION snowv_start_together
     vmv.v.i     \r, 0
     .endr
 #ifdef __riscv_zvkned
-    .if SNOWV_T2_CELL
-    vmv.v.v     v23, v3
-    .else
-    vmv.v.v     v23, v2
-    .endif
+    with_t2     v2, v3, vmv.v.v, v23
 #endif
     li          ITERATIONS, 3
     forget_vtype

@@ -1,7 +1,7 @@
 // Four packets of SNOW-V on Xsnowv, one to each element group. Needs V, Zbb and Xsnowv.
 //
-// The groups fill a register at VLEN 1024, and two at VLEN 512, where `doubled` is set. An iteration
-// makes a register of keystream for each packet, 32 bytes of each at a time, and transposes that.
+// The groups fill a register at VLEN 1024, and two at VLEN 512, where `doubled` is set. An
+// iteration makes a register of keystream for each packet, 32 bytes at a time, and transposes that.
 #include "snow_stream.inc"
 
 #define JOB_LIST    a0

@@ -6,8 +6,8 @@
 // define_functions:
 //
 //     load_round_constants
-//     rounds part, fsm, spare     parts 1 to 8 replace \fsm with its AES round. It is still needed until
-//                                 part 2, and v0 is free only from part 6 to part 7
+//     rounds part, fsm, spare     parts 1 to 8 replace \fsm with its AES round. Part 1 must leave it
+//                                 as it is, and only parts 6 and 7 may use v0
 #include "lazy_vtype.inc"
 #include "permutations.inc"
 
@@ -64,8 +64,8 @@
     vrgather.vv v21, v3, SWAP
 .endm
 
-// Sets Z, and runs the five parts of \use_z. It starts and ends with `cells`. Few vector instructions
-// have more than one other after them, so that each cycle can issue one.
+// Sets Z, and runs the five parts of \use_z. It starts and ends with `cells`. Few vector
+// instructions have more than one other after them, so that each cycle can issue one.
 .macro step use_z, lo, hi, other_lo, other_hi, tapped, fsm, sum, rounds, spare
     vmsle.vi    v0, \lo, -1
     rounds      1, \fsm, \spare
@@ -109,7 +109,7 @@
     finish_step \lo, \other_lo, \fsm, \rounds
 .endm
 
-// Whichever of the two sources was written last waits longest.
+// The gather whose source is ready first goes first.
 .macro finish_step lo, other_lo, fsm, rounds
 #ifdef __riscv_zvkned
     next_fsm    \fsm, \rounds
