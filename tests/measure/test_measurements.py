@@ -103,7 +103,12 @@ def test_the_same_binaries_speed_up_as_the_datapath_widens(kernel):
     records = [at(bits) for bits in (128, 256, 512, 1024)]
     assert len({it.provenance.elf_sha256 for it in records}) == len({it.kernel for it in records})
     narrow, standard, wide, widest = (it.cycles for it in records)
-    assert narrow > standard > wide
+    assert narrow > standard
+    if kernel.algorithm in ("snowv-gcm", "nia4", "nca4"):
+        # Their one pass works on single element groups. The release's two took 9,566 at best.
+        assert widest <= wide <= standard < 9566
+        return
+    assert standard > wide
     # From 512 bits, UEA2's lanes wait for the one memory port.
     assert widest < (standard if kernel.algorithm == "uea2" else wide)
 
