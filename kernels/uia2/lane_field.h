@@ -38,8 +38,9 @@ INLINE vuint32m2_t every_fourth_bit(vuint32m2_t words, unsigned first, size_t n)
 INLINE elements product_bits(vuint32m2_t a, vuint32m2_t b, unsigned first, size_t n) {
 #define FACTORS(i) every_fourth_bit(a, i, n), every_fourth_bit(b, (first - (i)) % 4, n)
   elements sum = __riscv_vundefined_u64m4();
-  UNROLLED for (unsigned i = 0; i <= first || first + 1 + i < 4; i++) {
+  UNROLLED for (unsigned i = 0; i < 4; i++) {
     const unsigned other = first + 1 + i;
+    if (i > first && other >= 4) continue;
     elements product = __riscv_vwmulu(FACTORS(i <= first ? i : other), n);
     if (i <= first && other < 4) product = __riscv_vwmaccu(product, FACTORS(other), n);
     sum = i ? __riscv_vxor(sum, product, n) : product;
