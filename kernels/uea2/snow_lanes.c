@@ -74,13 +74,14 @@ lanes_outcome uea2_run_lanes(const snow_uea2_job* jobs, size_t lanes, spare_keys
 #define ENCRYPT_FIELD(i)                             \
   vuint32m1_t word##i = __riscv_vget_u32m1(text, i); \
   ENCRYPT(word##i)
-#define ENCRYPT_QUAD()                                                         \
-  const vuint32m1x4_t text = __riscv_vluxseg4ei64(OFFSET(done), in_at, lanes); \
-  ENCRYPT_FIELD(0)                                                             \
-  ENCRYPT_FIELD(1)                                                             \
-  ENCRYPT_FIELD(2)                                                             \
-  ENCRYPT_FIELD(3) __riscv_vsuxseg4ei64(                                       \
-      OFFSET(done), out_at, __riscv_vcreate_v_u32m1x4(word0, word1, word2, word3), lanes)
+#define ENCRYPT_QUAD()                                                                \
+  const vuint32m1x4_t text = __riscv_vluxseg4ei64(OFFSET(done), in_at, lanes);        \
+  ENCRYPT_FIELD(0);                                                                   \
+  ENCRYPT_FIELD(1);                                                                   \
+  ENCRYPT_FIELD(2);                                                                   \
+  ENCRYPT_FIELD(3);                                                                   \
+  const vuint32m1x4_t result = __riscv_vcreate_v_u32m1x4(word0, word1, word2, word3); \
+  __riscv_vsuxseg4ei64(OFFSET(done), out_at, result, lanes)
 
   // Sixteen clocks at a time, the cells shift by renaming. The last few must move them.
   size_t done = concealed(0);
