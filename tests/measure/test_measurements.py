@@ -150,7 +150,7 @@ def test_a_measurement_is_repeatable_and_says_what_made_it():
 def test_the_whole_call_is_timed():
     # 32 initial clocks, one discarded, and 16 words.
     assert record("uea2", "sdr", size=64).mnemonics["snow.vfsm.vv"] == 32 + 1 + 16
-    assert record("snowv", "snow", size=0).mnemonics["snow.vsvfsm.vv"] == 16
+    assert record("snowv", "snow", size=0).mnemonics["snow.vsvinit.vv"] == 16
 
 
 def test_the_warm_up_has_another_key_and_the_same_buffers():
