@@ -1,5 +1,5 @@
-// Starts UEA2 in sets of four packets, and encrypts the first 64 bytes of each. A longer one then
-// joins the queue for a slot.
+// Starts UEA2 in sets of four packets, and encrypts the first 64 bytes of each. One of more than 96
+// then joins the queue for a slot.
 //
 // Besides a job's layout, the includer defines these for job \n.
 //
@@ -67,14 +67,16 @@
 .endm
 
 .macro finish_or_queue n, out, count, lo, hi, fsm, first, second, cells
-    bgtu        \count, PIECE, .Lqueue\@
+    bgtu        \count, PIECE, .Llonger\@
     bytes       \count
     vse8.v      \second, (\out)
 .Ldone\@:
     .subsection 1
-.Lqueue\@:
+.Llonger\@:
     words
+    addi        t0, \count, -2 * PIECE_BYTES
     load_input  \n, s0
+    blez        t0, .Lthird\@
     load_skipped \n
     sd          \out, WAITING_OUT(TAIL)
     add         \out, \out, \count
@@ -86,6 +88,20 @@
     addi        s0, s0, PIECE_BYTES
     sd          s0, WAITING_IN(TAIL)
     addi        TAIL, TAIL, WAITING_BYTES
+    j           .Ldone\@
+.Lthird\@:                              // one piece does not repay the queue
+    snow.v3gz.vv \cells, \lo, \fsm
+    load_skipped \n
+    bytes       PIECE
+    vse8.v      \second, (\out)
+    addi        \count, \count, -PIECE_BYTES
+    addi        \out, \out, PIECE_BYTES
+    skip        s0
+    addi        s0, s0, 2 * PIECE_BYTES
+    bytes       \count
+    vle8.v      \first, (s0)
+    vxor.vv     \first, \first, \cells
+    vse8.v      \first, (\out)
     j           .Ldone\@
     .previous
 .endm
