@@ -15,6 +15,7 @@ from snowrv.workloads.mixes import sized
 
 WIDE = ("vector.vlen=1024", "vector.dlen=1024")
 FOUR = ("uea2", "uia2", "snowv", "snowv-gcm")
+ENTRY_CYCLES = 32  # to save a loop's registers, and to find that the jobs do not repay a set
 
 # An algorithm, an implementation, the size, the streams or a mix's repeats, and the limit.
 TARGETS = [
@@ -93,4 +94,5 @@ def test_a_batch_of_random_lengths_is_never_slower_than_separate_calls(kernel, c
     # A few jobs are best done as separate calls. The harness makes its own for nothing, where a
     # loop takes a cycle to load each argument, one to call and one to branch.
     loop = count * (len(kernel.workload.signature) + 2) if count < 8 else 0
+    loop += ENTRY_CYCLES * (count < 4)
     assert together <= apart + loop
