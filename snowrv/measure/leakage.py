@@ -1,7 +1,8 @@
 """Tests whether what a kernel touches depends on its key or its data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -22,6 +23,8 @@ from snowrv.workloads.signature import MESSAGE
 from snowrv.workloads.workload import Case, Workload, batch_calls
 
 Work = Sequence[Sequence[int]]  # the sizes in each call; several make a batch
+Secrets = tuple[int, int, int]  # a seed, the bits that are kept, and the bits that are flipped
+CallMaker = Callable[[tuple[tuple[int, ...], ...], Secrets], list[Call]]
 
 _SHORT: Work = [[13], [77], [0, 64, *range(130, 144)]]
 _EACH_OCTAVE: Work = [[size] for bits in range(4, 14) for size in (1 << bits, (3 << bits - 1) + 5)]
@@ -107,14 +110,16 @@ def _stages(program: Program, core: Core, reached: set[int]) -> Iterator[tuple[C
     yield core, [[size] for size in constants_in(program, reached)], True
 
 
-def _test(kernel: Kernel, program: Program, core: Core, compiler: str) -> TimingVerdict:
+def _test(
+    kernel: Kernel, program: Program, core: Core, compiler: str, calls_for: CallMaker
+) -> TimingVerdict:
     reached: set[int] = set()
     for tried, work, is_search in _stages(program, core, reached):
         if is_search and not unreached(program, reached):
             break
         footprints: set[tuple[int, ...]] = set()
         for secrets in _SECRETS:
-            calls = list(_calls(kernel.workload, work, _Secrets(*secrets)))
+            calls = calls_for(tuple(map(tuple, work)), secrets)
             report = run_checked(kernel, tried, calls, compiler).report
             if is_search and not footprints and reached.issuperset(report.reached):
                 break
@@ -126,12 +131,12 @@ def _test(kernel: Kernel, program: Program, core: Core, compiler: str) -> Timing
     return TimingVerdict(constant_time=True, unreached=list(places))
 
 
-def _kept_verdict(kernel: Kernel, core: Core, compiler: str) -> TimingVerdict:
+def _kept_verdict(kernel: Kernel, core: Core, compiler: str, calls_for: CallMaker) -> TimingVerdict:
     program, workload = build_kernel(kernel, compiler), kernel.workload
 
     def build(folder: Path) -> frozenset[Path] | None:
         (folder / "verdict").write_text(
-            _test(kernel, program, core, compiler).model_dump_json(), "utf-8"
+            _test(kernel, program, core, compiler, calls_for).model_dump_json(), "utf-8"
         )
         return workload.reference.reads if workload.reference else None
 
@@ -144,9 +149,14 @@ def _kept_verdict(kernel: Kernel, core: Core, compiler: str) -> TimingVerdict:
 
 def timing_verdict(kernel: Kernel, core: Core, compiler: str = DEFAULT_COMPILER) -> TimingVerdict:
     """An implementation with several kernels passes only if each does."""
+
+    @cache  # the reference takes most of the time, and each kernel and VLEN has the same calls
+    def calls_for(work: Work, secrets: Secrets) -> list[Call]:
+        return list(_calls(kernel.workload, work, _Secrets(*secrets)))
+
     places: list[str] = []
     for each in kernel.each:
-        if not (verdict := _kept_verdict(each, core, compiler)).constant_time:
+        if not (verdict := _kept_verdict(each, core, compiler, calls_for)).constant_time:
             return verdict
         places += verdict.unreached
     return TimingVerdict(constant_time=True, unreached=list(dict.fromkeys(places)))
