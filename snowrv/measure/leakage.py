@@ -36,6 +36,10 @@ _BATCHES: Work = [
     [40, 576, 40] * 3,
     [3] * 8,
     [700] * 2,
+    [1500, 1650],
+    [400, 500, 600],
+    [90] * 4,
+    *(Random(count).sample(range(400), count) for count in (3, 4, 5, 6, 7, 11, 70)),
     [],
 ]
 _THOROUGH: Work = [*([size] for size in range(34)), *_EACH_OCTAVE, *_BATCHES]

@@ -11,7 +11,7 @@ from snowrv.workloads.calls import Buffer, Call, Placement, StructArray, Value
 from snowrv.workloads.signature import MAX_STREAMS
 from snowrv.workloads.workload import Case, Workload
 
-_KEPT_BYTES = 1 << 16  # calls up to this size are kept, since the host reference is slow
+_SMALL_BYTES = 1 << 16
 _KEYS_COPIED_SINGLY = 32  # released figures depend on what those calls leave in the caches
 
 
@@ -82,13 +82,15 @@ def calls_on(case: Case, warm: bool) -> list[Call]:
 
 
 @workspace.read_once
-def _kept_calls() -> Callable[..., list[Call]]:
-    return lru_cache(maxsize=64)(_calls)
+def _kept_calls() -> tuple[Callable[..., list[Call]], Callable[..., list[Call]]]:
+    """The host reference is slow, so many small calls are kept, and the last large one."""
+    return lru_cache(maxsize=64)(_calls), lru_cache(maxsize=1)(_calls)
 
 
 def plan_calls(point: Point, seed: int = 0) -> list[Call]:
     """The last call is the timed one. `seed` chooses its keys and data."""
     if (workload := point.kernel.workload).is_program:
         return [Call(workload.function, [], profiled=True, limit=workload.program_limit)]
-    plan = _kept_calls() if sum(point.sizes) <= _KEPT_BYTES else _calls
+    small, large = _kept_calls()
+    plan = small if sum(point.sizes) <= _SMALL_BYTES else large
     return list(plan(workload, point.sizes, point.warm, point.in_place, seed))
