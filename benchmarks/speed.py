@@ -76,7 +76,7 @@ def studies(scratch: str) -> None:
     print("study (time should be linear, memory flat, and a second run quick)")
     for algorithm, count in (("snowv", 1_000), ("snowvi", 10_000)):
         file = Path(scratch, "sweep.toml")
-        axes = f'algorithm = "{algorithm}"\nimpl = "snow"\nbytes = {list(range(1, 101))}\n'
+        axes = f'algorithm = "{algorithm}"\nimpl = "snow:pairs"\nbytes = {list(range(1, 101))}\n'
         axes += f"set.l1d.miss_cycles = {list(range(count // 100))}\n"
         file.write_text(f'format = 1\ntitle = "A sweep"\n[axes]\n{axes}', "utf-8")
         for label in ("first run", "second run"):

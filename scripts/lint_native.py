@@ -35,7 +35,7 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     host = [*find_spike().compile_flags, "-isystem", generated, f"-I{paths.ISA_SPEC}"]
     flags = {path: [*host, f"-I{path.parent}"] for path in paths.SPIKE_EXT.rglob("*.cpp")}
     flags |= {path: for_target([]) for path in paths.KERNELS.rglob("*.c")}
-    for kernel in reversed([each for kernel in all_kernels() for each in kernel.each]):
+    for kernel in reversed([each for listed in all_kernels() for each in listed.each]):
         units = [path for path in kernel.sources if path.suffix == ".c"]
         flags |= dict.fromkeys(units, for_target(kernel.implementation.extensions))
     flags |= {path: for_target(["v"]) for path in paths.STARTER.rglob("*.c")}

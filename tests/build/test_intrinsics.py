@@ -123,7 +123,10 @@ def test_they_come_within_a_tenth_of_the_assembly(kernel, core):
     def cycles(kernel, compiler):
         return measure(Point(kernel, load_core(core), 16384, compiler=compiler)).cycles
 
-    assembly = find_kernel(kernel.algorithm, kernel.impl.removesuffix("-c"))
+    impl = kernel.impl.removesuffix("-c")
+    if impl == "sdr" and kernel.algorithm.startswith("snowv"):
+        impl = "sdr:slides"  # whose method the C has
+    assembly = find_kernel(kernel.algorithm, impl)
     best = min(cycles(assembly, compiler) for compiler in ("clang", "snow-clang"))
     assert cycles(kernel, "snow-clang") <= 1.1 * best
 

@@ -93,7 +93,7 @@ def test_a_what_if_is_marked_and_the_cores_error_stands_beside_it(tmp_path):
     (tmp_path / "s.toml").write_text(f'format = 1\ntitle = "t"\n[axes]\n{axes}')
     lines = succeeds("study", tmp_path / "s.toml", "--out", tmp_path).stdout.splitlines()
     (tables,), (zvk,) = (
-        [line for line in lines if f" {impl} " in line] for impl in ("tables", "zvk")
+        [line for line in lines if line.startswith(f"{impl} ")] for impl in ("tables", "zvk")
     )
     assert ("†" in tables, "†" in zvk) == (False, True)
     assert any(line.startswith("x60 is ") for line in lines)

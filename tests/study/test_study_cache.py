@@ -31,7 +31,7 @@ POINTS = 2 * ON_EACH_CORE
 
 
 def sweep(folder, count):
-    text = 'format = 1\ntitle = "t"\n[axes]\nalgorithm = "snowv"\nimpl = "snow"\n'
+    text = 'format = 1\ntitle = "t"\n[axes]\nalgorithm = "snowv"\nimpl = "snow:pairs"\n'
     (folder / "sweep.toml").write_text(f"{text}bytes = {list(range(count))}\n[[tables]]\n")
     return folder / "sweep.toml"
 
