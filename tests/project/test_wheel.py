@@ -6,8 +6,10 @@ import sys
 
 from snowrv.support import paths
 
+STUDY = "experiments/studies/sdr-paper.toml"
 
-def test_a_wheel_reproduces_and_is_never_written_to(tmp_path):
+
+def test_a_wheel_runs_a_shipped_study_and_is_never_written_to(tmp_path):
     clean = {
         name: it for name, it in os.environ.items() if not name.startswith(("SNOWRV", "PYTHON"))
     }
@@ -29,8 +31,14 @@ def test_a_wheel_reproduces_and_is_never_written_to(tmp_path):
         return {path: path.stat().st_mtime_ns for path in package.rglob("*")}
 
     before = contents()
-    assert "SNOW-V-GCM" in run("env/bin/snowrv", "reproduce")
-    assert "Findings" in (tmp_path / "results/report.html").read_text()
+    found = (
+        it for name in ("experiments", "kernels", "rtl") for it in (paths.ROOT / name).rglob("*.*")
+    )
+    material = [it.relative_to(paths.ROOT) for it in found if it.suffix != ".pyc"]
+    assert len(material) > 100
+    assert [name for name in material if package / "material" / name not in before] == []
+    assert "UIA2" in run("env/bin/snowrv", "study", package / "material" / STUDY)
+    assert "Findings" in (tmp_path / "results/sdr-paper/report.html").read_text()
     run("env/bin/snowrv", "generate")
     run("env/bin/snowrv", "new", "mine")
     assert "1 of 1 cases" in run(
