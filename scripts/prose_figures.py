@@ -25,7 +25,7 @@ from snowrv.workloads.calls import Placement
 from snowrv.workloads.catalogue import find_kernel, titles
 
 _FIGURE = re.compile(
-    r"\d[\d,.]* ?(×(?! ?\d)|%|kGE|[GM]bit/s|ns\b|gates|times|steps|cycles a byte|AES rounds)"
+    r"\b\d[\d,.]* ?(×(?! ?\d)|%|kGE|[GM]bit/s|ns\b|gates|times|steps|cycles a byte|AES rounds)"
     r"|\| \d+\.\d+ (?=\|)|\b(two|three|four|five|ten)( times|fold)"
 )
 _UNCHECKED = re.compile(
@@ -55,7 +55,7 @@ class _Figures:
     def every(self, study: str, quantity: str, **where: Any) -> list[float]:
         rows = self.studies[study].shown
         for axis, value in where.items():
-            rows = rows[rows[axis] == value]
+            rows = rows[rows[axis].isna() if value is None else rows[axis] == value]
         return list(rows[quantity].dropna())
 
     def one(self, study: str, quantity: str, algorithm: str, impl: str, **where: Any) -> float:
@@ -69,6 +69,9 @@ class _Figures:
     def on_chip(self, quantity: str, algorithm: str, core: str, penalty: int = 0) -> float:
         where = {"core": core, "streams": 1, "what_if_penalty": penalty}
         return self.one("chips", quantity, algorithm, "snow", **where)
+
+    def on_imix(self, quantity: str, core: str, impl: str = "snow") -> float:
+        return self.one("traffic", quantity, "pdcp", impl, core=core, bytes="imix")
 
     def errors(self, study: str, **where: Any) -> list[float]:
         """The model's, in per cent of gem5's cycles."""
@@ -90,7 +93,7 @@ def _cost(algorithm: str, impl: str, **options: Any) -> float:
 
 
 def _batch_against_single_calls(sizes: list[int]) -> float:
-    kernel = find_kernel("uea2", "snow")
+    kernel = find_kernel("uea2", "snow:slots")
     core = load_core("inorder", ["l1d.miss_cycles=0", "l1i.miss_cycles=0"])
     cases = [kernel.workload.sample(Random(size), size) for size in sizes]
     calls = [kernel.workload.batch_call([case.arguments(Placement()) for case in cases])]
@@ -109,6 +112,8 @@ def _readme(figures: _Figures) -> Iterator[str]:
             for quantity in ("gbit_per_s", "speedup", "speedup_over_zvk")
         ]
         yield _row(titles()[algorithm], *cells)
+    chip, ideal = (figures.on_imix("gbit_per_s", core) for core in ("x60", "inorder"))
+    yield f"`x60` reaches {chip:.1f} Gbit/s and `inorder` {ideal:.1f}."
     uea2, uia2 = (_two(figures.headline("speedup", name, "sdr", core="sdr")) for name in _MAIN[:2])
     yield f"give {uea2}× on UEA2 and {uia2}× on UIA2, where it reports 2.5× and 1.3×"
     aes = recorded_synthesis().by_name["aes_round"].nand2 / 1000
@@ -121,13 +126,17 @@ def _findings(figures: _Figures) -> Iterator[str]:
     def cycles(algorithm: str, impl: str, size: int) -> float:
         return figures.headline("cycles", algorithm, impl, bytes=size)
 
-    def on_minor(size: int) -> list[float]:
-        return figures.every(
-            "headline", "gbit_per_s", impl="snow", core="minor", bytes=size, streams=1
-        )
-
-    reaches = min(on_minor(1500)) >= 20 > max(on_minor(64))
-    yield f"One small core {'reaches' if reaches else 'misses'} 5G's 20 Gbit/s"
+    ideal, x60, x280 = (figures.on_imix("gbit_per_s", core) for core in ("inorder", "x60", "x280"))
+    minor = figures.one(
+        "validation-traffic", "gbit_per_s", "pdcp", "snow", bytes="imix", series="gem5 Minor"
+    )
+    yield f"One ideal core {'reaches' if ideal >= 20 > max(x60, x280) else '?'} 5G's 20 Gbit/s"
+    yield f"{ideal:.1f} Gbit/s with our instructions, gem5's MinorCPU {minor:.1f}, `x60` {x60:.1f}"
+    yield f"and `x280` {x280:.1f}."
+    far = figures.one("working-set", "gbit_per_s", "pdcp", "snow", core="x60", streams=80)
+    blocked = figures.one("working-set", "gbit_per_s", "pdcp", "snow", core="inorder", streams=80)
+    yield f"in the second, `x60` gives {far:.1f} Gbit/s"
+    yield f"blocks on each miss, gives {blocked:.1f}."
     ratified = cycles("uia2", "sdr", 16384) / cycles("uia2", "zvk", 16384)
     yield f"is nearly {_word(ratified)} times as fast at 16 KB"
     vector = cycles("snowv", "tables", 1500) / cycles("snowv", "rvv", 1500)
@@ -149,19 +158,18 @@ def _findings(figures: _Figures) -> Iterator[str]:
 
 
 def _bounds(figures: _Figures) -> Iterator[str]:
-    """Each has a goal and a bound, which are not measurements."""
+    """Each has a bound, which is not a measurement."""
     rows = [
-        ("snow", "uea2", 1500, 1, "0.65", "0.306"),
-        ("snow", "uea2", 1500, 16, "0.45", "0.173"),
-        ("snow", "uea2", 64, 1, "4.5", "0.86"),
-        ("snow", "uia2", 1500, 1, "0.6", "0.187"),
-        ("snow", "snowv", 16384, 1, "0.55", "0.190"),
-        ("snow", "snowv-gcm", 16384, 1, "0.62", "0.222"),
-        ("snow", "nea4", 16384, 1, "0.55", "0.190"),
-        ("zvk", "snowv", 16384, 1, "2.2", "1.52"),
-        ("zvk", "uia2", 16384, 1, "0.4", "0.214"),
+        ("snow", "uea2", 1500, 1, "0.306"),
+        ("snow", "uea2", 1500, 16, "0.131"),
+        ("snow", "uea2", 64, 1, "0.86"),
+        ("snow", "uia2", 1500, 1, "0.062"),
+        ("snow", "snowv", 16384, 1, "0.189"),
+        ("snow", "snowv-gcm", 16384, 1, "0.221"),
+        ("snow", "nea4", 16384, 1, "0.189"),
+        ("zvk", "uia2", 16384, 1, "0.214"),
     ]
-    for impl, algorithm, size, streams, goal, bound in rows:
+    for impl, algorithm, size, streams, bound in rows:
         work = {"bytes": size, "streams": streams}
         model, gem5 = (
             three_figures(
@@ -170,13 +178,14 @@ def _bounds(figures: _Figures) -> Iterator[str]:
             for series in ("Spike inorder", "gem5 Minor")
         )
         amount = "16 KB" if size == 16384 else f"{streams} × " * (streams > 1) + f"{size:,} B"
-        yield f"| `{impl}` {titles()[algorithm]}, {amount} | {goal} | {model} | {gem5} | {bound} |"
+        yield f"| `{impl}` {titles()[algorithm]}, {amount} | {model} | {gem5} | {bound} |"
     yield "cost less than 1.3 times as much"  # a test's bound
+    yield "each of 1,024 steps"
     some, many = (_cost("uea2", "snow", streams=streams) for streams in (19, 32))
     yield f"19 streams take {some:.2f} cycles a byte, and 32 take {many:.2f}"
     imix = _batch_against_single_calls(([40] * 7 + [576] * 4 + [1500]) * 8)
     unlike = _batch_against_single_calls(Random(0).sample(range(1, 1500), 32))
-    yield f"take {-imix:.0%} fewer cycles, and 32 packets of random lengths {unlike:.0%} more"
+    yield f"takes {-imix:.0%} fewer cycles, and one of 32 random lengths {-unlike:.0%} fewer"
 
 
 def _results(figures: _Figures) -> Iterator[str]:
@@ -185,7 +194,9 @@ def _results(figures: _Figures) -> Iterator[str]:
 
     yield from _findings(figures)
     yield from _bounds(figures)
-    yield "By counting operations, running streams side by side would save about 30%"  # an estimate
+    fifteen, sixteen, seventeen = (_cost("uea2", "zvk", streams=count) for count in (15, 16, 17))
+    yield f"takes {sixteen:.2f} cycles a byte on sixteen packets,"
+    yield f"but {fifteen:.2f} on fifteen and {seventeen:.2f} on"
     faster = fmean(
         [
             on_sdr("mbit_per_s", "uea2", "tables") / 14.4,
@@ -204,6 +215,10 @@ def _results(figures: _Figures) -> Iterator[str]:
 
 
 def _gem5(figures: _Figures) -> Iterator[str]:
+    def spread(study: str, **where: Any) -> tuple[float, float]:
+        errors = [abs(error) for error in figures.errors(study, **where)]
+        return fmean(errors), max(errors)
+
     every, micro = figures.errors("validation"), figures.errors("validation", algorithm="micro")
     kernels = every[len(micro) :]
     yield f"runs {len(micro)} microbenchmarks and {len(kernels)} kernel calls"
@@ -212,8 +227,17 @@ def _gem5(figures: _Figures) -> Iterator[str]:
         f"worst on a kernel, and {max(map(abs, micro)):.1f}% at worst on a microbenchmark"
     )
     yield f"the worst error is {max(map(abs, figures.errors('validation-widths'))):.1f}%"
-    cold = figures.errors("validation-cold")
-    yield f"by {fmean(cold):.0f}% on average and {max(cold):.0f}% at worst"
+    yield "it is {:.1f}% on average and {:.1f}% at worst".format(*spread("validation-traffic"))
+    blocking = {"l1d.prefetch_lines": None}
+    yield "are {:.1f}% off on average and {:.1f}% at worst on `minor`".format(
+        *spread("validation-cold", core="minor")
+    )
+    yield "they are {:.1f}% and {:.1f}%,".format(
+        *spread("validation-cold", core="minor-memory", **blocking)
+    )
+    yield "the error is {:.0f}% on average and {:.0f}% at worst".format(
+        *spread("validation-cold", **{"l1d.prefetch_lines": 2})
+    )
     costs = {
         "micro-ops": "micro-ops hold up issue",
         "access": "an access ends its cycle",
@@ -261,11 +285,14 @@ def _hardware(figures: _Figures) -> Iterator[str]:
     )
     yield f"It gives {_two(table)}× for {large:.0f} kGE, or {_two(field)}× for {small:.0f} with"
     yield "**With 50 to 70 kGE for SNOW 3G**"
-    yield "field S-boxes give {:.0f}× for {:.0f} kGE".format(
-        *figures.area("uea2", "snow", 16, field=True)
+    alone, batch = figures.area("uea2", "snow"), figures.area("uea2", "snow:slots", 16)
+    yield f"They give {alone[0]:.0f}× on one packet and {_two(batch[0])}× on a batch,"
+    yield f"for {alone[1]:.0f} kGE. The lane"
+    yield "field S-boxes give {:.0f}× for {:.0f} kGE,".format(
+        *figures.area("uea2", "snow:lanes", 16, field=True)
     )
-    yield "eight-clock ones give {:.0f}× for {:.0f},".format(*figures.area("uea2", "snow"))
-    yield f"still {figures.area('uea2', 'snow-serial', 16)[0]:.0f}× on a batch"
+    speedup, area = figures.area("uia2", "snow")
+    yield f"brings it to {speedup:.0f}× for {area - alone[1]:.0f} kGE more"
     speedup, area = figures.area("uia2", "sdr")
     yield f"brings UIA2 to {_two(speedup)}× for {area - its_area:.0f} kGE more"
     ghash = figures.area("snowv-gcm", "zvk")[1] - figures.area("snowv", "zvk")[1]
@@ -285,8 +312,18 @@ def _hardware(figures: _Figures) -> Iterator[str]:
 
 
 def _llvm(figures: _Figures) -> Iterator[str]:
-    worst = max(figures.every("intrinsics", "change", series="intrinsics", bytes=16384))
-    yield f"come within {max(10, worst):.0f}% of the assembly at 16 KB"
+    long = {"series": "intrinsics", "bytes": 16384}
+    like = figures.every("intrinsics", "change", core="sdr", **long)
+    like += figures.every("intrinsics", "change", core="inorder", impl="snow", **long)
+    like += [
+        figures.one("intrinsics", "change", name, "sdr", core="inorder", **long)
+        for name in _MAIN[:2]
+    ]
+    yield f"come within {max(10, *like):.0f}% of the assembly at 16 KB"
+    other = figures.one("intrinsics", "change", "snowv", "sdr", core="inorder", **long)
+    yield f"is {other:.0f}% slower than `sdr:gathers`"
+    short = figures.every("intrinsics", "change", series="intrinsics", impl="snow", bytes=1500)
+    yield f"is up to {max(short):.0f}% slower at 1,500 bytes"
     inline = figures.every("intrinsics", "change", series="inline", core="inorder")
     yield f"Inline assembly is {min(inline):.0f}% to {max(inline):.0f}% slower"
     assembly, in_c = (
@@ -296,8 +333,6 @@ def _llvm(figures: _Figures) -> Iterator[str]:
 
 
 def _kernels(_: _Figures) -> Iterator[str]:
-    wide = _cost("snowv", "snow", streams=16, set={"vector.vlen": 1024})
-    yield f"batch is {_word(wide / _cost('snowv', 'snow', streams=16))} times as slow"
     yield f"within {_cost('aes256-ctr', 'zvk', bytes=16384) / (18 / 32) - 1:.0%} of its bound"
 
 
