@@ -344,6 +344,7 @@ _PAGES = {
     "docs/hardware.md": _hardware,
     "docs/llvm.md": _llvm,
     "docs/kernels.md": _kernels,
+    "docs/studies.md": lambda _: iter(["`60%` and `7/12` will do"]),  # an example of a weight
 }
 
 

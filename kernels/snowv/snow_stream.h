@@ -29,13 +29,12 @@ enum { ITERATION_BYTES = 8 * PIECE_BYTES };
 
 // Advances `in`, `out` and `bytes`, but leaves `kept` bytes or more, and runs `use` on each piece
 // of output. Aligned words need no change of SEW. The loads come first, since `out` may be `in`.
-#define ENCRYPT_ALIGNED(use, kept)                          \
-  if (((uintptr_t)in | (uintptr_t)out) % 4 == 0) {          \
-    while (bytes >= ITERATION_BYTES + (kept)) {             \
-      EACH_PIECE(LOAD_PIECE, use)                           \
-      EACH_PIECE(ENCRYPT_AND_USE, use)                      \
-      EACH_PIECE(STORE_PIECE, use)                          \
-      in += ITERATION_BYTES,                                \
-          out += ITERATION_BYTES, bytes -= ITERATION_BYTES; \
-    }                                                       \
+#define ENCRYPT_ALIGNED(use, kept)                                             \
+  if (((uintptr_t)in | (uintptr_t)out) % 4 == 0) {                             \
+    while (bytes >= ITERATION_BYTES + (kept)) {                                \
+      EACH_PIECE(LOAD_PIECE, use);                                             \
+      EACH_PIECE(ENCRYPT_AND_USE, use);                                        \
+      EACH_PIECE(STORE_PIECE, use);                                            \
+      in += ITERATION_BYTES, out += ITERATION_BYTES, bytes -= ITERATION_BYTES; \
+    }                                                                          \
   }

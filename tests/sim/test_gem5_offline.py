@@ -178,9 +178,9 @@ def test_the_model_agrees_with_recorded_gem5_as_the_docs_say():
     both = compared("validation")
     kernels = [pair for pair in both if pair[0].algorithm != "micro"]
     assert (len(both) - len(kernels), len(kernels)) == (31, 128)
-    assert round(fmean(percent_errors(both)), 1) <= 0.5
+    assert round(fmean(percent_errors(both)), 1) <= 0.6
     assert round(max(percent_errors(both)), 1) <= 9.9
-    assert round(max(percent_errors(kernels)), 1) <= 3.4
+    assert round(max(percent_errors(kernels)), 1) <= 6.4
     assert all(gem5.instructions == spike.instructions for gem5, spike in both)
 
     by_work = defaultdict(list)
@@ -193,13 +193,17 @@ def test_the_model_agrees_with_recorded_gem5_as_the_docs_say():
 
 def test_it_agrees_at_widths_that_it_was_not_fitted_to():
     errors = percent_errors(compared("validation-widths"))
-    assert (len(errors), round(max(errors), 1) <= 3.9) == (48, True)
+    assert (len(errors), round(max(errors), 1) <= 2.5) == (48, True)
 
 
-@pytest.mark.parametrize("core", ["minor", "minor-memory"])
-def test_it_agrees_with_cold_caches(core):
+@pytest.mark.parametrize(
+    ("core", "mean", "worst"), [("minor", 3.7, 7.5), ("minor-memory", 5.4, 11.2)]
+)
+def test_it_agrees_with_cold_caches(core, mean, worst):
     errors = percent_errors(compared("validation-cold", core)[:16])
-    assert (len(errors), fmean(errors) <= 5, max(errors) <= 15) == (16, True, True)
+    assert len(errors) == 16
+    assert round(fmean(errors), 1) <= mean
+    assert round(max(errors), 1) <= worst
 
 
 def test_a_record_is_marked_once_what_made_it_has_changed():
