@@ -24,6 +24,7 @@ def is_rewritten(algorithm, impl):
     if impl in ("rvv", "zvk", "snow"):
         return algorithm not in ("aes256-ctr", "speck")
     others = ["uea2/snow-serial", "uia2/snow-c", "snowv/sdr", "snowv-gcm/sdr"]
+    others += ["snowv/snow-c", "snowv/snow-serial", "snowv-gcm/snow-c"]
     return f"{algorithm}/{impl}" in others
 
 
