@@ -55,7 +55,7 @@ lint: test-setup
 	$(BIN)/python scripts/lint_native.py
 
 test: lint check-figures
-	@$(BIN)/pytest --numprocesses auto
+	@$(BIN)/pytest --numprocesses auto --dist worksteal
 
 benchmark: setup .venv/installed-dev
 	@$(BIN)/python benchmarks/speed.py

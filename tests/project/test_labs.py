@@ -4,20 +4,18 @@ import os
 import re
 
 import pytest
-from common import HAS_LLVM
 from labs import blocks, follow
 
 from snowrv.support import paths
 
 LABS = sorted((paths.ROOT / "docs/labs").glob("[0-9]*.md"))
-TOOLS = ["llvm"] * (HAS_LLVM and not os.environ.get("SNOWRV_LLVM")) + ["gem5"] * bool(
-    os.environ.get("SNOWRV_GEM5")
-)
+# A second LLVM, for lab 3's instruction, takes as long to build as the first.
+TOOLS = {"own-llvm": "SNOWRV_LAB_LLVM", "gem5": "SNOWRV_GEM5"}
 
 
 @pytest.mark.parametrize("lab", LABS, ids=lambda it: it.stem)
 def test_a_lab_prints_what_it_says(lab, tmp_path, monkeypatch):
-    tools = list(TOOLS)
+    tools = [tool for tool, variable in TOOLS.items() if os.environ.get(variable)]
     if lab.stem == "3-design" and (
         gem5 := os.environ.get("SNOWRV_LAB_GEM5")
     ):  # built with its instruction

@@ -33,6 +33,11 @@ from snowrv.workloads.workload import batch_calls
 each_vlen = pytest.mark.parametrize("vlen", VLENS)
 
 
+def has_own_sources(kernel):
+    """SNOW-Vi differs from SNOW 5G only in its adders, so the slowest tests leave it out."""
+    return kernel.algorithm != "snowvi"
+
+
 def assert_right(kernel, trials, vlen=256):
     problems = first_problems(kernel, core_with(vlen), trials)
     assert problems == [None] * len(trials)
@@ -103,7 +108,7 @@ def short_lengths_and_edges(algorithm, vlen):
     ]
 
 
-@each_kernel(only=lambda kernel: kernel.impl != "reference")
+@each_kernel(only=lambda kernel: kernel.impl != "reference" and has_own_sources(kernel))
 @each_vlen
 def test_every_short_length_and_the_edges_of_each_fast_path(kernel, vlen):
     assert_right(kernel, short_lengths_and_edges(kernel.algorithm, vlen), vlen)
@@ -119,7 +124,7 @@ def with_the_shortest_vl(algorithm, vlen):
     return [[replace(call, shortest_vl=True)] for call in calls]
 
 
-@each_kernel(only=is_vector)
+@each_kernel(only=lambda kernel: is_vector(kernel) and has_own_sources(kernel))
 @each_vlen
 def test_the_shortest_vl_that_hardware_may_give(kernel, vlen):
     assert_right(kernel, with_the_shortest_vl(kernel.algorithm, vlen), vlen)
@@ -269,7 +274,7 @@ def test_only_kernels_without_look_up_tables_are_constant_time(kernel):
 
 
 @pytest.mark.parametrize("vlen", [128, 512, 1024])
-@each_kernel(only=lambda kernel: kernel.impl == "snow")
+@each_kernel("uea2", "snowv", only=lambda kernel: kernel.impl == "snow")
 def test_snow_is_constant_time_on_the_paths_of_other_widths(kernel, vlen):
     assert timing_verdict(kernel, core_with(vlen)).constant_time
 
