@@ -90,9 +90,9 @@ def test_the_page_stays_usable_at_ten_thousand_instructions(tmp_path, page):
     file = tmp_path / "my trace.html"
     done = succeeds(
         "trace",
-        "snowv",
+        "uea2",
         "--impl",
-        "rvv",
+        "sdr",
         "--bytes",
         16384,
         "--count",

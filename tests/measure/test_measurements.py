@@ -108,6 +108,10 @@ def test_the_same_binaries_speed_up_as_the_datapath_widens(kernel):
         # Their one pass works on single element groups. The release's two took 9,566 at best.
         assert widest <= wide <= standard < 9566
         return
+    if kernel.algorithm == "pdcp":
+        # So do its slots, whose accesses need a vsetvli once a group is less than a register.
+        assert widest <= wide < 1.15 * standard
+        return
     assert standard > wide
     # From 512 bits, UEA2's lanes wait for the one memory port.
     assert widest < (standard if kernel.algorithm == "uea2" else wide)
