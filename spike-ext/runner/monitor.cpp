@@ -58,7 +58,7 @@ Monitor::Monitor(const Request& request)
     state_.XPR.write(X_SP, program->stack_pointer);  // it points at zeros: no arguments
     state_.mstatus->write(state_.mstatus->read() | MSTATUS_FS | MSTATUS_VS);
   } else {
-    caller_.emplace(machine_, request.stack);
+    caller_ = std::make_unique<Caller>(machine_, request.stack);
   }
 }
 

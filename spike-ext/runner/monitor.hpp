@@ -104,8 +104,8 @@ class Monitor {
   const Request& request_;
   Machine machine_;
   state_t& state_;
-  std::optional<Caller> caller_;  // for the harness's calls
-  std::optional<Host> host_;      // or for a whole program
+  std::unique_ptr<Caller> caller_;  // for the harness's calls
+  std::optional<Host> host_;        // or for a whole program
   Pipeline pipeline_;
   std::vector<std::unique_ptr<Site>> sites_;  // one for each two bytes of text
   std::vector<Access> accesses_;              // of the latest vector instruction

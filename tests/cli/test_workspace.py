@@ -47,7 +47,7 @@ def test_new_never_overwrites(own):
 
 def test_it_is_found_from_inside_by_option_and_by_variable(own):
     outside, run = own.parent, [*RUN.split(), "--core", "narrow", "--json"]
-    assert "unknown algorithm 'speck'" in snowrv(*run, cwd=outside).stderr
+    assert "unknown algorithm 'speck'" in snowrv(*RUN.split(), cwd=outside).stderr
     ways = [
         succeeds(*run, cwd=own / "kernels"),
         succeeds(*run, "--workspace", own.name, cwd=outside),
@@ -75,11 +75,17 @@ def test_moving_it_does_not_make_gem5_stale(own, monkeypatch):
     assert extras_digest(load_isa()) == before != extras_digest(built_in_isa())
 
 
-def test_a_kernel_that_lacks_a_function_of_the_interface(own):
+def test_a_kernel_that_lacks_a_batch_gets_one_call_after_another(own):
     with (own / "kernels/kernels.toml").open("a") as file:
         file.write('[algorithms.uea2]\nsources.xspeck = ["snow3g/reference.c"]\n')
-    done = snowrv("run", "uea2", "--impl", "xspeck", "--streams", 2)
-    assert (done.returncode, "does not define snow_uea2_batch" in done.stderr) == (2, True)
+    run = ("run", "uea2", "--impl", "xspeck", "--bytes", 8, "--streams", 2, "--json")
+    assert json.loads(succeeds(*run).stdout)["verified"]
+
+
+def test_a_kernel_that_lacks_the_function_of_its_interface(own):
+    edit(own / "kernels/speck.c", "void speck_ctr(", "void misspelt(")
+    done = snowrv(*RUN.split())
+    assert (done.returncode, "speck_ctr" in done.stderr) == (2, True)
 
 
 def test_files_as_windows_saves_them_give_the_same(own):
