@@ -78,7 +78,7 @@ def test_vector_latencies(setup, body, cycles):
         (E32_M4, "vrgather.vv v4, v8, v12", 16),
         ("vsetvli t6, zero, e8, m1, ta, ma", "vrgatherei16.vv v1, v2, v4", 4),
         (E32, "vlse32.v v1, (a0), zero", 8),  # a cycle for each element
-        (E32, "vluxei8.v v1, (a0), v2", 8),
+        (f"{E32}; vmv.v.i v2, 0", "vluxei8.v v1, (a0), v2", 8),
         (E32, "vlsseg2e32.v v2, (a0), zero", 8),  # a cycle for each segment
         ("vsetivli zero, 4, e64, m1, ta, ma", "vlsseg8e64.v v8, (a0), zero", 8),  # 2,048 bits
         (E32, "vlseg4e32.v v4, (a0)", 4),
