@@ -336,6 +336,10 @@ def _kernels(_: _Figures) -> Iterator[str]:
     yield f"within {_cost('aes256-ctr', 'zvk', bytes=16384) / (18 / 32) - 1:.0%} of its bound"
 
 
+def _studies(_: _Figures) -> Iterator[str]:
+    yield "`60%` and `7/12` will do"  # an example of a weight
+
+
 _PAGES = {
     "README.md": _readme,
     "docs/results.md": _results,
@@ -344,7 +348,7 @@ _PAGES = {
     "docs/hardware.md": _hardware,
     "docs/llvm.md": _llvm,
     "docs/kernels.md": _kernels,
-    "docs/studies.md": lambda _: iter(["`60%` and `7/12` will do"]),  # an example of a weight
+    "docs/studies.md": _studies,
 }
 
 
