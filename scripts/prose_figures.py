@@ -70,8 +70,9 @@ class _Figures:
         where = {"core": core, "streams": 1, "what_if_penalty": penalty}
         return self.one("chips", quantity, algorithm, "snow", **where)
 
-    def on_imix(self, quantity: str, core: str, impl: str = "snow") -> float:
-        return self.one("traffic", quantity, "pdcp", impl, core=core, bytes="imix")
+    def pdcp_rate(self, study: str, **where: Any) -> float:
+        """Gbit/s on an IMIX, with our instructions."""
+        return self.one(study, "gbit_per_s", "pdcp", "snow", bytes="imix", **where)
 
     def errors(self, study: str, **where: Any) -> list[float]:
         """The model's, in per cent of gem5's cycles."""
@@ -112,7 +113,7 @@ def _readme(figures: _Figures) -> Iterator[str]:
             for quantity in ("gbit_per_s", "speedup", "speedup_over_zvk")
         ]
         yield _row(titles()[algorithm], *cells)
-    chip, ideal = (figures.on_imix("gbit_per_s", core) for core in ("x60", "inorder"))
+    chip, ideal = (figures.pdcp_rate("traffic", core=core) for core in ("x60", "inorder"))
     yield f"`x60` reaches {chip:.1f} Gbit/s and `inorder` {ideal:.1f}."
     uea2, uia2 = (_two(figures.headline("speedup", name, "sdr", core="sdr")) for name in _MAIN[:2])
     yield f"give {uea2}× on UEA2 and {uia2}× on UIA2, where it reports 2.5× and 1.3×"
@@ -126,15 +127,16 @@ def _findings(figures: _Figures) -> Iterator[str]:
     def cycles(algorithm: str, impl: str, size: int) -> float:
         return figures.headline("cycles", algorithm, impl, bytes=size)
 
-    ideal, x60, x280 = (figures.on_imix("gbit_per_s", core) for core in ("inorder", "x60", "x280"))
-    minor = figures.one(
-        "validation-traffic", "gbit_per_s", "pdcp", "snow", bytes="imix", series="gem5 Minor"
+    ideal, x60, x280 = (
+        figures.pdcp_rate("traffic", core=core) for core in ("inorder", "x60", "x280")
     )
+    minor = figures.pdcp_rate("validation-traffic", series="gem5 Minor")
     yield f"One ideal core {'reaches' if ideal >= 20 > max(x60, x280) else '?'} 5G's 20 Gbit/s"
     yield f"{ideal:.1f} Gbit/s with our instructions, gem5's MinorCPU {minor:.1f}, `x60` {x60:.1f}"
     yield f"and `x280` {x280:.1f}."
-    far = figures.one("working-set", "gbit_per_s", "pdcp", "snow", core="x60", streams=80)
-    blocked = figures.one("working-set", "gbit_per_s", "pdcp", "snow", core="inorder", streams=80)
+    far, blocked = (
+        figures.pdcp_rate("working-set", core=core, streams=80) for core in ("x60", "inorder")
+    )
     yield f"in the second, `x60` gives {far:.1f} Gbit/s"
     yield f"blocks on each miss, gives {blocked:.1f}."
     ratified = cycles("uia2", "sdr", 16384) / cycles("uia2", "zvk", 16384)
@@ -226,7 +228,8 @@ def _gem5(figures: _Figures) -> Iterator[str]:
         f"**{fmean(map(abs, every)):.1f}% from gem5 on average**, {max(map(abs, kernels)):.1f}% at "
         f"worst on a kernel, and {max(map(abs, micro)):.1f}% at worst on a microbenchmark"
     )
-    yield f"the worst error is {max(map(abs, figures.errors('validation-widths'))):.1f}%"
+    _, worst = spread("validation-widths")
+    yield f"the worst error is {worst:.1f}%"
     yield "it is {:.1f}% on average and {:.1f}% at worst".format(*spread("validation-traffic"))
     blocking = {"l1d.prefetch_lines": None}
     yield "are {:.1f}% off on average and {:.1f}% at worst on `minor`".format(
