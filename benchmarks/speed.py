@@ -85,17 +85,31 @@ def studies(scratch: str) -> None:
             print(f"  {count:6,} points, {label:10} {seconds:6.1f} s {mib:6.0f} MiB")
 
 
-def an_edit(scratch: str) -> None:
-    folder = Path(scratch, "workspace")
-    start_workspace(folder)
-    study = ("study", str(folder / "studies/speck.toml"), "--out", f"{scratch}/speck")
-    _time_and_memory(*study, "--workspace", str(folder), cache=f"{scratch}/cache")
-    semantics = folder / "isa-spec/xspeck/semantics.hpp"
-    semantics.write_text(
-        semantics.read_text("utf-8").replace("rotr(vd, 8)", "rotl(vd, 24)"), "utf-8"
+def an_edit(scratch: str, example: str, target: int, edits: dict[str, tuple[str, str]]) -> None:
+    """`edits` give a file's old text and its new."""
+    folder = Path(scratch, example)
+    start_workspace(folder, example)
+    (file,) = folder.glob("studies/*.toml")
+    study = ("study", str(file), "--out", f"{folder}/results", "--workspace", str(folder))
+    _time_and_memory(*study, cache=f"{scratch}/cache")
+    for name, (old, new) in edits.items():
+        (folder / name).write_text((folder / name).read_text("utf-8").replace(old, new), "utf-8")
+    seconds, _ = _time_and_memory(*study, cache=f"{scratch}/cache")
+    edited = " and ".join(Path(name).name for name in edits)
+    print(f"a new speed-up and area after an edit to {example}'s {edited} (target: {target} s)")
+    print(f"  {seconds:6.1f} s")
+
+
+def edits(scratch: str) -> None:
+    an_edit(
+        scratch, "speck", 30, {"isa-spec/xspeck/semantics.hpp": ("rotr(vd, 8)", "rotl(vd, 24)")}
     )
-    seconds, _ = _time_and_memory(*study, "--workspace", str(folder), cache=f"{scratch}/cache")
-    print(f"a new speed-up and area after an edit to semantics (target: 30 s)\n  {seconds:6.1f} s")
+    every_part = {
+        "isa-spec/xchacha/semantics.hpp": ("rotl(rs1 ^ rs2, amount)", "rotr(rs1 ^ rs2, -amount)"),
+        "isa-spec/xchacha/xorrol.yaml": ("0b100", "0b101"),
+        "rtl/xorrol.v": ("rs1 ^ rs2", "rs1 & ~rs2 | rs2 & ~rs1"),
+    }
+    an_edit(scratch, "scalar", 10, every_part)
 
 
 def against_plain_spike(scratch: str, algorithm: str, impl: str, size: int) -> None:
@@ -105,7 +119,7 @@ def against_plain_spike(scratch: str, algorithm: str, impl: str, size: int) -> N
     job = Path(scratch, "job.bin")
     job.write_bytes(lay_out(program, calls).content)
     command = [
-        *spike_command(program.extensions, point.core.settings.vector.vlen),
+        *spike_command(program.extensions, point.core.settings.vector_unit.vlen),
         f"--kernel={job}",
     ]
 
@@ -160,7 +174,7 @@ def growth() -> None:
 def main() -> None:
     build_model()
     with TemporaryDirectory() as scratch:
-        for benchmark in (reproduce, synthesis, studies, an_edit):
+        for benchmark in (reproduce, synthesis, studies, edits):
             benchmark(scratch)
         print("Spike with the cycle model, against plain Spike (target: 5× on scalar code)")
         for run in LONG_RUNS:

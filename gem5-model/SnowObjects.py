@@ -25,6 +25,7 @@ class SnowMonitor(ProbeListenerObject):
     cxx_exports = _MONITOR_METHODS
 
     cpu = Param.BaseCPU("The processor to watch")
+    xlen = Param.Unsigned(64, "The width of its scalar registers")
     limits = VectorParam.UInt64("For each call, the instructions after which it is stopped")
 
     call = Param.Addr(0, "The harness's jump into each call")
@@ -43,6 +44,7 @@ class SnowDecoder(RiscvDecoder):
     cxx_class = "gem5::snow::SnowDecoder"
     cxx_header = "gem5-model/decoder.hpp"
 
+    xlen = Param.Unsigned(64, "The width of the scalar registers")
     dlen = Param.Unsigned("The datapath's width in bits, from VLEN/8 to VLEN")
     memory_width = Param.Unsigned("The bits that a load or a store moves in a cycle")
     charges_by_lmul = Param.Bool("Whether arithmetic takes as long as it would at VLMAX")

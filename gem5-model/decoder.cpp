@@ -27,7 +27,9 @@ RiscvISA::ExtMachInst with_cycles_for_time(RiscvISA::ExtMachInst word) {
 SnowDecoder::SnowDecoder(const SnowDecoderParams& params)
     : Decoder(params),
       monitor_name_(params.monitor),
-      machine_{vlen, params.dlen, params.memory_width, params.chaining, params.charges_by_lmul} {
+      machine_{
+          vlen,       params.dlen, params.memory_width, params.chaining, params.charges_by_lmul,
+          params.xlen} {
   for (std::size_t i = 0; i < params.op_classes.size(); ++i) {
     Timing& timing = timings_.emplace_back();
     timing.op_class = params.op_classes[i];

@@ -32,7 +32,8 @@ SnowMonitor::SnowMonitor(const SnowMonitorParams& params)
   const auto write = [=](Addr address, std::string_view bytes) {
     port(address, bytes.size()).writeBlob(address, bytes.data(), bytes.size());
   };
-  host_ = std::make_unique<Host>(Host::Memory{read, write}, params.heap_start, params.heap_end);
+  host_ = std::make_unique<Host>(Host::Memory{read, write}, params.heap_start, params.heap_end,
+                                 params.xlen);
 }
 
 SnowMonitor::~SnowMonitor() = default;
@@ -99,7 +100,8 @@ void SnowMonitor::follow_program(Addr address) {
   }
   if (++instructions_ == params_.limits[0]) exitSimLoop("limit");
 
-  const Frame now{thread().getReg(RiscvISA::int_reg::Ra), thread().getReg(RiscvISA::int_reg::Sp)};
+  const Frame now{host_->address(thread().getReg(RiscvISA::int_reg::Ra)),
+                  host_->address(thread().getReg(RiscvISA::int_reg::Sp))};
   const Frame before = params_.retires_after_writing ? std::exchange(latest_, now) : now;
   const bool returns = params_.function && address == caller_.return_address &&
                        before.stack_pointer >= caller_.stack_pointer;

@@ -103,11 +103,12 @@ def add_processor(system: Any, core: dict[str, Any], watched: dict[str, Any]) ->
             indirectBranchPred=m5.params.NULL,
         )
         add_caches(system, core)
+    xlen = core["decoder"]["xlen"]
     system.mem_mode = cpu.memory_mode()
     system.monitor = objects.SnowMonitor(
-        manager=cpu, cpu=cpu, retires_after_writing=core["model"] != "o3", **watched
+        manager=cpu, cpu=cpu, xlen=xlen, retires_after_writing=core["model"] != "o3", **watched
     )
-    cpu.isa = [objects.SnowISA(vlen=core["vlen"])]
+    cpu.isa = [objects.SnowISA(vlen=core["vlen"], riscv_type=f"RV{xlen}")]
     cpu.decoder = [objects.SnowDecoder(isa=cpu.isa[0], monitor="system.monitor", **core["decoder"])]
     cpu.createInterruptController()
 

@@ -41,7 +41,7 @@ VectorMicroOp::VectorMicroOp(RiscvISA::ExtMachInst word, std::string text, const
     : Instruction(word, std::move(text), timing, operands_of(micro_op)),
       micro_op_(std::move(micro_op)),
       register_bytes_(vlen / 8) {
-  flags[IsVector] = true;
+  flags[micro_op_.is_scalar ? IsInteger : IsVector] = true;
   if (micro_op_.access) flags[micro_op_.access->stores ? IsStore : IsLoad] = true;
 }
 
@@ -90,7 +90,7 @@ Fault VectorMicroOp::access_memory(ExecContext* context, rvv::State& state, bool
 }
 
 Fault VectorMicroOp::execute(ExecContext* context, trace::InstRecord*) const {
-  if (Fault fault = use_vector_unit(context, true)) return fault;
+  if (Fault fault = micro_op_.is_scalar ? NoFault : use_vector_unit(context, true)) return fault;
   rvv::State& state = read_sources(context);
   if (Fault fault = access_memory(context, state, true)) return fault;
   finish(context, state);
@@ -114,6 +114,8 @@ Fault VectorMicroOp::completeAcc(PacketPtr packet, ExecContext* context, trace::
 void VectorMicroOp::advancePC(PCStateBase& state) const {
   if (isMicroop() && !isLastMicroop()) {
     state.as<RiscvISA::PCState>().uAdvance();
+  } else if (micro_op_.is_scalar) {
+    state.as<RiscvISA::PCState>().uEnd();
   } else {
     end_instruction(state);
   }

@@ -1,6 +1,6 @@
-// What each instruction computes, as a pure function on one element group.
+// What each instruction computes, as a pure function on one element group, or on scalar words.
 //
-// A function takes its vector sources in assembly order, then its immediates. Legality, vl, vstart
+// A function takes its sources in assembly order, then its immediates. Legality, vl, vstart
 // and masking are the caller's job. The manual quotes these functions as each "Operation".
 #pragma once
 
@@ -52,15 +52,15 @@ struct SboxLayer {
   Word modulus;
   std::array<std::uint8_t, 256> sbox;
 
-  // Substitutes the four bytes, then mixes them as a column with the circulant (2 3 1 1).
+  // What one substituted byte adds to the column, when that is mixed with the circulant (2 3 1 1).
+  constexpr Word part(Word column, unsigned row) const {
+    const Word once = sbox[byte(column, row)];
+    const Word twice = times_x(once, modulus);
+    return std::rotl(twice | once << 8 | once << 16 | (twice ^ once) << 24, int(8 * row));
+  }
+
   constexpr Word operator()(Word column) const {
-    Word mixed = 0;
-    for (unsigned row = 0; row < 4; ++row) {
-      const Word once = sbox[byte(column, row)];
-      const Word twice = times_x(once, modulus);
-      mixed ^= std::rotl(twice | once << 8 | once << 16 | (twice ^ once) << 24, int(8 * row));
-    }
-    return mixed;
+    return part(column, 0) ^ part(column, 1) ^ part(column, 2) ^ part(column, 3);
   }
 };
 
@@ -69,7 +69,7 @@ inline constexpr SboxLayer s1 = [] {
   for (Word x = 0; x < 256; ++x) {
     const auto inverse = std::uint8_t(power(x, 254, layer.modulus));
     layer.sbox[x] = 0x63;
-    for (int turn = 0; turn < 5; ++turn) layer.sbox[x] ^= std::rotl(inverse, turn);
+    for (int shift = 0; shift < 5; ++shift) layer.sbox[x] ^= std::rotl(inverse, shift);
   }
   return layer;
 }();
@@ -296,5 +296,19 @@ constexpr Word vlanef_vv(Word vd, Word vs2, Word vs1) { return (vd + vs2) ^ vs1;
 constexpr Word vlanelfsr_vv(Word vd, Word vs2, Word vs1) { return feedback(vd, vs2, vs1); }
 
 constexpr Word vlanexor_vv(Word vd, Word vs2, Word vs1) { return vd ^ big_endian(vs2 ^ vs1); }
+
+// Xsnow32.
+
+constexpr Word s1word(Word rs1) { return s1(rs1); }
+
+constexpr Word s2word(Word rs1, Word rs2) { return s2(rs1) ^ rs2; }
+
+constexpr Word s2byte(Word rs1, Word rs2, unsigned row) { return rs1 ^ s2.part(rs2, row); }
+
+constexpr Word mulalpha(Word rs1, Word rs2) { return times_alpha(rs1) ^ rs2; }
+
+constexpr Word divalpha(Word rs1, Word rs2) { return over_alpha(rs1) ^ rs2; }
+
+constexpr Word swapxor(Word rs1, Word rs2) { return big_endian(rs1) ^ rs2; }
 
 }  // namespace snow

@@ -3,16 +3,17 @@
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from snowrv.build.compilers import find_compiler
 from snowrv.build.generate.headers import kernel_headers, listed_headers, plugin_headers
+from snowrv.build.libraries import HEADERS
 from snowrv.build.llvm.build import BACKEND, BACKEND_HEADERS, built_prefix
 from snowrv.build.llvm.source import pristine_source
 from snowrv.build.spike import find_spike
 from snowrv.build.tools import LLVM_CONFIG, VERILATOR, run
-from snowrv.build.whole_programs import PICOLIBC
 from snowrv.spec.isa.loading import load_isa
 from snowrv.support import paths
 from snowrv.support.files import write_files
@@ -22,23 +23,46 @@ from snowrv.synth.units import STEP, find_units
 from snowrv.workloads.catalogue import all_kernels
 
 TESTS = paths.ROOT / "tests"
+WORKSPACES = [*paths.STARTER.iterdir(), *(paths.ROOT / "examples").glob("*")]
 BENCH = paths.RTL / "bench"
 LLVM_FOLDERS = (paths.LLVM_PATCH, paths.PACKAGE / "build" / "llvm")
 IPSEC_MB_HEADER = Path("/usr/include/intel-ipsec-mb.h")
 
 
+def _of_workspace(
+    root: Path, generated: Path, for_target: Callable[[list[str], int], list[str]]
+) -> dict[Path, list[str]]:
+    os.environ["SNOWRV_WORKSPACE"] = str(root)
+    write_files(generated, kernel_headers(load_isa()) | listed_headers())
+    includes = [f"-I{root / 'kernels'}", "-isystem", str(generated)]
+    flags = {
+        path: [*includes, *for_target(kernel.implementation.extensions, kernel.xlen)]
+        for kernel in (each for listed in all_kernels() for each in listed.each)
+        for path in kernel.sources
+        if path.suffix == ".c" and path.is_relative_to(root)
+    }
+    del os.environ["SNOWRV_WORKSPACE"]
+    return flags
+
+
 def _flags_by_file(generated: str) -> dict[Path, list[str]]:
-    def for_target(extensions: list[str]) -> list[str]:
+    def for_target(extensions: list[str], xlen: int = 64) -> list[str]:
         includes = [f"-I{paths.KERNELS}", f"-I{paths.KERNELS / 'include'}", "-isystem", generated]
-        return [*find_compiler("clang").flags(extensions), *includes]
+        return [
+            *find_compiler("clang").flags(extensions, xlen=xlen),
+            *includes,
+            f"-idirafter{HEADERS}",
+        ]
 
     host = [*find_spike().compile_flags, "-isystem", generated, f"-I{paths.ISA_SPEC}"]
     flags = {path: [*host, f"-I{path.parent}"] for path in paths.SPIKE_EXT.rglob("*.cpp")}
     flags |= {path: for_target([]) for path in paths.KERNELS.rglob("*.c")}
-    for kernel in reversed([each for listed in all_kernels() for each in listed.each]):
+    forms = (each for listed in all_kernels() for form in listed.forms for each in form.each)
+    for kernel in sorted(forms, key=lambda kernel: -kernel.xlen)[::-1]:  # the first RV64 one wins
         units = [path for path in kernel.sources if path.suffix == ".c"]
-        flags |= dict.fromkeys(units, for_target(kernel.implementation.extensions))
-    flags |= {path: for_target(["v"]) for path in paths.STARTER.rglob("*.c")}
+        flags |= dict.fromkeys(units, for_target(kernel.implementation.extensions, kernel.xlen))
+    for root in WORKSPACES:
+        flags |= _of_workspace(root, Path(generated, root.name), for_target)
     llvm = [*run([LLVM_CONFIG.path, "--cxxflags"]).replace("-I", "-isystem ").split()]
     backend = (pristine_source() / BACKEND, built_prefix(load_isa()) / BACKEND_HEADERS)
     llvm += [f"-isystem{folder}" for folder in backend]
@@ -58,7 +82,7 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
         flags |= dict.fromkeys(paths.GEM5_MODEL.glob("*.cpp"), extras)
     flags[paths.ROOT / "scripts/silicon/loops.c"] = [
         *for_target(["v"]),
-        f"-isystem{PICOLIBC}/include",
+        f"-isystem{HEADERS}",
     ]
     if IPSEC_MB_HEADER.exists():
         flags |= {path: [] for path in TESTS.glob("helpers/*.c")}
@@ -87,7 +111,7 @@ def main() -> int:
         paths.GEM5_MODEL,
         paths.KERNELS,
         BENCH,
-        paths.STARTER,
+        *WORKSPACES,
         TESTS,
         paths.ROOT / "scripts",
         *LLVM_FOLDERS,

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from common import KINDS_WORKSPACE
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
@@ -31,6 +32,11 @@ def own(tmp_path, monkeypatch):
     monkeypatch.chdir(folder)
     yield folder
     workspace.read_again()
+
+
+@pytest.fixture
+def with_kinds(monkeypatch):
+    monkeypatch.setenv("SNOWRV_WORKSPACE", str(KINDS_WORKSPACE))
 
 
 @pytest.fixture

@@ -19,8 +19,8 @@ bool is_custom(const Context& it) {
 std::optional<Cracked> crack_any(const Context& it) {
   if (is_vector_access(it)) return crack_memory(it);
   if (is_zfa(it)) return crack_zfa(it);
-  if (it.config.illegal()) return std::nullopt;
   if (is_custom(it)) return crack_custom(it);
+  if (it.config.illegal()) return std::nullopt;
   if (it.config.vstart != 0) return std::nullopt;  // as RVV allows for arithmetic, and Spike does
   if (it.opcode() == kCryptoOpcode) return crack_crypto(it);
   if (it.opcode() != kArithmeticOpcode) return std::nullopt;
@@ -40,7 +40,7 @@ bool is_vector(std::uint32_t word) {
 
 std::optional<Cracked> crack(std::uint32_t word, Config config, Machine machine) {
   std::optional<Cracked> cracked = crack_any({word, config, machine});
-  if (!cracked) return std::nullopt;
+  if (!cracked || cracked->micro_ops.front().is_scalar) return cracked;
 
   MicroOp& first = cracked->micro_ops.front();
   for (MicroOp& micro_op : cracked->micro_ops) {

@@ -1,7 +1,7 @@
 // Vector loads and stores. A fault-only-first load never shortens vl.
 //
 // An access is a stream of bytes: each element's fields, one element after another. A micro-op
-// moves one piece of it. Pieces smaller than a register are loaded into temporaries, so that they
+// moves one chunk of it. Chunks smaller than a register are loaded into temporaries, so that they
 // do not wait for each other, and one more micro-op then assembles the registers.
 #include <algorithm>
 #include <bit>
@@ -16,7 +16,7 @@ enum Pattern : std::uint8_t { kUnitStride, kUnordered, kStrided, kOrdered };
 
 constexpr unsigned kWholeRegisters = 0b01000, kMaskBytes = 0b01011, kFaultOnlyFirst = 0b10000;
 
-struct Piece {
+struct Chunk {
   unsigned first, end;  // bytes of the stream
 };
 
@@ -36,8 +36,8 @@ struct Stream {
   Operand field(unsigned number) const {
     return {number == 0 ? data.reg : data.reg + number * it.group_size(data), data.bits};
   }
-  Span elements(Piece piece) const {
-    return {piece.first / segment_bytes(), divide_up(piece.end, segment_bytes())};
+  Span elements(Chunk chunk) const {
+    return {chunk.first / segment_bytes(), divide_up(chunk.end, segment_bytes())};
   }
   bool active(State& state, unsigned byte) const {
     return !it.masked() || state.get(0, 1, byte / segment_bytes());
@@ -58,59 +58,59 @@ struct Stream {
   }
 };
 
-MicroOp access(const Stream& stream, Piece piece) {
+MicroOp access(const Stream& stream, Chunk chunk) {
   const Context& it = stream.it;
   MicroOp micro_op{.scalar_sources = {it.vs1()}};
   if (stream.pattern() == kStrided) micro_op.scalar_sources.push_back(it.vs2());
-  if (stream.indexed()) it.add_registers(micro_op.sources, stream.index, stream.elements(piece));
+  if (stream.indexed()) it.add_registers(micro_op.sources, stream.index, stream.elements(chunk));
   if (it.masked()) add_once(micro_op.sources, 0);
-  if (stream.stores()) stream.add_fields(micro_op.sources, stream.elements(piece));
+  if (stream.stores()) stream.add_fields(micro_op.sources, stream.elements(chunk));
 
   const auto begin = [=](State& state) {
     state.enabled.reset();
-    for (unsigned byte = piece.first; byte < piece.end; ++byte) {
-      state.enabled[byte - piece.first] = stream.active(state, byte);
-      if (stream.stores()) state.memory[byte - piece.first] = state.in[stream.place(byte)];
+    for (unsigned byte = chunk.first; byte < chunk.end; ++byte) {
+      state.enabled[byte - chunk.first] = stream.active(state, byte);
+      if (stream.stores()) state.memory[byte - chunk.first] = state.in[stream.place(byte)];
     }
-    return stream.address(state, piece.first);
+    return stream.address(state, chunk.first);
   };
-  // On a 32-bit datapath, half an element is a piece.
-  const unsigned alignment = piece.first % stream.element_bytes() ? 1 : stream.element_bytes();
-  micro_op.access = {stream.stores(), piece.end - piece.first, alignment, begin};
+  // On a 32-bit datapath, half an element is a chunk.
+  const unsigned alignment = chunk.first % stream.element_bytes() ? 1 : stream.element_bytes();
+  micro_op.access = {stream.stores(), chunk.end - chunk.first, alignment, begin};
   return micro_op;
 }
 
-std::vector<Piece> pieces_of(const Stream& stream, Span span) {
+std::vector<Chunk> chunks_of(const Stream& stream, Span span) {
   const unsigned segment = stream.segment_bytes(), end = span.end * segment;
-  std::vector<Piece> pieces;
-  for (unsigned at = span.first * segment; at < end; at = pieces.back().end) {
+  std::vector<Chunk> chunks;
+  for (unsigned at = span.first * segment; at < end; at = chunks.back().end) {
     const unsigned limit = stream.pattern() == kUnitStride ? end : at - at % segment + segment;
-    pieces.push_back({at, std::min(limit, at + stream.it.machine.memory_width / 8)});
+    chunks.push_back({at, std::min(limit, at + stream.it.machine.memory_width / 8)});
   }
-  return pieces;
+  return chunks;
 }
 
-void scatter(const Stream& stream, State& state, Piece piece, const std::uint8_t* bytes) {
-  for (unsigned byte = piece.first; byte < piece.end; ++byte) {
-    if (stream.active(state, byte)) state.out[stream.place(byte)] = bytes[byte - piece.first];
+void scatter(const Stream& stream, State& state, Chunk chunk, const std::uint8_t* bytes) {
+  for (unsigned byte = chunk.first; byte < chunk.end; ++byte) {
+    if (stream.active(state, byte)) state.out[stream.place(byte)] = bytes[byte - chunk.first];
   }
 }
 
 // Loads one register of each field.
 void load_row(const Stream& stream, Span span, std::vector<MicroOp>& micro_ops) {
   const Context& it = stream.it;
-  const std::vector<Piece> pieces = pieces_of(stream, span);
-  if (pieces.size() == 1) {
-    micro_ops.push_back(access(stream, pieces[0]));
+  const std::vector<Chunk> chunks = chunks_of(stream, span);
+  if (chunks.size() == 1) {
+    micro_ops.push_back(access(stream, chunks[0]));
     micro_ops.back().compute = [=](State& state) {
-      scatter(stream, state, pieces[0], state.memory.data());
+      scatter(stream, state, chunks[0], state.memory.data());
     };
   } else {
     MicroOp assemble{MicroOp::Role::kAssembly};
     if (it.masked()) assemble.sources = {0};
-    for (unsigned i = 0; i < pieces.size(); ++i) {
+    for (unsigned i = 0; i < chunks.size(); ++i) {
       const unsigned temporary = kFirstTemporary + i;
-      micro_ops.push_back(access(stream, pieces[i]));
+      micro_ops.push_back(access(stream, chunks[i]));
       micro_ops.back().results = {temporary};
       micro_ops.back().compute = [=](State& state) {
         std::memcpy(state.result(temporary), state.memory.data(), state.register_bytes);
@@ -118,8 +118,8 @@ void load_row(const Stream& stream, Span span, std::vector<MicroOp>& micro_ops) 
       assemble.sources.push_back(temporary);
     }
     assemble.compute = [=](State& state) {
-      for (unsigned i = 0; i < pieces.size(); ++i) {
-        scatter(stream, state, pieces[i], state.source(kFirstTemporary + i));
+      for (unsigned i = 0; i < chunks.size(); ++i) {
+        scatter(stream, state, chunks[i], state.source(kFirstTemporary + i));
       }
     };
     micro_ops.push_back(assemble);
@@ -168,8 +168,8 @@ Cracked crack_stream(const Stream& stream, const std::string& name) {
       load_row(stream, span, cracked.micro_ops);
       continue;
     }
-    for (const Piece piece : pieces_of(stream, span)) {
-      cracked.micro_ops.push_back(access(stream, piece));
+    for (const Chunk chunk : chunks_of(stream, span)) {
+      cracked.micro_ops.push_back(access(stream, chunk));
     }
   }
   if (cracked.micro_ops.empty()) cracked.micro_ops.push_back({MicroOp::Role::kAssembly});

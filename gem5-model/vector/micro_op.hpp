@@ -29,6 +29,7 @@ struct Machine {
   unsigned memory_width;
   bool chaining;  // without it, an instruction's first micro-op waits for all of its sources
   bool charges_by_lmul;
+  unsigned xlen = 64;
 };
 
 // The state on which decoding depends.
@@ -95,6 +96,7 @@ struct MicroOp {
   std::optional<unsigned> scalar_result = {};
   std::optional<Access> access = {};
   std::function<void(State&)> compute = {};
+  bool is_scalar = false;  // it has nothing to do with the vector unit
 
   // Call with the sources in place, and after any load. A result starts as its old value if that
   // is a source, and otherwise as the ones that an agnostic policy allows.

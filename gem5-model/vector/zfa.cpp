@@ -63,7 +63,8 @@ bool is_zfa(const Context& it) {
 
 std::optional<Cracked> crack_zfa(const Context& it) {
   const unsigned kind = funct5(it), bits = width(it);
-  MicroOp micro_op{.scalar_result = it.vd() + (kind == kCompare ? 0 : kFirstFloat)};
+  MicroOp micro_op{.scalar_result = it.vd() + (kind == kCompare ? 0 : kFirstFloat),
+                   .is_scalar = true};
   if (kind != kLoadImmediate) micro_op.scalar_sources = {kFirstFloat + it.vs1()};
   if (kind == kMinMax || kind == kCompare)
     micro_op.scalar_sources.push_back(kFirstFloat + it.vs2());

@@ -1,4 +1,4 @@
-// The two library functions that a C compiler may call unasked. The host has no C library here.
+// The two library functions that a C compiler may call unasked. Any other is picolibc's.
 #include "common/bytes.h"
 
 void* memcpy(void* restrict to, const void* restrict from, size_t bytes) {

@@ -2,9 +2,11 @@
 //
 // The image is a count, then for each call a function, eight arguments and room for the result.
 // Until then, that holds the address of eight more arguments, or zero. The simulator times what
-// runs between harness_call and harness_resume.
+// runs between harness_call and harness_resume. Each entry has 64 bits, of which RV32 uses 32.
 //
 // Kernels follow .text.start, and their cycles depend on their addresses, so its size must stay.
+
+#include "common/xlen.h"
 
 #define MSTATUS_FS_AND_VS 0x6600
 #define CALL_BYTES        80
@@ -19,7 +21,7 @@ _start:
     li      t0, MSTATUS_FS_AND_VS
     csrs    mstatus, t0
     lla     s0, harness_job
-    ld      s1, (s0)
+    LOAD    s1, (s0)
     addi    s0, s0, 8
 .Lnext_call:
     beqz    s1, .Lexit
@@ -27,15 +29,15 @@ _start:
     .option norelax
     call    .Lset_stack
     .option pop
-    ld      t1, (s0)
+    LOAD    t1, (s0)
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7
-    ld      a\n, 8 * (\n + 1)(s0)
+    LOAD    a\n, 8 * (\n + 1)(s0)
     .endr
     csrw    mscratch, zero          // on gem5, waits for all earlier work
 harness_call:
     jalr    t1
 harness_resume:
-    sd      a0, RESULT_OFFSET(s0)
+    STORE   a0, RESULT_OFFSET(s0)
     addi    s0, s0, CALL_BYTES
     addi    s1, s1, -1
     j       .Lnext_call
@@ -46,19 +48,21 @@ harness_trap:
 .Lexit:                             // tells Spike's host interface to stop, with status s1
     slli    a0, s1, 1
     ori     a0, a0, 1
-    sd      a0, tohost, t0
+    STORE   a0, tohost, t0
 1:  j       1b
     .size _start, . - _start
 
     .section .harness, "ax", @progbits
 .Lset_stack:
     lla     sp, harness_stack_end
-    ld      t0, RESULT_OFFSET(s0)
+    LOAD    t0, RESULT_OFFSET(s0)
     beqz    t0, 1f
     addi    sp, sp, -64
-    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
-    ld      t1, 8 * \n(t0)
-    sd      t1, 8 * \n(sp)
+    .set    .Loffset, 0
+    .rept   64 / REGISTER_BYTES
+    LOAD    t1, .Loffset(t0)
+    STORE   t1, .Loffset(sp)
+    .set    .Loffset, .Loffset + REGISTER_BYTES
     .endr
 1:  ret
 
@@ -69,14 +73,14 @@ harness_trap:
     .globl harness_scatter
     .type harness_scatter, @function
 harness_scatter:
-    ld      t0, (a0)
+    LOAD    t0, (a0)
     add     t1, a2, a3
 1:  lbu     t2, (a2)
     addi    a2, a2, 1
     sb      t2, (t0)
     addi    t0, t0, 1
     bne     a2, t1, 1b
-    addi    a0, a0, 8
+    addi    a0, a0, REGISTER_BYTES
     addi    a1, a1, -1
     bnez    a1, harness_scatter
     ret

@@ -1,16 +1,18 @@
-// SNOW-V on tables: loads the state, and gives tables_steps.S aligned blocks.
+// Scalar SNOW-V: loads the state, and gives the functions of scalar_functions.inc aligned blocks.
 #include "snow_tables.h"
 #include "snowv.h"
 
-// As tables_steps.S lays it out.
+// As the steps lay it out.
 typedef struct MAY_ALIAS {
   uint64_t fsm[2][6];
   uint64_t a_low[2], b_low[2], a_high[2], b_high[2];
 } cipher;
 
+#ifndef __riscv_zkne
 _Alignas(64) const uint32_t snowv_tables[4][256] = {S1_TABLES};
+#endif
 
-void snowv_tables_initialise(cipher* c, const uint8_t sigma_of_key_halves[32]);
+void snowv_tables_initialise(cipher* c, const uint8_t aligned_key[32]);
 void snowv_tables_xor(cipher* c, const buffer_word* in, buffer_word* out, size_t bytes);
 
 INLINE void load_block(uint64_t half[2], const uint8_t* bytes) {
@@ -23,10 +25,15 @@ void snowv_start(snow_state* state, const uint8_t key[32], const uint8_t iv[16],
   load_block(c->a_low, iv), load_block(c->a_high, key);
   load_block(c->b_low, (const uint8_t*)b_low), load_block(c->b_high, key + 16);
   UNROLLED for (size_t i = 0; i < 6; i++) c->fsm[0][i] = 0;
+#if __riscv_xlen == 64 && !defined __riscv_zkne  // tables_steps.S keeps R1 as it is before sigma
   _Alignas(8) uint8_t sigma_of_key[32];
   UNROLLED for (size_t i = 0; i < 32; i++) sigma_of_key[i] =
       key[i / 16 * 16 + i % 4 * 4 + i / 4 % 4];
   snowv_tables_initialise(c, sigma_of_key);
+#else
+  const uint64_t aligned_key[4] = {c->a_high[0], c->a_high[1], c->b_high[0], c->b_high[1]};
+  snowv_tables_initialise(c, (const uint8_t*)aligned_key);
+#endif
 }
 
 void snow_snowv_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t bytes) {

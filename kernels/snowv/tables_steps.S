@@ -260,35 +260,4 @@
     sd      Y, \copy * FSM_BYTES + SUM + 8(STATE)
 .endm
 
-// void snowv_tables_initialise(cipher *c, const uint8_t sigma_of_key_halves[32]);
-FUNCTION snowv_tables_initialise
-    enter
-    li      a2, 8
-1:  step    1, 0, EVEN, ODD
-    addi    a2, a2, -1
-    bnez    a2, 2f
-    add_key 1, 0
-2:  step    1, 1, ODD, EVEN
-    bnez    a2, 1b
-    add_key 0, 16
-    leave
-END snowv_tables_initialise
-
-// void snowv_tables_xor(cipher *c, const buffer_word *in, buffer_word *out, size_t bytes);
-//
-// `bytes` is a multiple of 16, and not zero. After an odd number of blocks the state is unusable.
-FUNCTION snowv_tables_xor
-    enter
-    add     a3, a3, IN
-    sd      a3, STOP
-1:  step    0, 0, EVEN, ODD
-    ld      X, STOP
-    addi    Y, IN, 16
-    beq     X, Y, 2f
-    step    0, 1, ODD, EVEN
-    ld      X, STOP
-    addi    IN, IN, 32
-    addi    OUT, OUT, 32
-    bne     X, IN, 1b
-2:  leave
-END snowv_tables_xor
+#include "scalar_functions.inc"

@@ -7,9 +7,13 @@
 #include "common/aligned_blocks.h"
 
 // The break-even points, in blocks.
+#if __riscv_xlen == 64
 enum { NIBBLE_TABLES_FROM = 10, BYTE_TABLES_FROM = 96 };
+#else
+enum { NIBBLE_TABLES_FROM = 14, BYTE_TABLES_FROM = 128 };
+#endif
 
-// In tables_horner.S.
+// In tables_horner.S or tables_horner32.c.
 typedef uint64_t horner(const uint64_t* tables, uint64_t sum, const buffer_word* blocks,
                         size_t count);
 horner uia2_horner_by_bytes, uia2_horner_by_nibbles;

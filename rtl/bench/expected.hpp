@@ -1,6 +1,7 @@
 // What each block of units.toml must compute. Instructions have the semantics header's functions.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -35,6 +36,17 @@ inline Wide clmul64(std::uint64_t a, std::uint64_t b) {
   Wide product = 0;
   for (Wide shifted = a; b != 0; b >>= 1, shifted <<= 1) product ^= b & 1 ? shifted : 0;
   return product;
+}
+
+inline std::uint64_t clmul32(Word a, Word b) { return clmul64(a, b); }
+
+inline Word aes32(Word sum, Word column, std::uint8_t row) {
+  return sum ^ snow::s1.part(column, row % 4);
+}
+
+inline std::uint64_t aes64(std::uint64_t low, std::uint64_t high) {
+  const Group128 next = snow::aes_round(std::bit_cast<Group128>(Wide{high} << 64 | low));
+  return std::uint64_t{next[1]} << 32 | next[0];
 }
 
 inline Wide ghash(Wide y, Wide x, Wide h) {

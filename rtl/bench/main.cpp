@@ -19,7 +19,7 @@ using Operand = std::array<std::uint32_t, 8>;
 
 struct Case {
   std::array<Operand, snowrv::kMaxSources> operands;
-  std::uint32_t choice;  // a byte for each immediate
+  std::array<std::uint32_t, snowrv::kMaxImmediates> choices;  // one for each immediate
 };
 
 constexpr unsigned kByteValues = 256;
@@ -28,7 +28,8 @@ constexpr unsigned kByteValues = 256;
 // since uniform words almost never carry far.
 Case make_case(unsigned number, std::mt19937& random) {
   const auto run = [&] { return random() % 2 ? 0 : ~std::uint32_t{0} << random() % 32; };
-  Case made{.operands = {}, .choice = std::uint32_t(random())};
+  Case made{.operands = {}, .choices = {}};
+  for (std::uint32_t& choice : made.choices) choice = random();
   for (Operand& operand : made.operands) {
     for (std::uint32_t& word : operand) {
       if (number < kByteValues) {
@@ -49,8 +50,9 @@ Operand expected_result(const snowrv::Subject& subject, const Case& given) {
   for (unsigned i = 0; i < snowrv::kMaxSources; ++i) {
     operands.sources[i] = reinterpret_cast<const std::byte*>(&given.operands[subject.inputs[i]]);
   }
-  for (unsigned i = 0; i < snowrv::kMaxImmediates; ++i) {
-    operands.immediates[i] = (given.choice >> 8 * i & 0xFF) % subject.immediate_values[i];
+  for (unsigned i = 0; i < subject.immediates.count; ++i) {
+    const snowrv::Immediate& range = subject.immediates.items[i];
+    operands.immediates[i] = range.least + int(given.choices[i] % (range.most - range.least + 1));
   }
   subject.expected(operands);
   return result;
@@ -77,7 +79,7 @@ int main(int, char** arguments) {
     for (unsigned i = 0; i < given.operands.size(); ++i) {
       std::memcpy(bench->operands[i].data(), &given.operands[i], sizeof(Operand));
     }
-    bench->choice = given.choice;
+    for (unsigned i = 0; i < given.choices.size(); ++i) bench->choices[i] = given.choices[i];
     bench->eval();
     for (unsigned i = 0; i < kSubjects.size(); ++i) {
       Operand got;

@@ -14,7 +14,7 @@ struct Subject {
   const char* name;
   void (*expected)(const GroupOperands&);
   std::array<unsigned, kMaxSources> inputs;  // which of the bench's operands each one is
-  std::array<unsigned, kMaxImmediates> immediate_values;
+  Few<Immediate, kMaxImmediates> immediates = {};
 };
 
 // Calls a block's function on the low bytes of its inputs.

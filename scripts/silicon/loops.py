@@ -102,7 +102,7 @@ def _source(rows: Sequence[Row], vlen: int) -> Iterator[str]:
 
 def predicted_cycles(rows: Sequence[Row], core: Core) -> list[float]:
     """For each row, the cycles of one instruction once the loop is steady."""
-    vlen = core.settings.vector.vlen
+    vlen = core.settings.vector_unit.vlen
     with TemporaryDirectory() as folder:
         (source := Path(folder, "loops.S")).write_text("\n".join(_source(rows, vlen)), "utf-8")
         record = measure(Point(whole_program([_DRIVER, source], core, limit=10**11), core))

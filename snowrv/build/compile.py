@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from snowrv.build import inline_vsetvli
 from snowrv.build.cache import cached
 from snowrv.build.compilers import Compiler
 from snowrv.build.generate.headers import kernel_headers
@@ -24,10 +25,11 @@ _IGNORED_FLAGS_FAIL = (
 @dataclass(frozen=True)
 class Recipe:
     sources: Sequence[Path]
-    extensions: Sequence[str]  # all that it may use beyond RV64GC
+    extensions: Sequence[str]  # all that it may use beyond the base
     flags: Sequence[str]
     link_flags: Sequence[str]  # they follow the objects
     folders: Sequence[Path] = ()  # of headers, searched after ours
+    library_headers: Sequence[Path] = ()  # searched after the compiler's
     generated: Mapping[str, str] = field(default_factory=dict)  # headers, and sources in C
 
 
@@ -57,10 +59,16 @@ def compile_and_link(recipe: Recipe, compiler: Compiler) -> Program:
         write_files(made, generated)
         search = [home, home / "include", made, *recipe.folders]
         includes = [f"-I{path}" for path in search]
+        includes += [f"-idirafter{path}" for path in recipe.library_headers]
         units = [*recipe.sources, *(made / name for name in generated if name.endswith(".c"))]
         objects = [made / f"{index}.o" for index in range(len(units))]
         for unit, target in zip(units, objects, strict=True):
             run([*command, *includes, "-MD", "-c", unit, "-o", target], cwd=home)
+            if unit.suffix == ".c" and inline_vsetvli.MARK.encode() in target.read_bytes():
+                assembly = run([*command, *includes, "-S", unit, "-o", "-"], cwd=home)
+                lean = inline_vsetvli.without_repeats(assembly)
+                quiet = ["-Wno-unused-command-line-argument", "-x", "assembler"]
+                run([*command, *includes, *quiet, "-c", "-", "-o", target], cwd=home, stdin=lean)
         linker = [f"--ld-path={compiler.linker.path}"] if compiler.linker else []
         output = ["-Xlinker", f"--dependency-file={made}/link.d", "-o", f"{folder}/program.elf"]
         link: list[str | Path] = ["-nostdlib", "-static", *objects, *recipe.link_flags]
@@ -75,5 +83,10 @@ def compile_and_link(recipe: Recipe, compiler: Compiler) -> Program:
     nearby = sorted(str(path) for folder in (home, *recipe.folders) for path in folder.rglob("*.*"))
     names = [*map(str, recipe.sources), *(name for name in nearby if not name.endswith(".pyc"))]
     texts = [*recipe.flags, *recipe.link_flags, *names, *generated, *generated.values()]
-    elf = cached("programs", [*versions, *texts, Path(__file__)], build) / "program.elf"
+    elf = (
+        cached(
+            "programs", [*versions, *texts, Path(__file__), Path(inline_vsetvli.__file__)], build
+        )
+        / "program.elf"
+    )
     return read_program(elf, isa, tuple(recipe.extensions), versions[0], tuple(recipe.flags))

@@ -10,21 +10,23 @@ from snowrv.errors import BadInputError, choose
 from snowrv.spec.isa import Isa, built_in_isa
 
 DEFAULT_COMPILER = "clang"
-TARGET_FLAG = "--target=riscv64-unknown-elf"
+TARGET_FLAG = "--target=riscv64-unknown-elf"  # -march=rv32... turns it into riscv32
 
-_COMMON_FLAGS = ("-O2", "-std=gnu11", "-mabi=lp64d", "-mcmodel=medany", "-mstrict-align")
+ABIS = {32: "ilp32", 64: "lp64d"}
+
 _KERNEL_FLAGS = ("-ffreestanding", "-Wall", "-Wextra")
-_CLANG_FLAGS = (TARGET_FLAG, "-menable-experimental-extensions")
 # The nearest that stock compilers have to inorder: dual issue, with three-cycle loads.
 _STOCK_TUNING = "sifive-7-series"
+_RV32_TUNING = "rocket"  # single issue, in order
 
 # Our own flags would silently undo these, or the cache could not follow them.
 _REFUSED_FLAGS = {
-    r"(--target=|-target )(?!riscv64\b)\S*|-m32|-march=rv32\S*|-mabi=ilp32\S*": "kernels are RV64",
+    r"(--target=|-target )(?!riscv64\b)\S*|-m32": "a core's xlen chooses between RV32 and RV64",
     r"-fuse-ld=(?!lld\b)\S*|--ld-path=\S*": "the linker is fixed",
     r"-[cSEor]|-M\w*|-shared|-fsyntax-only": "snowrv must get a program",
     r"@\S+": "give the file's flags themselves",
 }
+_OF_OTHER_XLEN = {32: "-march=rv64|-mabi=lp64", 64: "-march=rv32|-mabi=ilp32"}
 
 
 @dataclass(frozen=True)
@@ -40,16 +42,24 @@ class Compiler:
         return LLD if self.is_clang else None
 
     def flags(
-        self, extensions: Sequence[str], defines: Sequence[str] = (), hosted: bool = False
+        self,
+        extensions: Sequence[str],
+        defines: Sequence[str] = (),
+        hosted: bool = False,
+        xlen: int = 64,
     ) -> tuple[str, ...]:
+        for flag in self.own_flags:
+            if re.match(_OF_OTHER_XLEN[xlen], flag):
+                raise BadInputError(f"--compiler cannot take {flag}: the core's xlen is {xlen}")
         unknown = [name for name in extensions if name[0] == "x" and not self.knows_custom]
+        tuning = self.tuning if xlen == 64 else _RV32_TUNING
         names_cpu = any(flag.startswith("-mcpu=") for flag in self.own_flags)
         return (
-            *_CLANG_FLAGS * self.is_clang,
-            *[f"-mtune={self.tuning}"] * (not names_cpu),  # which would override it
-            f"-march={isa_string([name for name in extensions if name not in unknown])}",
+            *[TARGET_FLAG, "-menable-experimental-extensions"] * self.is_clang,
+            *[f"-mtune={tuning}"] * (not names_cpu),  # which would override it
+            f"-march={isa_string([name for name in extensions if name not in unknown], xlen)}",
             *(f"-D__riscv_{name}" for name in unknown),  # as a compiler that knew them would
-            *_COMMON_FLAGS,
+            *("-O2", "-std=gnu11", f"-mabi={ABIS[xlen]}", "-mcmodel=medany", "-mstrict-align"),
             *_KERNEL_FLAGS * (not hosted),
             *(f"-D{name}" for name in defines),
             *self.own_flags,
@@ -72,10 +82,9 @@ def find_compiler(choice: str) -> Compiler:
     return replace(compiler, own_flags=tuple(flags))
 
 
-def has_vectors(extensions: Sequence[str]) -> bool:
-    return any(name == "v" or name.startswith("zv") for name in extensions)
-
-
-def isa_string(extensions: Sequence[str]) -> str:
+def isa_string(extensions: Sequence[str], xlen: int = 64) -> str:
+    """The base is RV64GC or RV32IMAC. That gains floating point if an extension needs it."""
+    has_float = xlen == 64 or any(name.startswith(("v", "zv", "zf")) for name in extensions)
     letters = "".join(name for name in extensions if len(name) == 1)
-    return "_".join([f"rv64gc{letters}", *(name for name in extensions if len(name) > 1)])
+    base = [f"rv{xlen}gc{letters}"] if has_float else [f"rv32imac{letters}", "zicsr", "zifencei"]
+    return "_".join([*base, *(name for name in extensions if len(name) > 1)])

@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from snowrv.build.compile import Recipe, compile_and_link
-from snowrv.build.compilers import DEFAULT_COMPILER, find_compiler, has_vectors
-from snowrv.build.generate.headers import default_batch, listed_headers
+from snowrv.build.compilers import DEFAULT_COMPILER, find_compiler
+from snowrv.build.generate.headers import default_batch, listed_headers, vendor_headers
+from snowrv.build.libraries import HEADERS, kernel_archives
 from snowrv.build.program import Program
 from snowrv.build.whole_programs import build_whole_program
 from snowrv.errors import BadInputError
+from snowrv.spec.core import has_vectors
+from snowrv.spec.isa import isa_for, load_isa
 from snowrv.support import paths
 from snowrv.workloads.catalogue import BUILT_IN_FOLDERS, Kernel
 
@@ -22,18 +25,23 @@ def build_program(
     defines: Sequence[str] = (),
     folders: Sequence[Path] = (),
     generated_sources: Mapping[str, str] | None = None,
+    xlen: int = 64,
 ) -> Program:
-    """`extensions` are all that it may use beyond RV64GC. `folders` have a workspace's headers."""
+    """`extensions` are all that it may use beyond the base. `folders` are a workspace's."""
     compiler = find_compiler(compiler_name)
     if has_vectors(extensions) and not compiler.is_clang:
         raise BadInputError(f"{compiler_name} builds only scalar kernels; use --compiler clang")
+    # A workspace's baseline may share a source that includes them, without its extensions.
+    is_baseline = {*folders} - {*BUILT_IN_FOLDERS} and isa_for(extensions) is not load_isa()
+    own_headers = vendor_headers(load_isa()) if is_baseline else {}
     recipe = Recipe(
         [*_HARNESS, *sources],
         extensions,
-        compiler.flags(extensions, defines),
-        link_flags=["-T", "harness/link.ld"],
+        compiler.flags(extensions, defines, xlen=xlen),
+        link_flags=["-T", "harness/link.ld", *kernel_archives(xlen)],
+        library_headers=[paths.KERNELS / "harness/include", HEADERS],
         folders=[*dict.fromkeys([*BUILT_IN_FOLDERS, *folders])][1:],
-        generated=listed_headers() | dict(generated_sources or {}),
+        generated=own_headers | listed_headers() | dict(generated_sources or {}),
     )
     return compile_and_link(recipe, compiler)
 
@@ -43,5 +51,5 @@ def build_kernel(kernel: Kernel, compiler: str = DEFAULT_COMPILER) -> Program:
         return build_whole_program(kernel, compiler)
     extensions, batch = kernel.implementation.extensions, default_batch(kernel.workload)
     return build_program(
-        kernel.sources, extensions, compiler, kernel.defines, kernel.folders, batch
+        kernel.sources, extensions, compiler, kernel.defines, kernel.folders, batch, kernel.xlen
     )

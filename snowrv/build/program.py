@@ -12,6 +12,7 @@ from elftools.elf.constants import P_FLAGS
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import Symbol, SymbolTableSection
 
+from snowrv.build.inline_vsetvli import MARK
 from snowrv.errors import choose
 from snowrv.spec.isa.model import Instruction, Isa
 from snowrv.support.labels import distinct_labels
@@ -37,11 +38,14 @@ class Program:
     compiler: str
     flags: tuple[str, ...]
     segments: dict[int, bytes]  # by the address at which each is loaded
+    xlen: int
     entry: int
     end: int  # of all that it occupies when it runs
     text: range
     symbols: dict[str, int]
     functions: tuple[Function, ...]  # by address
+    variables: dict[str, range]
+    inline_vsetvli: frozenset[int]  # the addresses of those that a stock compiler has cost it
 
     @property
     def is_whole(self) -> bool:
@@ -136,9 +140,18 @@ def read_program(
         compiler=compiler,
         flags=flags,
         segments={segment["p_paddr"]: segment.data() for segment in loaded if segment["p_memsz"]},
+        xlen=file.elfclass,
         entry=file["e_entry"],
         end=max(max(each["p_paddr"], each["p_vaddr"]) + each["p_memsz"] for each in loaded),
         text=text,
         symbols={symbol.name: symbol["st_value"] for symbol in symbols},
         functions=_functions(symbols, text),
+        variables={
+            symbol.name: range(symbol["st_value"], symbol["st_value"] + symbol["st_size"])
+            for symbol in symbols
+            if symbol["st_info"]["type"] == "STT_OBJECT"
+        },
+        inline_vsetvli=frozenset(
+            each["st_value"] for each in symbols if each.name.startswith(MARK)
+        ),
     )

@@ -10,15 +10,26 @@ from pathlib import Path
 from snowrv.errors import ToolError
 
 
-def run(command: Sequence[str | Path], *, cwd: Path | None = None, stdin: str = "") -> str:
-    """Returns the command's output. Its failure becomes a ToolError that quotes it."""
+def _finished(
+    command: Sequence[str | Path], cwd: Path | None, stdin: str
+) -> subprocess.CompletedProcess[str]:
     done = subprocess.run(
         command, cwd=cwd, input=stdin, capture_output=True, text=True, errors="replace", check=False
     )
     if done.returncode != 0:
         name, said = Path(command[0]).name, done.stderr.strip()
         raise ToolError(f"{name} failed with status {done.returncode}:\n{said:.4000}")
-    return done.stdout
+    return done
+
+
+def run(command: Sequence[str | Path], *, cwd: Path | None = None, stdin: str = "") -> str:
+    """Returns the command's output. Its failure becomes a ToolError that quotes it."""
+    return _finished(command, cwd, stdin).stdout
+
+
+def run_for_messages(command: Sequence[str | Path], *, cwd: Path | None = None) -> str:
+    """The same, but returns its standard error."""
+    return _finished(command, cwd, "").stderr
 
 
 @dataclass(frozen=True)
@@ -54,6 +65,7 @@ PATCH = Tool("patch", "patch", "applies the LLVM patches")
 YOSYS = Tool("yosys", "yosys", "synthesises the units", "-V")
 OPENSTA = Tool("sta", "opensta", "finds their delay and power", "-version")
 VERILATOR = Tool("verilator", "verilator", "checks them against the semantics")
+MAKE = Tool("make", "make", "builds Verilator's bench")
 APT_GET = Tool("apt-get", "apt", "fetches LLVM's source unless LLVM_SOURCE names it")
 
 

@@ -1,7 +1,6 @@
 """Builds a whole program with picolibc, or takes a user's ELF if snowrv can run it."""
 
 import shutil
-from functools import cache
 from pathlib import Path
 
 from elftools.common.exceptions import ELFError
@@ -10,37 +9,22 @@ from elftools.elf.elffile import ELFFile
 from snowrv.build.cache import cached
 from snowrv.build.compile import Recipe, compile_and_link
 from snowrv.build.compilers import DEFAULT_COMPILER, find_compiler
+from snowrv.build.libraries import HEADERS, archives, picolibc
 from snowrv.build.program import HEAP_BYTES, PAGE, STACK_BYTES, Program, read_program
-from snowrv.build.tools import GCC, run
-from snowrv.errors import BadInputError, ToolError
+from snowrv.errors import BadInputError
 from snowrv.spec.isa import load_isa
 from snowrv.workloads.catalogue import Kernel
 from snowrv.workloads.programs import SOURCE_SUFFIXES, is_prebuilt
 
-PICOLIBC = Path("/usr/lib/picolibc/riscv64-unknown-elf")
-_LIBRARIES = PICOLIBC / "lib/release/rv64imafdc/lp64d"  # built for speed, not size
 _KNOWN_TO_GCC = ("zba", "zbb", "zbc", "zbs")
 _MAX_CODE_BYTES, _MAX_SPAN_BYTES = 64 << 20, 4 << 30
 
 
-@cache
-def picolibc() -> Path:
-    if not _LIBRARIES.is_dir():
-        raise ToolError(
-            f"picolibc is not at {PICOLIBC}; run `make setup`, or install the package "
-            "picolibc-riscv64-unknown-elf"
-        )
-    return _LIBRARIES
-
-
-@cache
-def _link_flags() -> list[str]:
-    libgcc = run([GCC.path, "-print-libgcc-file-name"]).strip()
-    archives = [str(picolibc() / name) for name in ("libc.a", "libm.a", "libsemihost.a")]
+def _link_flags(xlen: int) -> list[str]:
     return [
         f"-Wl,--gc-sections,--defsym=HEAP_BYTES={HEAP_BYTES},--defsym=STACK_BYTES={STACK_BYTES}",
-        *("-T", "harness/program.ld", str(picolibc() / "crt0-semihost.o")),
-        *("-Wl,--start-group", *archives, libgcc, "-Wl,--end-group"),
+        *("-T", "harness/program.ld", str(picolibc(xlen) / "crt0-semihost.o")),
+        *archives(xlen, "libc.a", "libm.a", "libsemihost.a"),
     ]
 
 
@@ -49,8 +33,8 @@ def _unfit(elf: ELFFile) -> str | None:
     loaded = list(elf.iter_segments("PT_LOAD"))
     if elf["e_machine"] != "EM_RISCV":
         return f"it is for {elf.get_machine_arch()}, not RISC-V"
-    if elf.elfclass != 64 or not elf.little_endian:
-        return "it is not for little-endian RV64"
+    if not elf.little_endian:
+        return "it is not little-endian"
     if any(segment["p_type"] in ("PT_INTERP", "PT_DYNAMIC") for segment in elf.iter_segments()):
         return "it is dynamically linked; link it with -static, against newlib or picolibc"
     if elf["e_type"] != "ET_EXEC":
@@ -87,11 +71,13 @@ def _compile(kernel: Kernel, compiler_name: str) -> Program:
     extensions = [
         name
         for name in kernel.implementation.extensions
-        if compiler.is_clang or name in _KNOWN_TO_GCC
+        if compiler.is_clang or name in _KNOWN_TO_GCC or name[0] == "x"
     ]
-    flags = [*compiler.flags(extensions, hosted=True), "-isystem", str(PICOLIBC / "include")]
+    flags = [*compiler.flags(extensions, hosted=True, xlen=kernel.xlen), "-isystem", str(HEADERS)]
     flags += [f"-Wa,-I{folder}" for folder in dict.fromkeys(file.parent for file in kernel.sources)]
-    return compile_and_link(Recipe(kernel.sources, extensions, flags, _link_flags()), compiler)
+    return compile_and_link(
+        Recipe(kernel.sources, extensions, flags, _link_flags(kernel.xlen)), compiler
+    )
 
 
 def build_whole_program(kernel: Kernel, compiler: str) -> Program:
@@ -101,6 +87,13 @@ def build_whole_program(kernel: Kernel, compiler: str) -> Program:
         program = _take(kernel.sources[0])
     else:
         raise BadInputError(f"{kernel} is built already, and so takes no --compiler")
+    if program.xlen != kernel.xlen:
+        raise BadInputError(
+            f"{kernel}: it is for RV{program.xlen}, and the core is RV{kernel.xlen}; choose "
+            f"another --core, or add --set xlen={program.xlen}"
+        )
+    if program.end + HEAP_BYTES + STACK_BYTES + 2 * PAGE >> program.xlen:
+        raise BadInputError(f"{kernel}: it leaves no room for a heap and a stack; link it lower")
     if len(program.text) > _MAX_CODE_BYTES or program.end - program.lowest_page > _MAX_SPAN_BYTES:
         raise BadInputError(
             f"{kernel}: a program may span {_MAX_SPAN_BYTES >> 30} GiB, and its code "

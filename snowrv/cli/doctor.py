@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from snowrv.build.libraries import picolibc
 from snowrv.build.llvm.find import find_patched_clang
 from snowrv.build.tools import CLANG, DTC, GCC, HOST_CXX, LLD, OPENSTA, VERILATOR, YOSYS, Tool
-from snowrv.build.whole_programs import picolibc
 from snowrv.errors import SnowrvError, ToolError
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure

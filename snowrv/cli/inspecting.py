@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from snowrv.cli.options import AsJson
-from snowrv.measure.leakage import timing_verdict
+from snowrv.measure.leakage import verdict_on_each_xlen
 from snowrv.measure.point import Point
 from snowrv.measure.profile import profile_of
 from snowrv.measure.trace import MAX_STEPS, trace_of
@@ -30,11 +30,12 @@ def list_implementations(
     kernels, cores = all_kernels(), {name: load_core(name) for name in named_cores()}
     simulator().prepare(built_in_isa())
     verdicts = run_all(
-        "Testing timing", lambda kernel: timing_verdict(kernel, cores["inorder"]), kernels
+        "Testing timing", lambda kernel: verdict_on_each_xlen(kernel, cores["inorder"]), kernels
     )
     rows = [
         {"algorithm": kernel.algorithm, "impl": kernel.impl, **dict(verdict)}
         | {"kernels": [choice.name for choice in kernel.choices]}
+        | {"xlens": sorted(form.xlen for form in kernel.forms)}
         | kernel.implementation.model_dump(include={"role", "extensions"})
         for kernel, verdict in zip(kernels, verdicts, strict=True)
     ]
@@ -55,12 +56,13 @@ def list_implementations(
         }
         print(json.dumps(listing, indent=1))
         return
-    table = Table("algorithm", "impl", "constant time", "role", box=None, pad_edge=False)
+    table = Table("algorithm", "impl", "for", "constant time", "role", box=None, pad_edge=False)
     for kernel, verdict in zip(kernels, verdicts, strict=True):
         answer = "yes" + "*" * bool(verdict.unreached) if verdict.constant_time else "no"
         names = ", ".join(each.full_impl for each in kernel.choices)
         role = kernel.implementation.role + f" (the fastest of {names})" * bool(names)
-        table.add_row(kernel.algorithm, kernel.impl, answer, role)
+        bases = " ".join(f"RV{form.xlen}" for form in reversed(kernel.forms))
+        table.add_row(kernel.algorithm, kernel.impl, bases, answer, role)
     Console(markup=False, highlight=False).print(table)
     if any(verdict.unreached for verdict in verdicts):
         print("* Some of its code went unreached, and so untested. --json says where.")

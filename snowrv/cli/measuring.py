@@ -79,9 +79,10 @@ def check(
     vectors = [load_vectors(path) for path in files]
     settings = load_core(core, overrides or ())
     verdicts = check_files(vectors, impl, settings, compiler, sim)
+    wanted = f"'{impl}' " * bool(impl) + f"implementation for core {settings.name}"
     for file in vectors:
         if all(verdict.file is not file for verdict in verdicts):
-            print(f"skip {file.path}: {file.algorithm} has no '{impl}' implementation")
+            print(f"skip {file.path}: {file.algorithm} has no {wanted}")
     for verdict in verdicts:
         total, where = len(verdict.file.cases), f"{verdict.file.path} {verdict.kernel}"
         passed = total - len(verdict.failures)

@@ -20,6 +20,7 @@ from snowrv.cli.options import AsJson
 from snowrv.errors import WrongResultError
 from snowrv.spec.isa.loading import built_in_isa, load_isa
 from snowrv.support import paths
+from snowrv.support.progress import note
 from snowrv.support.starter import start_workspace
 from snowrv.support.workspace import root as workspace_root
 from snowrv.synth.results import run_synthesis
@@ -28,9 +29,12 @@ from snowrv.synth.units import find_units
 
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    example: Annotated[
+        str, typer.Option(metavar="NAME", help="speck, with a vector instruction, or scalar.")
+    ] = "speck",
 ) -> None:
     """Start a workspace, with a working example of an instruction, a kernel and a study."""
-    start_workspace(folder)
+    start_workspace(folder, example)
     print(
         f"Made {folder}. Commands that you run inside it see its material; start at its README.md"
     )
@@ -67,11 +71,14 @@ def synth(
     done = run_synthesis(find_units(units or ()), liberty)
     if as_json:
         print(done.model_dump_json(indent=1))
-        return
-    from snowrv.report.costs import latency_table, units_table  # pandas takes a second to load
+    else:
+        from snowrv.report.costs import latency_table, units_table  # pandas takes a second to load
 
-    tables = [units_table(done), latency_table(done)]
-    print(*(table.as_text() for table in tables if len(table.data)), sep="\n\n\n")
+        tables = [units_table(done), latency_table(done)]
+        print(*(table.as_text() for table in tables if len(table.data)), sep="\n\n\n")
+    for warning in done.warnings:
+        note(f"warning: {warning}")
+    done.raise_failures()
 
 
 def llvm(

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from snowrv.build.compilers import DEFAULT_COMPILER, has_vectors
+from snowrv.build.compilers import DEFAULT_COMPILER
 from snowrv.build.kernels import build_kernel
 from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
-from snowrv.spec.core import Core
+from snowrv.spec.core import Core, has_vectors
 from snowrv.spec.isa.loading import built_in_isa
 from snowrv.support.progress import run_all
 from snowrv.workloads.calls import PLACEMENTS, Call
@@ -30,7 +30,10 @@ def first_problems(
     sim: str = DEFAULT_SIMULATOR,
 ) -> list[str | None]:
     """What went wrong in each trial, if anything. A fault in one does not stop the others."""
-    program, limit = build_kernel(kernel, compiler), kernel.implementation.instructions_per_byte
+    program, limit = (
+        build_kernel(kernel.on(core), compiler),
+        kernel.implementation.instructions_per_byte,
+    )
     problems: list[str | None] = []
     while remaining := trials[len(problems) :]:
         calls = [call for trial in remaining for call in trial]
@@ -77,15 +80,17 @@ def check_files(
     compiler: str = DEFAULT_COMPILER,
     sim: str = DEFAULT_SIMULATOR,
 ) -> list[Verdict]:
-    """Files whose algorithm lacks the chosen implementation get no verdict."""
+    """A file gets no verdict from an implementation that the core cannot run."""
     pairs = [
         (file, each)
         for file in files
         for kernel in kernels_of(file.algorithm).values()
-        for each in kernel.each
+        if not kernel.why_unfit(core)
+        for each in kernel.on(core).each
         if impl in (None, each.impl, each.full_impl)
     ]
-    if impl is not None and not pairs:
-        find_kernel(files[0].algorithm, impl)  # raises, and says what to choose instead
+    if not pairs:
+        algorithm = files[0].algorithm  # these raise, and say what to choose instead
+        find_kernel(algorithm, impl or next(iter(kernels_of(algorithm)))).on(core)
     simulator(sim).prepare(built_in_isa())
     return run_all("Checking", lambda pair: check_file(*pair, core, compiler, sim), pairs)

@@ -9,14 +9,14 @@ from random import Random
 from pydantic import BaseModel
 
 from snowrv.build.cache import cached
-from snowrv.build.compilers import DEFAULT_COMPILER, has_vectors
+from snowrv.build.compilers import DEFAULT_COMPILER
 from snowrv.build.kernels import build_kernel
 from snowrv.build.program import Program
 from snowrv.measure.coverage import constants_in, unreached
 from snowrv.measure.store import program_digest, this_machine
 from snowrv.measure.timed_call import run_checked
 from snowrv.sim.registry import DEFAULT_SIMULATOR
-from snowrv.spec.core import Core
+from snowrv.spec.core import Core, has_vectors
 from snowrv.workloads.calls import PLACEMENTS, Call
 from snowrv.workloads.catalogue import Kernel
 from snowrv.workloads.signature import MESSAGE
@@ -105,7 +105,7 @@ def _stages(program: Program, core: Core, reached: set[int]) -> Iterator[tuple[C
     yield core, _SHORT, False
     yield core, _THOROUGH, False
     for vlen in _OTHER_VLENS * has_vectors(program.extensions):
-        vector = core.settings.vector.model_copy(update={"vlen": vlen})
+        vector = core.settings.vector_unit.model_copy(update={"vlen": vlen})
         yield (
             replace(core, settings=core.settings.model_copy(update={"vector": vector})),
             _THOROUGH,
@@ -159,8 +159,19 @@ def timing_verdict(kernel: Kernel, core: Core, compiler: str = DEFAULT_COMPILER)
         return list(_calls(kernel.workload, work, _Secrets(*secrets)))
 
     places: list[str] = []
-    for each in kernel.each:
+    for each in kernel.on(core).each:
         if not (verdict := _kept_verdict(each, core, compiler, calls_for)).constant_time:
+            return verdict
+        places += verdict.unreached
+    return TimingVerdict(constant_time=True, unreached=list(dict.fromkeys(places)))
+
+
+def verdict_on_each_xlen(kernel: Kernel, core: Core) -> TimingVerdict:
+    """Of all its forms, with the core made RV32 or RV64 to suit each."""
+    places: list[str] = []
+    for form in kernel.forms:
+        suited = replace(core, settings=core.settings.model_copy(update={"xlen": form.xlen}))
+        if not (verdict := timing_verdict(form, suited)).constant_time:
             return verdict
         places += verdict.unreached
     return TimingVerdict(constant_time=True, unreached=list(dict.fromkeys(places)))

@@ -26,6 +26,7 @@ class Point:
     mix: PacketMix | None = None  # replaces `bytes`, and is repeated `streams` times
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "kernel", self.kernel.on(self.core))
         simulator(self.sim).require_timing(self.core)
         find_compiler(self.compiler)
         if self.kernel.workload.is_program and (self.streams, self.warm, self.in_place) != (

@@ -44,7 +44,8 @@ class _Measurement(BaseModel, frozen=True):
     assumed: list[str] = Field(default_factory=list)
     kernel: str | None = None  # which one ran, if the implementation has several
     packets_per_s: float | None = None  # if the work has messages
-    calls: int | None = None  # these three are a whole program's
+    inline_vsetvli: int = 0
+    calls: int | None = None  # these two are a whole program's
     exit_code: int | None = None
     stdout: str | None = None
 
@@ -55,6 +56,12 @@ class Record(Origin, _Measurement, frozen=True):
 
 def fastest(records: Iterable[Record]) -> Record:
     return min(records, key=lambda record: record.cycles)
+
+
+INLINE_ASSEMBLY_COST = (
+    "the stock compiler meets custom vector instructions as inline assembly, which sets vl and "
+    'vtype for itself. After `snowrv llvm`, the compiler "snow-clang" avoids that'
+)
 
 
 def verdict(verified: bool) -> str:

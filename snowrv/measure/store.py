@@ -50,7 +50,15 @@ def this_machine(sim: str, isa: Isa) -> Machine:
 def program_digest(program: Program) -> str:
     """It takes in the descriptions of the custom instructions that it holds, and all semantics."""
     shapes = [
-        (used.mnemonic, used.match, used.mask, used.spec.elements, used.sources, used.immediates)
+        (
+            used.mnemonic,
+            used.match,
+            used.mask,
+            used.element_bits,
+            used.group_size,
+            used.sources,
+            used.immediates,
+        )
         for used in program.custom_instructions
     ]
     semantics = [header.content for header in program.isa.headers.values() if shapes]

@@ -77,7 +77,10 @@ def _by_function(program: Program, sites: list[Site]) -> dict[str, FunctionCost]
 
 def _assumed(program: Program, core: Core, sites: list[Site]) -> list[str]:
     """The extensions that ran and that the core lacks."""
-    patterns, known = decode_table(program.isa), instructions_by_extension(program.isa)
+    patterns, known = (
+        decode_table(program.isa, program.xlen),
+        instructions_by_extension(program.isa),
+    )
     ran = {patterns[site.pattern].mnemonic for site in sites if 0 <= site.pattern < len(patterns)}
     choices = sorted(known, key=lambda name: name not in program.extensions)
     lacking = ran & core.settings.lacks(program.isa)
@@ -103,7 +106,7 @@ def run_checked(
     sim: str = DEFAULT_SIMULATOR,
 ) -> Outcome:
     limit = kernel.implementation.instructions_per_byte
-    outcome = simulator(sim).run(build_kernel(kernel, compiler), core, calls, limit)
+    outcome = simulator(sim).run(build_kernel(kernel.on(core), compiler), core, calls, limit)
     return checked(outcome, f"{kernel} on {core.name}")
 
 
@@ -125,7 +128,10 @@ def time_job(job: Job) -> Record:
         verified=not program.is_whole,
         **dict(timed.totals),
         assumed=_assumed(program, core, timed.profile),
-        **(of_program if program.is_whole else {}),
+        **(of_program if program.is_whole else {"stdout": timed.printed or None}),
+        inline_vsetvli=sum(
+            site.count for site in timed.profile if site.pc in program.inline_vsetvli
+        ),
         cycles_per_byte=cycles / total_bytes if total_bytes else None,
         mbit_per_s=8 * total_bytes * clock_mhz / cycles,
         packets_per_s=1e6 * len(job.sizes) * clock_mhz / cycles if job.sizes else None,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from snowrv.measure.record import INLINE_ASSEMBLY_COST
 from snowrv.report.claims import Figures
 from snowrv.report.pivot import pivot
 from snowrv.report.plots import plot
@@ -44,9 +45,10 @@ def _named_apart(items: list[Shown]) -> list[Shown]:
 
 
 def _provenance(results: Results) -> tuple[dict[str, list[str]], list[str]]:
-    """With the settings that a simulator could not express."""
+    """With notes on what was left out, could not be expressed, or cost more than it need."""
     facts: dict[str, dict[str, None]] = {}
-    gaps: dict[str, None] = {}
+    gaps = dict.fromkeys(f"Left out: {problem}." for problem in results.plan.unfit)
+    paying: dict[str, None] = {}
     for record in filter(None, map(results.record, range(len(results.keys)))):
         made = record.provenance
         found = record.versions
@@ -57,6 +59,12 @@ def _provenance(results: Results) -> tuple[dict[str, list[str]], list[str]]:
         for subject, text in found.items():
             facts.setdefault(subject, {})[text] = None
         gaps |= dict.fromkeys(f"Core {record.core}: {gap}." for gap in record.unexpressed)
+        if record.inline_vsetvli:
+            paying[f"{record.algorithm}/{record.impl}"] = None
+    if paying:
+        gaps[f"Extra vsetvli instructions ran in {', '.join(paying)}: {INLINE_ASSEMBLY_COST}."] = (
+            None
+        )
     listed = {
         subject: [*texts]
         if len(texts) <= _MAX_DIGESTS
@@ -117,6 +125,10 @@ def chapter(results: Results) -> Chapter:
     provenance, gaps = _provenance(results)
     if study.quantities & {"area_kge", "area_mm2"} and (stale := recorded_synthesis().stale()):
         gaps.append(f"Areas are stale: the Verilog of {', '.join(stale)} has changed since.")
+    for run in results.syntheses:
+        gaps += (f"Verilator warns: {warning}." for warning in run.warnings)
+        gaps += (f"Unit {name} failed, and so has no area." for name in run.failures)
+    gaps = list(dict.fromkeys(gaps))
     tables, drawn = list(_tables(results, figures)), list(_plots(results))
     profiles = [
         figures.profiles(where, _numbered("profile", n)) for n, where in enumerate(study.profiles)

@@ -35,10 +35,7 @@ def _encoding(instruction: Instruction) -> Iterator[str]:
 
 def _operand_lines(instruction: Instruction) -> Iterator[str]:
     described = [(str(name), holds) for name, holds in instruction.spec.sources.items()]
-    for bits in instruction.immediates:
-        described.append(
-            (bits.name, "; ".join(f"{n}: {name}" for n, name in enumerate(bits.values)))
-        )
+    described += [(bits.name, bits.meaning) for bits in instruction.immediates]
     width = max(6, *(len(name) for name, _ in described))
     yield from (
         f"  {name:<{width}}  {holds}"
@@ -51,9 +48,10 @@ def _wrapped(text: str) -> str:
 
 
 def explanation(instruction: Instruction) -> str:
-    core, elements = load_core("inorder"), instruction.spec.elements
-    groups = f", in groups of {elements.group}" * (elements.group > 1)
-    path = ", ".join(instruction.spec.longest_path) or "XORs and wiring only"
+    core, path = load_core("inorder"), instruction.longest_path
+    operands = f"{instruction.element_bits}-bit {'elements' if instruction.is_vector else 'words'}"
+    operands += f", in groups of {instruction.group_size}" * (instruction.group_size > 1)
+    order = ", with each result from lane 0 up" * instruction.is_vector
     latency = core.settings.custom.latency_of(instruction)
     stepped = [
         line
@@ -64,10 +62,10 @@ def explanation(instruction: Instruction) -> str:
         [f"{instruction.mnemonic}: {instruction.spec.synopsis} ({instruction.extension.name})"],
         [_wrapped(instruction.spec.description)],
         ["Encoding", *_encoding(instruction)],
-        [f"Operands: {elements.sew}-bit elements{groups}", *_operand_lines(instruction)],
+        [f"Operands: {operands}", *_operand_lines(instruction)],
         [f"Latency: {latency} cycles on {core.name}. Its longest path: {path}."],
         ["Operation", textwrap.indent(operation_source(load_isa(), instruction), "  ")],
-        [f"Example, run on {simulator().title}, with each result from lane 0 up", *stepped],
+        [f"Example, run on {simulator().title}{order}", *stepped],
         [
             _wrapped(instruction.spec.example.working),
             "The result is the one that the description states.",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from snowrv.measure.record import Record, verdict
+from snowrv.measure.record import INLINE_ASSEMBLY_COST, Record, verdict
 from snowrv.spec.silicon import error_of
 from snowrv.support.numbers import three_figures
 from snowrv.workloads.mixes import work_text
@@ -41,12 +41,15 @@ def summarise(record: Record) -> str:
         rates += [f"{record.packets_per_s:,.0f} packets/s"] * (record.streams > 1)
     stalls = {f"stalled: {cause}": cycles for cause, cycles in record.stalls.items()}
     assumed = f"assumed: {', '.join(record.assumed)}, which {record.core} does not have"
+    inline = f"{record.inline_vsetvli:,} extra vsetvli instructions ran: {INLINE_ASSEMBLY_COST}"
     lines = [
-        *([record.stdout.removesuffix("\n"), ""] if record.stdout else []),
+        *([record.stdout.removesuffix("\n"), ""] if record.stdout and record.calls else []),
         f"{_work(record)}; {verdict(record.verified)}",
         ", ".join(rates),
         *[f"kernel: {record.impl}:{record.kernel}"] * bool(record.kernel),
         *[assumed] * bool(record.assumed),
+        *[inline] * bool(record.inline_vsetvli),
+        *["these figures include its printing"] * bool(record.stdout and not record.calls),
         *filter(None, [None if record.timed_by else error_of(record.core)]),
         *(f"not as stated: {gap}" for gap in record.unexpressed),
         *_shares("Cycles by cause", {"issuing": record.issue_cycles} | stalls),

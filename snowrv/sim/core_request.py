@@ -25,7 +25,7 @@ def _all_rules(core: CoreSettings) -> list[Rule]:
 
 
 def _rules(core: CoreSettings, isa: Isa, units: list[str]) -> list[dict[str, Any]]:
-    patterns, lacking = decode_table(isa), core.lacks(isa)
+    patterns, lacking = decode_table(isa, core.xlen), core.lacks(isa)
     assumed = frozenset(row.mnemonic for row in patterns if row.operands.is_vector) & lacking
 
     def described(rule: Rule) -> dict[str, Any]:
@@ -46,7 +46,7 @@ def _rules(core: CoreSettings, isa: Isa, units: list[str]) -> list[dict[str, Any
 def core_request(core: CoreSettings, isa: Isa) -> dict[str, Any]:
     counts = dict(core.units)
     counts |= {rule.unit: counts.get(rule.unit, 1) for rule in core.rules or () if rule.unit}
-    units, vector = list(counts), core.vector
+    units, vector = list(counts), core.vector_unit
     return {
         "issue_width": core.issue_width,
         "vector": {
@@ -64,7 +64,8 @@ def core_request(core: CoreSettings, isa: Isa) -> dict[str, Any]:
         },
         "rules": _rules(core, isa, units),
         "minor": dict(core.minor or Minor()),
-        "predictor": dict(core.predictor) if core.predictor else None,
+        "predictor": core.predictor
+        and dict(core.predictor) | {"entries": core.predictor.entries or 0},
         **{name: _shape(getattr(core, name)) for name in ("l1i", "l1d", "l2")},
         "crossing_cycles": core.setting("l1d.crossing_cycles") or 0,
         "store_to_load_cycles": core.setting("l1d.store_to_load_cycles"),

@@ -11,6 +11,7 @@ from snowrv.spec.timing import mnemonic_of, timing_classes
 
 # What a row may fix besides, as in "csrrs(rs1=0)": each field's lowest bit and its width.
 _FIXABLE = {"rd": (7, 5), "rs1": (15, 5), "csr": (20, 12), "privilege": (28, 2)}
+_RV32 = "(rv32)"
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,11 @@ def standard_encodings() -> dict[str, tuple[int, int]]:
     """The match and the mask of each instruction that Spike has, by its mnemonic."""
     header = (find_spike().prefix / "include/riscv/encoding.h").read_text("utf-8")
     found = re.findall(r"#define MATCH_(\w+) +(\w+)\n#define MASK_\1 +(\w+)", header)
-    return {
+    encodings = {
         name.lower().replace("_", "."): (int(match, 0), int(mask, 0)) for name, match, mask in found
     }
+    # Zbb has only this case of Zbkb's pack.
+    return encodings | {"zext.h": (encodings["pack"][0], encodings["pack"][1] | FIELDS["rs2"].mask)}
 
 
 def _pattern(name: str, timing_class: str, operands: str) -> Pattern:
@@ -46,7 +49,7 @@ def _pattern(name: str, timing_class: str, operands: str) -> Pattern:
 
 
 @cache
-def decode_table(isa: Isa) -> list[Pattern]:
+def decode_table(isa: Isa, xlen: int = 64) -> list[Pattern]:
     """The first pattern that fits a word is the right one."""
     patterns = [
         _pattern(name, class_name, row.operands)
@@ -54,9 +57,11 @@ def decode_table(isa: Isa) -> list[Pattern]:
         for row in timing.rows
         for name in row.names
         if mnemonic_of(name) in standard_encodings()  # a user's own Spike may be older
+        if xlen == 32 or _RV32 not in name
     ]
     for custom in isa.instructions:
-        operands = parse_operands(f"vd <- {' '.join(bits.name for bits in custom.sources)}")
+        sources = " ".join(source.notation for source in custom.sources)
+        operands = parse_operands(f"{custom.destination.name} <- {sources}")
         name = custom.mnemonic
         patterns.append(Pattern(name, custom.match, custom.mask, name, operands))
-    return sorted(patterns, key=lambda pattern: -pattern.mask.bit_count())
+    return sorted(patterns, key=lambda row: (-row.mask.bit_count(), _RV32 not in row.name))

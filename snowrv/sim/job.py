@@ -7,12 +7,13 @@ from pathlib import Path
 
 from snowrv.build.program import HEAP_BYTES, PAGE, STACK_BYTES, Program
 from snowrv.errors import BadInputError
-from snowrv.workloads.calls import MAX_ARGUMENTS, Buffer, Call, Memory, StructArray, Value, Word
+from snowrv.sim.abi import REGISTER_ARGUMENTS, argument_words, content_of, size_of
+from snowrv.workloads.calls import MAX_ARGUMENTS, Buffer, Call, Memory
 
 ALIGNMENT = 64
 _CALL = struct.Struct("<10Q")  # a function, eight arguments and the result; see harness/start.S
-_IN_REGISTERS = 8
 _WORD = 8
+_STACKED_BYTES = _WORD * (MAX_ARGUMENTS - REGISTER_ARGUMENTS)
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Image:
     start: int
     content: bytes
     addresses: dict[Memory, int]
+    xlen: int
 
     def read(self, buffer: Buffer, content: bytes) -> bytes:
         """The buffer's bytes in `content`, which is this image after a run."""
@@ -28,7 +30,7 @@ class Image:
 
     def returned(self, call_index: int, content: bytes) -> int:
         offset = _WORD + _CALL.size * (call_index + 1) - _WORD
-        return int.from_bytes(content[offset : offset + _WORD], "little", signed=True)
+        return int.from_bytes(content[offset : offset + self.xlen // 8], "little", signed=True)
 
 
 @dataclass(frozen=True)
@@ -47,47 +49,39 @@ def program_memory(program: Program) -> ProgramMemory:
 def lay_out(program: Program, calls: Sequence[Call]) -> Image:
     """An empty buffer gets the null pointer. A whole program has no image."""
     if program.is_whole:
-        return Image(program_memory(program).stack_pointer + PAGE, b"", {})
+        return Image(program_memory(program).stack_pointer + PAGE, b"", {}, program.xlen)
     for name in sorted({call.function for call in calls} - program.symbols.keys()):
         raise BadInputError(f"the kernel does not define {name}; add it to its sources")
     start = program.symbols["harness_job"]
     end = start + _WORD + _CALL.size * len(calls)
     addresses: dict[Memory, int] = {}
+    xlen = program.xlen
     for memory in dict.fromkeys(memory for call in calls for memory in call.memory()):
         end += -end % ALIGNMENT + (memory.misalignment if isinstance(memory, Buffer) else 0)
-        addresses[memory] = end if len(memory) else 0
-        end += len(memory)
-
-    def number(value: Value | StructArray) -> int:
-        if isinstance(value, Memory):
-            return addresses[value]
-        return value.value if isinstance(value, Word) else value
-
-    def in_register(value: Value | StructArray) -> int:
-        # The calling convention sign-extends 32-bit arguments, even unsigned ones.
-        negative = isinstance(value, Word) and value.value >> 31
-        return number(value) | (0xFFFFFFFF << 32 if negative else 0)
+        size = size_of(memory, xlen)
+        addresses[memory] = end if size else 0
+        end += size
 
     content = bytearray(end - start)
     struct.pack_into("<Q", content, 0, len(calls))
     for index, call in enumerate(calls):
-        if (unused := MAX_ARGUMENTS - len(call.arguments)) < 0:
+        words, on_stack = argument_words(call, addresses, xlen), 0
+        stacked = b"".join(
+            word.to_bytes(xlen // 8, "little") for word in words[REGISTER_ARGUMENTS:]
+        )
+        if len(stacked) > _STACKED_BYTES:
             raise BadInputError(f"{call.function} has more than {MAX_ARGUMENTS} arguments")
-        words, on_stack = [*map(in_register, call.arguments), *[0] * unused], 0
-        if len(call.arguments) > _IN_REGISTERS:
+        if stacked:
             content += bytes(-len(content) % _WORD)
             on_stack = start + len(content)
-            content += b"".join(word.to_bytes(_WORD, "little") for word in words[_IN_REGISTERS:])
-        entry = [program.symbols[call.function], *words[:_IN_REGISTERS], on_stack]
+            content += stacked.ljust(_STACKED_BYTES, b"\0")
+        in_registers = [*words, *[0] * REGISTER_ARGUMENTS][:REGISTER_ARGUMENTS]
+        entry = [program.symbols[call.function], *in_registers, on_stack]
         _CALL.pack_into(content, _WORD + _CALL.size * index, *entry)
     for memory, address in addresses.items():
-        if isinstance(memory, Buffer):
-            packed = memory.content
-        else:
-            packed = b"".join(memory.row_format.pack(*map(number, row)) for row in memory.rows)
-        if packed:
+        if packed := content_of(memory, addresses, xlen):
             content[address - start : address - start + len(packed)] = packed
-    return Image(start, bytes(content), addresses)
+    return Image(start, bytes(content), addresses, xlen)
 
 
 def write_ram(path: Path, program: Program, image: Image) -> None:

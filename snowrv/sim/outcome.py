@@ -73,6 +73,7 @@ class CallReport(Reported):
     footprint: int
     profile: list[Site]
     trace: list[Step]
+    printed: str = ""  # by a kernel that is being debugged
     # The rest are a whole program's.
     calls: int = 0
     all_instructions: int = 0  # timed or not
@@ -93,7 +94,7 @@ class Report(Reported):
     calls: list[CallReport]  # those that finished
     fault: Fault | None
     reached: list[int]  # the address of every instruction that ran
-    output: str = ""  # a whole program's
+    output: str = ""  # a whole program's, or that of a call that faulted
 
 
 @dataclass(frozen=True)
@@ -141,8 +142,27 @@ class Outcome:
         if self.program.is_whole:
             function = "the program"
             what += " (--limit allows more)" * (fault.kind == "limit")
-        instruction = " ".join(fault.instruction.split())
-        return f"{function} {what} at {self.program.describe(fault.pc)}: {instruction}"
+        where = f"at {self.program.describe(fault.pc)}: {' '.join(fault.instruction.split())}"
+        if fault.kind in ("read", "write") and (name := self._variable_at(fault.value)):
+            return (
+                f"{function} {'read' if fault.kind == 'read' else 'wrote'} the global variable "
+                f"'{name}' {where}. A kernel keeps no state between calls, so that each is "
+                "measured whole: make the variable local, or const if nothing changes it"
+            )
+        return f"{function} {what} {where}"
+
+    def _variable_at(self, address: int) -> str | None:
+        variables = self.program.variables.items()
+        return next((name for name, addresses in variables if address in addresses), None)
+
+    @property
+    def printed(self) -> Iterator[str]:
+        """What each of a kernel's calls printed, under a heading."""
+        texts = [*(call.printed for call in self.report.calls), self.report.output]
+        for number, (call, text) in enumerate(zip(self.calls, texts, strict=False), start=1):
+            if text and not self.program.is_whole:
+                heading = f"{call.function}, in call {number} of {len(self.calls)}, printed:"
+                yield f"{heading}\n{text.rstrip()}"
 
     def mismatches(self, indices: range | None = None) -> Iterator[str]:
         """Each way in which the calls, or the chosen ones, gave other than what was expected."""

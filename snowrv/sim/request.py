@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from snowrv.build.program import Program
+from snowrv.sim.abi import argument_words, size_of
 from snowrv.sim.core_request import core_request
 from snowrv.sim.decoding import decode_table
 from snowrv.sim.job import Image, program_memory
@@ -22,7 +23,7 @@ _RATIFIED_GROUPS = {r"zvk[gns]\w*": 4, "zvks[cgh]?": 8}  # elements, by the exte
 
 
 @cache
-def _decode_table(isa: Isa) -> dict[str, Any]:
+def _decode_table(isa: Isa, xlen: int) -> dict[str, Any]:
     """Each distinct register and form is sent once, and is named by its index."""
     registers: dict[Register, int] = {}
     forms: dict[tuple[str, Operands], int] = {}
@@ -32,7 +33,7 @@ def _decode_table(isa: Isa) -> dict[str, Any]:
 
     patterns = [
         [row.match, row.mask, forms.setdefault((row.timing_class, row.operands), len(forms))]
-        for row in decode_table(isa)
+        for row in decode_table(isa, xlen)
     ]
     described = [
         asdict(operands)
@@ -52,7 +53,7 @@ def _largest_element_group(program: Program) -> int:
         if any(re.fullmatch(pattern, name) for name in program.extensions)
     ]
     custom = [
-        instruction.spec.elements.group
+        instruction.group_size
         for instruction in program.isa.instructions
         if instruction.extension.name.lower() in program.extensions
     ]
@@ -64,17 +65,20 @@ def _region(addresses: range, writable: bool = False, blank: bool = False) -> di
 
 
 def _call(call: Call, program: Program, image: Image, instructions_per_byte: int) -> dict[str, Any]:
+    def size(memory: Memory) -> int:
+        return size_of(memory, program.xlen)
+
     def region(memory: Memory) -> dict[str, int]:
-        addresses = range(image.addresses[memory], image.addresses[memory] + len(memory))
+        addresses = range(image.addresses[memory], image.addresses[memory] + size(memory))
         if not isinstance(memory, Buffer):
             return _region(addresses)
         return _region(addresses, memory.writable or memory in call.overwrites, memory.blank)
 
     memories = sorted(set(call.memory()), key=image.addresses.__getitem__)
-    budget_bytes = _SETUP_BYTES + sum(_BUFFER_BYTES + len(memory) for memory in memories)
+    budget_bytes = _SETUP_BYTES + sum(_BUFFER_BYTES + size(memory) for memory in memories)
     return {
         "buffers": list(map(region, memories)),
-        "arguments": len(call.arguments),
+        "arguments": len(argument_words(call, image.addresses, program.xlen)),
         "instruction_limit": call.limit or instructions_per_byte * budget_bytes,
         "vl_multiple": _largest_element_group(program) if call.shortest_vl else None,
         "profiled": call.profiled,
@@ -119,6 +123,6 @@ def model_request(
         "text": _region(program.text),
         **(_whole_program(program, calls[0]) if program.is_whole else _harness(program)),
         "core": core_request(core, program.isa),
-        "decode_table": _decode_table(program.isa),
+        "decode_table": _decode_table(program.isa, core.xlen),
         "calls": [_call(call, program, image, instructions_per_byte) for call in calls],
     }

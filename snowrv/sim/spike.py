@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from snowrv.build.cache import digest, large_file_digest
-from snowrv.build.compilers import has_vectors, isa_string
+from snowrv.build.compilers import isa_string
 from snowrv.build.program import Program
 from snowrv.build.spike import build_model, find_spike, model_sources
 from snowrv.build.tools import run
@@ -19,9 +19,10 @@ from snowrv.sim.origin import Origin, Provenance
 from snowrv.sim.outcome import Outcome, Report
 from snowrv.sim.protocol import Check, Installation
 from snowrv.sim.request import model_request
-from snowrv.spec.core import Core, instructions_by_extension
+from snowrv.spec.core import Core, has_vectors, instructions_by_extension
 from snowrv.spec.isa import Isa
 from snowrv.support import paths
+from snowrv.support.progress import note
 from snowrv.workloads.calls import Call
 
 _version = cache(version)
@@ -32,22 +33,27 @@ _OPTIONAL_STALLS = {
 }
 
 
-def spike_isa(extensions: Sequence[str], vlen: int) -> str:
+def spike_isa(extensions: Sequence[str], vlen: int, xlen: int = 64) -> str:
     for name in extensions:
         if (least := re.fullmatch(r"zvl(\d+)b", name)) and int(least[1]) > vlen:
             raise BadInputError(f"the kernel needs {name}, but the core's vector.vlen is {vlen}")
-    return isa_string([*extensions, *[f"zvl{vlen}b"] * has_vectors(extensions)])
+    return isa_string([*extensions, *[f"zvl{vlen}b"] * has_vectors(extensions)], xlen)
 
 
 def _isa_for(program: Program, core: Core) -> str:
     """A whole program may use any extension. Its record says which of those the core lacks."""
-    extensions = instructions_by_extension(program.isa) if program.is_whole else program.extensions
-    return spike_isa(list(extensions), core.settings.vector.vlen)
+    if program.xlen != core.settings.xlen:
+        raise BadInputError(f"core {core.name} cannot run a program for RV{program.xlen}")
+    extensions = program.extensions
+    if program.is_whole:
+        known = instructions_by_extension(program.isa)
+        extensions = (*(name for name in known if core.settings.vector or not has_vectors([name])),)
+    return spike_isa(extensions, core.settings.vector_unit.vlen, program.xlen)
 
 
-def spike_command(extensions: Sequence[str], vlen: int) -> list[str]:
+def spike_command(extensions: Sequence[str], vlen: int, xlen: int = 64) -> list[str]:
     """The unmodified spike program with the plug-in, and no cycle model."""
-    model, isa = build_model(), spike_isa(extensions, vlen)
+    model, isa = build_model(), spike_isa(extensions, vlen, xlen)
     return [str(model.spike.program), f"--extlib={model.plugin}", f"--isa={isa}"]
 
 
@@ -87,7 +93,10 @@ class SpikeSimulator:
             request |= {"plugin": str(model.plugin), "memory_file": str(ram)}
             report = Report.model_validate_json(run([model.runner], stdin=json.dumps(request)))
             _drop_absent_causes(report, core)
-            return Outcome(program, calls, image, read_job(ram, program, image), report)
+            outcome = Outcome(program, calls, image, read_job(ram, program, image), report)
+        for text in outcome.printed:
+            note(text)
+        return outcome
 
     def origin(self, outcome: Outcome, core: Core) -> Origin:
         program, model = outcome.program, build_model(outcome.program.isa)

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Annotated, Any, Literal, Self
@@ -38,11 +39,13 @@ def _latencies(group: str) -> BeforeValidator:
 def instructions_by_extension(isa: Isa) -> dict[str, frozenset[str]]:
     """Every extension that a core file may list."""
     return standard_extensions() | {
-        extension.name.lower(): frozenset(
-            custom.mnemonic for custom in isa.instructions if custom.extension is extension
-        )
+        extension.name.lower(): frozenset(custom.mnemonic for custom in isa.members(extension))
         for extension in isa.extensions
     }
+
+
+def has_vectors(extensions: Sequence[str]) -> bool:
+    return any(name == "v" or name.startswith("zv") for name in extensions)
 
 
 class Vector(Section):
@@ -58,6 +61,21 @@ class Vector(Section):
     @property
     def datapath(self) -> int:
         return min(self.dlen, self.vlen)
+
+
+@cache
+def _least_vector_unit() -> Vector:
+    needed = (
+        name.partition(".")[2]
+        for name, timing in timing_classes().items()
+        if name.startswith("vector.") and not (timing.latency or timing.like or timing.steps)
+    )
+    return Vector(vlen=128, dlen=128, latency=dict.fromkeys(needed, 1))
+
+
+def unit_of(custom: Instruction) -> str:
+    """That of the ratified crypto instructions of its kind."""
+    return timing_classes()["vector.aes" if custom.is_vector else "aes"].unit
 
 
 class Custom(Section):
@@ -85,7 +103,7 @@ class Custom(Section):
 
 
 class Predictor(Section):
-    entries: Annotated[int, between(1, 1 << 20, power_of_two=True)]
+    entries: Annotated[int, between(1, 1 << 20, power_of_two=True)] | None = None
     miss_cycles: Penalty
 
 
@@ -149,10 +167,11 @@ class CoreSettings(Section):
     format: Format1
     description: str = ""
     clock_mhz: Annotated[float, between(0.001, 100_000)]
+    xlen: Literal[32, 64] = 64
     issue_width: Count
     units: Units
     latency: Annotated[dict[str, int], _latencies("")]
-    vector: Vector
+    vector: Vector | None = None
     custom: Custom
     predictor: Predictor | None = None
     l1i: FirstLevel | None = None
@@ -178,6 +197,11 @@ class CoreSettings(Section):
             raise ValueError("[l2] serves the misses of [l1i] and [l1d]; add one of those")
         return self
 
+    @property
+    def vector_unit(self) -> Vector:
+        """A core that has none gets the least one, which nothing uses."""
+        return self.vector or _least_vector_unit()
+
     def lacks(self, isa: Isa) -> frozenset[str]:
         """The instructions that it runs only by assumption."""
         if self.extensions is None:
@@ -189,7 +213,7 @@ class CoreSettings(Section):
     def latency_of(self, timing_class: str) -> int:
         timing = timing_classes()[timing_class]
         group, _, key = timing_class.rpartition(".")
-        stated = (self.vector.latency if group else self.latency).get(key, timing.latency)
+        stated = (self.vector_unit.latency if group else self.latency).get(key, timing.latency)
         if not stated and timing.steps:
             return self.custom.by_rule(timing.steps)
         return stated or self.latency_of(timing.like or "")
@@ -198,7 +222,7 @@ class CoreSettings(Section):
         """The unit and the latency of each class. A custom instruction is a class of its own."""
         standard = timing_classes().items()
         return {name: (timing.unit, self.latency_of(name)) for name, timing in standard} | {
-            custom.mnemonic: ("vector", self.custom.latency_of(custom))
+            custom.mnemonic: (unit_of(custom), self.custom.latency_of(custom))
             for custom in isa.instructions
         }
 
@@ -221,8 +245,10 @@ class Core:
 
     @cached_property
     def sha256(self) -> str:
-        # Cores keep the digests that they had when these were the only tables that could be absent.
-        stated = self.settings.model_dump(exclude={"description"}, exclude_none=True)
+        # Cores keep the digests that they had when all were RV64, and these were the only tables
+        # that could be absent.
+        left_out = {"description", *["xlen"] * (self.settings.xlen == 64)}
+        stated = self.settings.model_dump(exclude=left_out, exclude_none=True)
         kept = {*stated, "predictor", "l1i", "l1d"}
         ordered = {name: stated.get(name) for name in CoreSettings.model_fields if name in kept}
         return hashlib.sha256(to_json(ordered)).hexdigest()

@@ -22,7 +22,7 @@ class Units(Section):
     multiply: Count
     branch: Count
     memory: Count
-    vector: Count
+    vector: Count = 1
 
 
 def expanded(words: str) -> list[str]:
@@ -85,7 +85,7 @@ def timing_classes() -> dict[str, TimingClass]:
 
 
 def mnemonic_of(name: str) -> str:
-    """Without the fields that a row fixes, as in "csrrs(rs1=0)"."""
+    """Without what a row adds in brackets, as in "csrrs(rs1=0)" and "c.jal(rv32)"."""
     return name.partition("(")[0]
 
 
@@ -99,7 +99,7 @@ def class_members() -> dict[str, list[str]]:
 
 @cache
 def standard_extensions() -> dict[str, frozenset[str]]:
-    """The instructions of each, beyond those of RV64GC."""
+    """The instructions of each, beyond those of RV64GC and RV32IMAC."""
     classes, found = class_members(), dict[str, frozenset[str]]()
     mnemonics = [name for members in classes.values() for name in members]
     for name, words in _table().extensions.items():

@@ -1,8 +1,8 @@
 """A study's results as one frame, with a row for each point. The records stay in the cache."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from snowrv.errors import ToolError
+from snowrv.measure.point import Point
 from snowrv.measure.record import Record
 from snowrv.measure.recorded import recorded_for, why_stale
 from snowrv.measure.store import stored
@@ -19,8 +20,8 @@ from snowrv.study.execute import Failure
 from snowrv.study.plan import Entry, Plan
 from snowrv.study.quantities import OVER_BASELINE, label, quantities
 from snowrv.study.selection import MARKS
-from snowrv.synth.area import added_units, unit_costs
-from snowrv.synth.results import UnitCost
+from snowrv.synth.area import added_units, with_own_units
+from snowrv.synth.results import Synthesis
 from snowrv.workloads.catalogue import catalogue
 
 _SAME_WORK = ["algorithm", "core", "sim", "bytes", "streams", "warm", "in_place", "core_sha256"]
@@ -28,7 +29,7 @@ _OF_PROGRAMS = {"calls", "exit_code", "stdout"}
 _OPEN_ENDED = {"mix", "mnemonics", "functions", "packet_mix", *_OF_PROGRAMS, *Origin.model_fields}
 _CHUNK = 1000  # rows that are held as Python objects at once
 
-CostsOf = Callable[[frozenset[str]], dict[str, UnitCost]]
+CostsOf = Callable[[frozenset[str]], Synthesis]
 
 
 def record_row(record: Record) -> dict[str, Any]:
@@ -47,15 +48,21 @@ def record_row(record: Record) -> dict[str, Any]:
     }
 
 
+def _baselines_on(point: Point, impls: Sequence[str]) -> int:
+    """How many of those its algorithm has for its core."""
+    kernels = catalogue().kernels.get(point.kernel.algorithm, {})
+    return sum(impl in kernels and not kernels[impl].why_unfit(point.core) for impl in impls)
+
+
 def _area(entry: Entry, record: Record, costs_of: CostsOf) -> dict[str, float]:
-    """Nothing if a custom instruction that it ran has no Verilog."""
+    """Nothing if a custom instruction that it ran has no Verilog, or none that works."""
     custom = frozenset(
         instruction.mnemonic
         for instruction in load_isa().instructions
         if instruction.mnemonic in record.mnemonics
     )
-    field, costs = entry.values.get("sboxes") == "field", costs_of(custom)
-    units = added_units(record.mnemonics, entry.point.core.settings, costs, field)
+    in_field, costs = entry.values.get("sboxes") == "field", costs_of(custom).by_name
+    units = added_units(record.mnemonics, entry.point.core.settings, costs, in_field)
     if custom - {name for unit, _ in units for name in unit.serves}:
         return {}
     return {
@@ -68,6 +75,18 @@ def _area(entry: Entry, record: Record, costs_of: CostsOf) -> dict[str, float]:
 class Results:
     plan: Plan
     keys: Sequence[str | Failure | None]  # for each entry; None if it is a recorded one
+    _syntheses: dict[frozenset[str], Synthesis] = field(default_factory=dict)
+
+    def _synthesis(self, mnemonics: frozenset[str]) -> Synthesis:
+        if mnemonics not in self._syntheses:
+            self._syntheses[mnemonics] = with_own_units(mnemonics)
+        return self._syntheses[mnemonics]
+
+    @property
+    def syntheses(self) -> list[Synthesis]:
+        """Those that gave the frame's areas."""
+        _ = self.frame
+        return list(self._syntheses.values())
 
     def record(self, index: int) -> Record | None:
         key = self.keys[index]
@@ -94,7 +113,6 @@ class Results:
         ]
 
     def _rows(self) -> Iterator[dict[str, Any]]:
-        costs_of = cache(unit_costs)
         with_area = bool(self.plan.study.quantities & {"area_kge", "area_mm2"})
         for index, entry in enumerate(self.plan.entries):
             if record := self.record(index):
@@ -103,7 +121,7 @@ class Results:
                     record_row(record)
                     | {"series": entry.values.get("series", "")}
                     | {key: entry.point.core.settings.setting(key) for key in self.plan.settings}
-                    | (_area(entry, record, costs_of) if with_area else {})
+                    | (_area(entry, record, self._synthesis) if with_area else {})
                     | {"entry": index, "recorded": recorded}
                     | {"stale": (recorded and why_stale(record, entry.point)) or ""}
                 )
@@ -126,12 +144,9 @@ class Results:
             fastest = frame["cycles"].where(competes).groupby(work).transform("min")
             # Without every baseline there is no figure, since the missing one may be the fastest.
             # One kernel of several does not stand for its implementation.
-            wanted = {
-                algorithm: len(catalogue().kernels.get(algorithm, {}).keys() & impls)
-                for algorithm in frame["algorithm"].unique()
-            }
+            wanted = [_baselines_on(entry.point, impls) for entry in entries]
             present = frame["impl"].where(competes & is_whole).groupby(work).transform("nunique")
-            complete = present == frame["algorithm"].map(wanted)
+            complete = present == np.array(wanted)
             frame.insert(after_rates, name, fastest.where(complete) / frame["cycles"])
             for mark in MARKS:  # a ratio has those of its baselines too
                 theirs = frame[mark].where(competes, "").groupby(work).transform("max")

@@ -55,6 +55,7 @@ class Plan:
     entries: list[Entry]
     settings: list[str]  # the core settings that it names
     sim: str
+    unfit: list[str]  # why each kernel that a core cannot run is left out
 
     def is_recorded(self, entry: Entry) -> bool:
         """Whether its figures come from the committed results."""
@@ -120,6 +121,7 @@ class _Planner:
     sim: str
     entries: list[Entry] = field(default_factory=list)
     found: dict[tuple[Any, ...], int] = field(default_factory=dict)
+    unfit: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.mixes = {
@@ -143,8 +145,8 @@ class _Planner:
         files = [self.folder / name for name in program.files]
         return {PROGRAM: whole_program(files, core, program.function, program.limit, algorithm)}
 
-    def point(self, values: Values) -> Point | None:
-        """None if the algorithm lacks the implementation."""
+    def point(self, values: Values, is_asked_for: bool) -> Point | None:
+        """None if the algorithm lacks the implementation, or the core cannot run that."""
         impl = "-".join(filter(None, [values["impl"], values.get("variant")]))
         settings = ((key, value) for key, value in values.items() if key not in AXES)
         overrides = tuple(f"{key}={json.dumps(value)}" for key, value in settings)
@@ -159,11 +161,16 @@ class _Planner:
         defines = (f"-D{name}" for name in values.get("defines", ()))
         work["compiler"] = " ".join([values.get("compiler", DEFAULT_COMPILER), *defines])
         work["sim"] = values.get("sim", self.sim)
-        return Point(kernels[impl], core, **work) if impl in kernels else None
+        if impl not in kernels:
+            return None
+        if problem := kernels[impl].why_unfit(core):
+            self.unfit += [problem] * is_asked_for
+            return None
+        return Point(kernels[impl], core, **work)
 
     def add(self, values: Values, row: int | None) -> int | None:
         """The entry's index. A baseline that the study already has is not added again."""
-        point = self.point(values)
+        point = self.point(values, is_asked_for=row is not None)
         if not point:
             return None
         identity = _identity(point)
@@ -244,7 +251,8 @@ def _plan(study: Study, path: Path, sim: str) -> Plan:
         where = ("baseline",)
         planner.add_baselines(rows)
         if not planner.entries:
-            raise BadInputError("none of its algorithms has any of its implementations")
+            lacking = "none of its algorithms has any of its implementations"
+            raise BadInputError(next(iter(planner.unfit), lacking))
     except BadInputError as error:
         raise BadInputError(f"{place(path, *where)}: {error}") from error
     named: Mapping[str, None] = {key: None for entry in planner.entries for key in entry.values}
@@ -255,6 +263,7 @@ def _plan(study: Study, path: Path, sim: str) -> Plan:
         planner.entries,
         [key for key in named if key not in AXES],
         sim,
+        list(dict.fromkeys(planner.unfit)),
     )
 
 

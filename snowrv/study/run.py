@@ -31,3 +31,5 @@ def raise_failures(every: Sequence[Results]) -> None:
         raise (WrongResultError if wrong else SnowrvError)(
             f"{len(failures):,} of {total:,} points failed"
         )
+    for run in (run for results in every for run in results.syntheses):
+        run.raise_failures()

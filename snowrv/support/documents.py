@@ -4,6 +4,10 @@ import json
 import tomllib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
+from functools import reduce
+from itertools import islice
+from operator import getitem
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -16,6 +20,7 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
+from pydantic_core import ErrorDetails
 from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import YAMLError
 
@@ -24,6 +29,7 @@ from snowrv.support.locations import place
 from snowrv.support.yaml import AmbiguousNumber, yaml_reader
 
 MAX_FILE_MIB = 64
+_MOST_PROBLEMS = 30  # that are reported of one file
 
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
@@ -135,35 +141,47 @@ def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
                 yield f"{path}:{number}", value
 
 
-def validate(model: type[M], data: Any, origin: str | Path) -> M:
+def _described(error: ErrorDetails, origin: str | Path) -> str:
+    keys, cause = error["loc"], error.get("ctx", {}).get("error")
+    if isinstance(origin, Path):
+        origin = place(origin, *keys, *[cause.key] if isinstance(cause, _UnknownKeyError) else [])
+    if error["type"] == "missing":
+        problem = "is missing; add it"
+    elif error["type"] == "value_error":
+        problem = str(cause)
+    elif isinstance(number := error["input"], AmbiguousNumber):
+        problem = f"{number} could be binary, octal or decimal; start it with 0b, or drop the zeros"
+    else:
+        wanted = "a table of keys" if error["type"] == "model_type" else None
+        message = f"must be {wanted}" if wanted else error["msg"].replace("Input should", "must")
+        problem = f"{message}, not {error['input']!r:.60}"
+    return ": ".join(filter(None, [origin, ".".join(map(str, keys)), problem]))
+
+
+def _every_error(model: type[BaseModel], data: Any) -> Iterator[ErrorDetails]:
+    """An unknown key hides the other mistakes in its table, so it is taken out for another try."""
+    try:
+        model.model_validate(data)
+    except ValidationError as failure:
+        for error in failure.errors():
+            if isinstance(cause := error.get("ctx", {}).get("error"), _UnknownKeyError):
+                yield error
+                table = reduce(getitem, error["loc"], data)
+                del table[next(key for key in table if str(key) == cause.key)]
+                yield from _every_error(model, data)
+                return
+        yield from failure.errors()
+
+
+def validate(model: type[M], data: Any, origin: str | Path, every_problem: bool = False) -> M:
     """A mistake in a file is given with its line."""
     try:
         return model.model_validate(data)
-    except ValidationError as error:
-        first = error.errors()[0]
-        keys, cause = first["loc"], first.get("ctx", {}).get("error")
-        if isinstance(origin, Path):
-            origin = place(
-                origin, *keys, *[cause.key] if isinstance(cause, _UnknownKeyError) else []
-            )
-        if first["type"] == "missing":
-            problem = "is missing; add it"
-        elif first["type"] == "value_error":
-            problem = str(cause)
-        elif isinstance(number := first["input"], AmbiguousNumber):
-            problem = (
-                f"{number} could be binary, octal or decimal; start it with 0b, or drop the zeros"
-            )
-        else:
-            wanted = "a table of keys" if first["type"] == "model_type" else None
-            message = (
-                f"must be {wanted}" if wanted else first["msg"].replace("Input should", "must")
-            )
-            problem = f"{message}, not {first['input']!r:.60}"
-        raise BadInputError(
-            ": ".join(filter(None, [origin, ".".join(map(str, keys)), problem]))
-        ) from error
+    except ValidationError as failure:
+        errors = _every_error(model, deepcopy(data)) if every_problem else failure.errors()[:1]
+        lines = (_described(error, origin) for error in islice(errors, _MOST_PROBLEMS))
+        raise BadInputError("\n".join(lines)) from failure
 
 
-def load(model: type[M], path: Path, syntax: str) -> M:
-    return validate(model, read(path, syntax), path)
+def load(model: type[M], path: Path, syntax: str, every_problem: bool = False) -> M:
+    return validate(model, read(path, syntax), path, every_problem)

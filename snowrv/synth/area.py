@@ -3,19 +3,23 @@
 from collections.abc import Collection, Mapping
 
 from snowrv.spec.core import CoreSettings
-from snowrv.synth.results import UnitCost, recorded_synthesis, run_synthesis
+from snowrv.spec.isa.loading import load_isa
+from snowrv.synth.results import Synthesis, UnitCost, recorded_synthesis, run_synthesis
 from snowrv.synth.units import FIELD, STEP, all_units, find_units
 
 
-def unit_costs(mnemonics: Collection[str] = ()) -> dict[str, UnitCost]:
-    """The recorded ones. A workspace's units for those instructions are synthesised."""
-    costs = recorded_synthesis().by_name
+def with_own_units(mnemonics: Collection[str] = ()) -> Synthesis:
+    """The recorded results. A workspace's units for those instructions are synthesised."""
+    recorded = recorded_synthesis()
     own = [
         name
         for name, unit in all_units().items()
-        if name not in costs and {*unit.serves} & {*mnemonics}
+        if name not in recorded.by_name and {*unit.serves} & {*mnemonics}
     ]
-    return run_synthesis(find_units(own)).by_name | costs if own else costs
+    if not own:
+        return recorded
+    fresh = run_synthesis(find_units(own))
+    return fresh.model_copy(update={"units": [*(fresh.by_name | recorded.by_name).values()]})
 
 
 def _with_sboxes(costs: Mapping[str, UnitCost], field: bool) -> list[UnitCost]:
@@ -28,10 +32,16 @@ def added_units(
 ) -> list[tuple[UnitCost, int]]:
     """Each unit that those instructions need, and how many fill the core's datapaths."""
 
+    custom = {each.mnemonic: each.is_vector for each in load_isa().instructions}
+    vector = {name for name in mnemonics if custom.get(name, name.startswith("v"))}
+    # Those that a unit as wide as the registers serves.
+    fitted = {name for unit in costs.values() if unit.bits == core.xlen for name in unit.serves}
+
     def copies(unit: UnitCost) -> int:
-        vector = {name.startswith("v") or "." in name for name in unit.serves if name in mnemonics}
-        across = core.units.vector * max(1, core.vector.datapath // unit.bits)
-        return across * (True in vector) + (False in vector)
+        scalar = ({*unit.serves} & {*mnemonics}) - vector
+        across = core.units.vector * max(1, core.vector_unit.datapath // unit.bits)
+        has_scalar = bool(scalar if unit.bits == core.xlen else scalar - fitted)
+        return across * bool(vector & {*unit.serves}) + has_scalar
 
     chosen = [unit for unit in _with_sboxes(costs, field) if copies(unit)]
     for shared in [unit for unit in chosen if len(unit.serves) > 1]:

@@ -7,12 +7,12 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from snowrv.build.tools import OPENSTA, VERILATOR, YOSYS
-from snowrv.errors import WrongResultError
+from snowrv.errors import ToolError, WrongResultError
 from snowrv.support import paths
 from snowrv.support.documents import Format1, load
 from snowrv.support.progress import run_all, working
 from snowrv.synth import flow
-from snowrv.synth.equivalence import RANDOM_CASES, wrong_units
+from snowrv.synth.equivalence import RANDOM_CASES, check_units
 from snowrv.synth.units import STEP, Unit, all_units
 
 RECORDED = paths.RECORDED / "synthesis.json"
@@ -43,6 +43,13 @@ class Synthesis(BaseModel, frozen=True):
     clock_mhz: float
     activity: float
     units: list[UnitCost]
+    failures: dict[str, str] = {}  # why each other unit has no figures
+    warnings: list[str] = []
+
+    def raise_failures(self) -> None:
+        if self.failures:
+            lines = (f"unit {name}, {problem}" for name, problem in self.failures.items())
+            raise WrongResultError("; ".join(lines))
 
     @property
     def by_name(self) -> dict[str, UnitCost]:
@@ -59,15 +66,21 @@ def run_synthesis(units: Sequence[Unit], liberty: Path | None = None) -> Synthes
     tools = [YOSYS.version, f"OpenSTA {OPENSTA.version}", VERILATOR.version]
     library = flow.read_library(liberty)
     with working("Checking the units against the semantics"):
-        wrong = wrong_units(units)
-    if wrong:
-        raise WrongResultError("; ".join(f"unit {name}, {case}" for name, case in wrong.items()))
-    figures = run_all("Synthesising", lambda unit: flow.synthesise(unit, library), units)
-    step = next(
-        measured["delay_ns"]
-        for unit, measured in zip(units, figures, strict=True)
-        if unit.name == STEP
-    )
+        findings = check_units(units)
+    failures = dict(findings.problems)
+
+    def synthesised(unit: Unit) -> dict[str, float] | None:
+        try:
+            return None if unit.name in failures else flow.synthesise(unit, library)
+        except ToolError as error:
+            failures[unit.name] = str(error)
+            return None
+
+    done = zip(units, run_all("Synthesising", synthesised, units), strict=True)
+    figures = {unit: measured for unit, measured in done if measured}
+    if STEP in failures:
+        raise WrongResultError(f"unit {STEP}, which the others are timed against, {failures[STEP]}")
+    step = next(measured["delay_ns"] for unit, measured in figures.items() if unit.name == STEP)
     costs = [
         UnitCost.model_validate(
             measured
@@ -76,7 +89,7 @@ def run_synthesis(units: Sequence[Unit], liberty: Path | None = None) -> Synthes
             | {"nand2": round(measured["area_um2"] / library.nand2_um2)}
             | {"steps": round(measured["delay_ns"] / step, 3)}
         )
-        for unit, measured in zip(units, figures, strict=True)
+        for unit, measured in figures.items()
     ]
     return Synthesis(
         library=library.path.stem,
@@ -86,6 +99,8 @@ def run_synthesis(units: Sequence[Unit], liberty: Path | None = None) -> Synthes
         clock_mhz=flow.CLOCK_MHZ,
         activity=flow.ACTIVITY,
         units=costs,
+        failures=failures,
+        warnings=findings.warnings,
     )
 
 

@@ -48,6 +48,10 @@ class Unit:
     instructions: tuple[Instruction, ...] = ()  # those of them that are custom
 
     @property
+    def is_shipped(self) -> bool:
+        return all(path.is_relative_to(paths.RTL) for path in self.sources)
+
+    @property
     def parameters(self) -> dict[str, int]:
         return {"FIELD": 1} if self.name.endswith(FIELD) else {}
 

@@ -1,6 +1,5 @@
 """A call of a C function, and the memory that it is given."""
 
-import struct
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -23,26 +22,19 @@ class Buffer:
 
 
 @dataclass(frozen=True)
-class Word:
-    """A uint32_t argument. Any other integer is 64 bits wide."""
+class Number:
+    """A uint32_t or a uint64_t argument. A plain int is a size_t."""
 
     value: int
+    bits: int
 
 
-Value = int | Word | Buffer
+Value = int | Number | Buffer
 
 
 @dataclass(frozen=True, eq=False)
 class StructArray:
     rows: Sequence[Sequence[Value]]
-
-    @property
-    def row_format(self) -> struct.Struct:
-        fields = "".join("I" if isinstance(value, Word) else "Q" for value in self.rows[0])
-        return struct.Struct(f"@{fields}0Q")  # a 64-bit host pads as RV64 does
-
-    def __len__(self) -> int:
-        return len(self.rows) * self.row_format.size if self.rows else 0
 
 
 Memory = Buffer | StructArray

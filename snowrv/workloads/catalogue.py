@@ -1,22 +1,24 @@
 """The workloads and their kernels, from each kernels.toml: ours, and then a workspace's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from snowrv.errors import BadInputError, choose, unknown_name
+from snowrv.spec.core import Core, has_vectors
 from snowrv.spec.isa import load_isa
 from snowrv.support import paths, workspace
 from snowrv.support.documents import load, read
 from snowrv.support.labels import distinct_labels
 from snowrv.support.locations import located
 from snowrv.support.python import PythonFunction
-from snowrv.workloads.manifest import Algorithm, Implementation, Manifest, Speedup, Variant
+from snowrv.workloads.manifest import Algorithm, Implementation, Manifest, Part, Speedup, Variant
 from snowrv.workloads.signature import Interface
 from snowrv.workloads.workload import Workload
 
 BUILT_IN_FOLDERS = (paths.KERNELS, paths.STUDY_KERNELS)
+_XLENS = (64, 32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,28 @@ class Kernel:
     folders: tuple[Path, ...]  # those of its manifest and the earlier ones, which hold its headers
     name: str | None = None  # if it is one of several that its implementation has
     choices: tuple["Kernel", ...] = ()  # if it stands for those, of which the fastest counts
+    xlen: int = 64
+    twin: "Kernel | None" = None  # its RV32 form, if it has both
+
+    def why_unfit(self, core: Core) -> str | None:
+        """What it needs that the core cannot have."""
+        if has_vectors(self.implementation.extensions) and not core.settings.vector:
+            return f"{self} needs vectors, and core {core.name} has no vector unit"
+        if core.settings.xlen != self.xlen and not self.twin:
+            return f"{self} is for RV{self.xlen}, and core {core.name} is RV{core.settings.xlen}"
+        return None
+
+    def on(self, core: Core) -> "Kernel":
+        """Its form for that core."""
+        if problem := self.why_unfit(core):
+            others = catalogue().kernels.get(self.algorithm, {}).items()
+            fit = ", ".join(impl for impl, other in others if not other.why_unfit(core))
+            raise BadInputError(problem + f". Choose from: {fit}" * bool(fit))
+        return self.twin if self.twin and core.settings.xlen != self.xlen else self
+
+    @property
+    def forms(self) -> tuple["Kernel", ...]:
+        return (self, self.twin) if self.twin else (self,)
 
     @property
     def each(self) -> tuple["Kernel", ...]:
@@ -51,7 +75,7 @@ class Catalogue:
     implementations: dict[str, Implementation] = field(default_factory=dict)
     speedups: dict[str, Speedup] = field(default_factory=dict)
     generated: dict[str, PythonFunction] = field(default_factory=dict)
-    parts: dict[str, list[str]] = field(default_factory=dict)
+    parts: dict[str, Part] = field(default_factory=dict)
     algorithms: dict[str, Algorithm] = field(default_factory=dict)  # each one's first entry
     workloads: dict[str, Workload] = field(default_factory=dict)
     views: dict[str, tuple[str, PythonFunction]] = field(default_factory=dict)  # with an algorithm
@@ -59,8 +83,11 @@ class Catalogue:
 
 
 def _add_implementation(known: Catalogue, name: str, entry: Implementation | Variant) -> None:
-    if name in known.implementations:
+    """One of a built-in name hides that, so that a name which we add breaks no workspace."""
+    if any(name in speedup.over for speedup in known.speedups.values()):
         raise BadInputError(f"'{name}' is already an implementation; choose another name")
+    for kernels in known.kernels.values() if name in known.implementations else ():
+        kernels.pop(name, None)
     if isinstance(entry, Variant):
         base = choose("implementation", entry.of, known.implementations)
         changes = {
@@ -98,31 +125,54 @@ def _find_source(name: str, folders: tuple[Path, ...]) -> Path:
     raise BadInputError(f"no file {folders[-1] / name}")
 
 
-def _files_of(names: list[str], parts: dict[str, list[str]]) -> Iterator[str]:
+def _files_of(names: list[str], parts: dict[str, Part], xlen: int) -> list[str] | None:
     """A part may use others. Within itself, its own name is a file's."""
+    files: list[str] = []
     for name in names:
-        others = {key: files for key, files in parts.items() if key != name}
-        yield from _files_of(parts[name], others) if name in parts else [name]
+        others = {key: part for key, part in parts.items() if key != name}
+        part = parts.get(name)
+        own = part.get(f"rv{xlen}") if isinstance(part, dict) else part
+        found = [name] if part is None else own and _files_of(own, others, xlen)
+        if found is None:
+            return None
+        files += found
+    return files
+
+
+def _joined(forms: Sequence[Kernel | None]) -> Kernel:
+    """From its forms for RV64 and RV32."""
+    if not (present := [form for form in forms if form]):
+        raise BadInputError("its parts have sources for neither RV32 nor RV64")
+    return replace(present[0], twin=present[1]) if present[1:] else present[0]
 
 
 def _kernels(
     known: Catalogue, name: str, entry: Algorithm, impl: str, folders: tuple[Path, ...]
 ) -> list[Kernel]:
-    first = known.algorithms[name]
+    first, workload = known.algorithms[name], known.workloads[name]
     shared = entry.shared if first is entry else [*first.shared, *entry.shared]
-    defines = entry.defines if first is entry else [*entry.defines, *first.defines]
+    defines = tuple(entry.defines if first is entry else [*entry.defines, *first.defines])
     implementation = choose("implementation", impl, known.implementations)
 
-    def built_from(own: list[str]) -> Kernel:
-        listed = _files_of([*shared, *own], known.parts)
+    def form(own: list[str], xlen: int, label: str | None) -> Kernel | None:
+        listed = _files_of([*shared, *own], known.parts, xlen)
+        if listed is None or implementation.xlen not in (None, xlen):
+            return None
         sources = tuple(_find_source(file, folders) for file in dict.fromkeys(listed))
-        return Kernel(known.workloads[name], impl, implementation, sources, tuple(defines), folders)
+        return Kernel(workload, impl, implementation, sources, defines, folders, label, xlen=xlen)
+
+    def built_from(own: list[str], label: str | None = None) -> Kernel:
+        return _joined([form(own, xlen, label) for xlen in _XLENS])
+
+    def standing_for(choices: Sequence[Kernel]) -> Kernel | None:
+        return replace(choices[0], name=None, choices=(*choices,), twin=None) if choices else None
 
     if isinstance(stated := entry.sources[impl], dict):
         if entry.functions:
             raise BadInputError("with functions, each implementation has one list of sources")
-        choices = tuple(replace(built_from(own), name=label) for label, own in stated.items())
-        return [replace(choices[0], name=None, choices=choices)]
+        forms = [each for label, own in stated.items() for each in built_from(own, label).forms]
+        by_xlen = ([each for each in forms if each.xlen == xlen] for xlen in _XLENS)
+        return [_joined([*map(standing_for, by_xlen)])]
     kernel = built_from(stated)
     if not entry.functions:
         return [kernel]
@@ -131,8 +181,13 @@ def _kernels(
     except re.error as error:
         raise BadInputError(f"functions is no regular expression: {error}") from error
     return [
-        replace(kernel, impl=each, workload=replace(kernel.workload, function=each))
-        for each in found
+        _joined(
+            [
+                replace(each, impl=function, workload=replace(workload, function=function))
+                for each in kernel.forms
+            ]
+        )
+        for function in found
     ]
 
 
@@ -216,17 +271,23 @@ def all_kernels() -> list[Kernel]:
     return [kernel for kernel in every if not kernel.workload.repeats]
 
 
+def _named(kernel: Kernel) -> list[Kernel]:
+    """Each of its choices, for RV64 if it can be."""
+    choices = [each for form in kernel.forms for each in form.choices]
+    return [each for each in choices if not any(other.twin is each for other in choices)]
+
+
 def kernel_names() -> list[str]:
     """Each IMPL:KERNEL that any algorithm has."""
     every = (kernel for kernels in catalogue().kernels.values() for kernel in kernels.values())
-    return list(dict.fromkeys(each.full_impl for kernel in every for each in kernel.choices))
+    return list(dict.fromkeys(each.full_impl for kernel in every for each in _named(kernel)))
 
 
 def named_kernels(algorithm: str) -> dict[str, Kernel]:
     """By implementation, and as IMPL:KERNEL where one has several."""
     kernels = kernels_of(algorithm)
     return kernels | {
-        each.full_impl: each for kernel in kernels.values() for each in kernel.choices
+        each.full_impl: each for kernel in kernels.values() for each in _named(kernel)
     }
 
 

@@ -1,10 +1,11 @@
 """What kernels.toml may say. docs/workspaces.md explains each key."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from snowrv.errors import unknown_name
 from snowrv.support.documents import Format1, Section
 from snowrv.workloads.signature import Interface
 
@@ -12,6 +13,7 @@ from snowrv.workloads.signature import Interface
 class Implementation(Section):
     role: str
     extensions: list[str]
+    xlen: Literal[32, 64] | None = None  # if its kernels are for only one
     instructions_per_byte: int = 200
     colour: Annotated[str, Field(pattern=r"^#[0-9A-Fa-f]{6}$")] | None = None
     marker: Annotated[str, Field(pattern=r"^[os^vD<>pPXh*]$")] = "o"
@@ -40,6 +42,17 @@ def _files_or_kernels(value: Any) -> Any:
     return value
 
 
+def _files_by_xlen(value: Any) -> Any:
+    for name in value if isinstance(value, dict) else ():
+        if name not in ("rv32", "rv64"):
+            raise ValueError(unknown_name("base", name, ["rv32", "rv64"]))
+    return _files_or_kernels(value)
+
+
+# A kernel that uses a part without sources for RV32 or for RV64 is not for those cores.
+Part = Annotated[list[str] | dict[str, list[str]], BeforeValidator(_files_by_xlen)]
+
+
 class Algorithm(Section):
     title: str | None = None
     interface: Interface | None = None
@@ -62,5 +75,5 @@ class Manifest(Section):
     generated: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], str] = Field(
         default_factory=dict
     )
-    parts: dict[str, list[str]] = Field(default_factory=dict)
+    parts: dict[str, Part] = Field(default_factory=dict)
     algorithms: dict[str, Algorithm] = Field(default_factory=dict)

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from snowrv.errors import BadInputError
-from snowrv.spec.core import Core, instructions_by_extension
+from snowrv.spec.core import Core, CoreSettings, has_vectors
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.timing import standard_extensions
 from snowrv.workloads.catalogue import Kernel, catalogue
@@ -25,11 +25,28 @@ def names_a_file(name: str) -> bool:
 
 @cache
 def _kernel(
-    name: str, files: tuple[Path, ...], function: str, limit: int, extensions: tuple[str, ...]
+    name: str,
+    files: tuple[Path, ...],
+    function: str,
+    limit: int,
+    extensions: tuple[str, ...],
+    xlen: int,
 ) -> Kernel:
     workload = Workload(name, function, signature=(), reference=None, program_limit=limit)
     implementation = Implementation(role="a whole program", extensions=list(extensions))
-    return Kernel(workload, PROGRAM, implementation, files, defines=(), folders=())
+    return Kernel(workload, PROGRAM, implementation, files, defines=(), folders=(), xlen=xlen)
+
+
+def _extensions(core: CoreSettings) -> tuple[str, ...]:
+    def can_have(name: str) -> bool:
+        needs_float = core.xlen == 32 and name.startswith("zf")
+        return bool(core.vector) or not (needs_float or has_vectors([name]))
+
+    isa = load_isa()
+    stated = standard_extensions() if core.extensions is None else core.extensions
+    standard = (name for name in standard_extensions() if name in stated and can_have(name))
+    custom = (each for each in isa.extensions if core.vector or not isa.needs_vectors(each))
+    return *standard, *(extension.name.lower() for extension in custom)
 
 
 def whole_program(
@@ -45,11 +62,15 @@ def whole_program(
             raise BadInputError(f"{file}: no such file; check the path")
         if len(files) > 1 and file.suffix not in SOURCE_SUFFIXES:
             raise BadInputError(f"{file}: give {', '.join(SOURCE_SUFFIXES)} files, or one ELF")
-    lacking = standard_extensions().keys() - (core.settings.extensions or ())
-    known = instructions_by_extension(load_isa())
-    extensions = (each for each in known if core.settings.extensions is None or each not in lacking)
     paths = tuple(dict.fromkeys(file.resolve() for file in files))
-    return _kernel(name or files[0].name, paths, function or "", limit, tuple(extensions))
+    return _kernel(
+        name or files[0].name,
+        paths,
+        function or "",
+        limit,
+        _extensions(core.settings),
+        core.settings.xlen,
+    )
 
 
 def is_prebuilt(kernel: Kernel) -> bool:

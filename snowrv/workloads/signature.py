@@ -48,9 +48,14 @@ class Argument:
         return self.kind == "in" and self.name.rpartition("_")[2] == "key"
 
     @property
+    def c_bits(self) -> int:
+        """Of the type that holds a number."""
+        return 32 if (self.size or 0) <= 32 else 64
+
+    @property
     def c_type(self) -> str:
         if self.kind == "u":
-            return "uint32_t" if (self.size or 0) <= 32 else "uint64_t"
+            return f"uint{self.c_bits}_t"
         pointers = {"in": "const uint8_t*", "out": "uint8_t*", "scratch": "uint8_t*"}
         return pointers.get(self.kind, "size_t")
 

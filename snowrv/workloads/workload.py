@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from snowrv.errors import BadInputError
 from snowrv.support.documents import between, validate
 from snowrv.support.python import PythonFunction
-from snowrv.workloads.calls import Buffer, Call, Placement, StructArray, Value, Word
+from snowrv.workloads.calls import Buffer, Call, Number, Placement, StructArray, Value
 from snowrv.workloads.signature import MAX_BYTES, MESSAGE, Argument, Hex, of_length
 
 
@@ -178,7 +178,7 @@ class Case:
             return Buffer(argument.name, bytes(self.size_of(argument)), writable=True)
         is_stated = argument.kind in ("u", "bits")
         number: int = self[argument.name] if is_stated else self.size_of(argument)
-        return Word(number) if argument.c_type == "uint32_t" else number
+        return Number(number, argument.c_bits) if argument.kind == "u" else number
 
     def _arguments(self, placement: Placement, buffers: Mapping[str, Buffer]) -> list[Value]:
         return [

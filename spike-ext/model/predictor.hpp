@@ -1,4 +1,5 @@
 // A bimodal branch predictor: two-bit counters indexed by the branch's address.
+// Without counters, it predicts that no branch is taken.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +18,7 @@ class Predictor {
 
   // Predicts the branch, then learns its outcome.
   bool mispredicts(std::uint64_t pc, bool taken) {
+    if (counters_.empty()) return taken;
     std::uint8_t& counter = counters_[(pc >> 1) & (counters_.size() - 1)];
     const bool predicted = counter > kWeaklyNotTaken;
     if (taken && counter < kStronglyTaken) ++counter;

@@ -10,7 +10,24 @@
 
 namespace snowrv {
 
+inline bool are_registers_legal(const Instruction& instruction, const vectorUnit_t& unit,
+                                insn_t insn) {
+  const auto lmul = static_cast<unsigned>(std::max(unit.vflmul, 1.0F));
+  const unsigned vd = instruction.destination.of(insn.bits());
+  const auto is_legal = [&](Register operand) {
+    const unsigned first = operand.of(insn.bits());
+    if (operand.kind != Kind::kFirst) return operand.kind == Kind::kScalar || first % lmul == 0;
+    const auto span =
+        unsigned(std::max<reg_t>(1, reg_t{instruction.sew} * instruction.group_size / unit.VLEN));
+    return first % span == 0 && (first + span <= vd || vd + lmul <= first);
+  };
+  return is_legal(instruction.destination) && std::ranges::all_of(instruction.sources, is_legal) &&
+         !(instruction.is_masked(insn.bits()) && vd == 0);
+}
+
 inline bool is_legal(const Instruction& instruction, processor_t& hart, insn_t insn) {
+  if (instruction.has_reserved_immediate(insn.bits())) return false;
+  if (!instruction.is_vector()) return instruction.sew <= hart.get_xlen();
   if (!hart.any_vector_extensions() || !hart.get_state()->sstatus->enabled(SSTATUS_VS)) {
     return false;
   }
@@ -19,39 +36,41 @@ inline bool is_legal(const Instruction& instruction, processor_t& hart, insn_t i
     return false;
 
   const reg_t vl = unit.vl->read(), vstart = unit.vstart->read();
-  if (vl % instruction.group_size || vstart % instruction.group_size || vstart >= unit.vlmax) {
-    return false;
-  }
+  return vl % instruction.group_size == 0 && vstart % instruction.group_size == 0 &&
+         vstart < unit.vlmax && are_registers_legal(instruction, unit, insn);
+}
 
-  const auto registers = static_cast<unsigned>(std::max(unit.vflmul, 1.0F));
-  const auto aligned = [&](Field field) { return field.of(insn.bits()) % registers == 0; };
-  const auto defined = [&](Immediate immediate) {
-    return immediate.field.of(insn.bits()) < immediate.values;
-  };
-  const bool overwrites_mask = !insn.v_vm() && instruction.destination.of(insn.bits()) == 0;
-  return aligned(instruction.destination) && std::ranges::all_of(instruction.sources, aligned) &&
-         std::ranges::all_of(instruction.immediates, defined) && !overwrites_mask;
+inline void execute_scalar(const Instruction& instruction, processor_t& hart, insn_t insn) {
+  state_t& state = *hart.get_state();
+  std::array<std::uint64_t, kMaxSources> values{};
+  std::ranges::transform(instruction.sources, values.begin(),
+                         [&](Register source) { return state.XPR[source.of(insn.bits())]; });
+  const reg_t rd = instruction.destination.of(insn.bits());
+  const reg_t result = instruction.compute(insn.bits(), values);
+  if (hart.get_log_commits_enabled()) state.log_reg_write[rd << 4] = {result, 0};
+  state.XPR.write(rd, result);
 }
 
 // Tail and masked-off elements keep their values, which satisfies every policy.
-inline void execute(const Instruction& instruction, processor_t& hart, insn_t insn) {
-  if (!is_legal(instruction, hart, insn)) throw trap_illegal_instruction(insn.bits());
-
+inline void execute_vector(const Instruction& instruction, processor_t& hart, insn_t insn) {
   vectorUnit_t& unit = hart.VU;
   const reg_t group_bytes = reg_t{instruction.sew} / 8 * instruction.group_size;
   const reg_t vd = instruction.destination.of(insn.bits());
-  GroupOperands operands{};
-  for (std::size_t i = 0; i < kMaxImmediates; ++i) {
-    operands.immediates[i] = instruction.immediates[i].field.of(insn.bits());
-  }
+  GroupOperands operands = instruction.with_immediates(insn.bits());
+  const auto bytes_of = [&](Register source, reg_t offset) -> const std::byte* {
+    const unsigned number = source.of(insn.bits());
+    if (source.kind == Kind::kScalar) {
+      return reinterpret_cast<const std::byte*>(&hart.get_state()->XPR[number]);
+    }
+    return &unit.elt<std::byte>(number, source.kind == Kind::kFirst ? 0 : offset);
+  };
 
   const reg_t end = unit.vl->read() / instruction.group_size;
   for (reg_t group = unit.vstart->read() / instruction.group_size; group < end; ++group) {
     if (!insn.v_vm() && !unit.mask_elt(0, group)) continue;
     const reg_t offset = group * group_bytes;
-    for (std::size_t i = 0; i < kMaxSources; ++i) {
-      operands.sources[i] = &unit.elt<std::byte>(instruction.sources[i].of(insn.bits()), offset);
-    }
+    std::ranges::transform(instruction.sources, operands.sources.begin(),
+                           [&](Register source) { return bytes_of(source, offset); });
     // A group may span registers; asking to write each one enters it in the commit log.
     for (reg_t byte = 0; byte < group_bytes; byte += unit.vlenb) {
       unit.elt<std::byte>(vd, offset + byte, true);
@@ -66,6 +85,11 @@ inline void execute(const Instruction& instruction, processor_t& hart, insn_t in
   }
   hart.get_state()->sstatus->dirty(SSTATUS_VS);
   unit.vstart->write(0);
+}
+
+inline void execute(const Instruction& instruction, processor_t& hart, insn_t insn) {
+  if (!is_legal(instruction, hart, insn)) throw trap_illegal_instruction(insn.bits());
+  (instruction.is_vector() ? execute_vector : execute_scalar)(instruction, hart, insn);
 }
 
 }  // namespace snowrv

@@ -29,16 +29,7 @@ class OperandText : public arg_t {
   explicit OperandText(const Instruction& instruction) : instruction_(instruction) {}
 
   std::string to_string(insn_t insn) const override {
-    std::string text = vr_name[instruction_.destination.of(insn.bits())];
-    for (const Field source : instruction_.sources) {
-      if (source.width == 0 || source == instruction_.destination) continue;
-      text.append(", ").append(vr_name[source.of(insn.bits())]);
-    }
-    for (const Immediate immediate : instruction_.immediates) {
-      if (immediate.field.width == 0) continue;
-      text.append(", ").append(std::to_string(immediate.field.of(insn.bits())));
-    }
-    return insn.v_vm() ? text : text + ", v0.t";
+    return instruction_.operand_text(insn.bits(), [](unsigned number) { return xpr_name[number]; });
   }
 
  private:

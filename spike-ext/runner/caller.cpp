@@ -30,11 +30,16 @@ void Caller::begin(const CallRequest& call) {
   of_harness_ = state_.XPR;
   const unsigned arguments = std::min(call.arguments, kRegisterArguments);
   for (unsigned i = X_SP + 1; i < NXPR; ++i) {
-    if (i < kFirstArgument || i >= kFirstArgument + arguments) state_.XPR.write(i, random_());
+    if (i < kFirstArgument || i >= kFirstArgument + arguments) {
+      const reg_t noise = random_();
+      state_.XPR.write(i, machine_.hart().get_xlen() == 32 ? std::int32_t(noise) : noise);
+    }
   }
   for (unsigned i = 0; i < NFPR; ++i) state_.FPR.write(i, {random_(), ~std::uint64_t{0}});
-  state_.fflags->write(0);
-  state_.frm->write(0);
+  if (machine_.hart().extension_enabled('F')) {
+    state_.fflags->write(0);
+    state_.frm->write(0);
+  }
   machine_.hart().get_mmu()->yield_load_reservation();
   if (vectorUnit_t& unit = machine_.hart().VU; machine_.hart().any_vector_extensions()) {
     scramble(unit.reg_file, NVPR * unit.vlenb);
@@ -46,7 +51,8 @@ void Caller::begin(const CallRequest& call) {
   floats_ = state_.FPR;
 
   const std::uint64_t lowest = stack_.start + stack_.bytes - dirty_stack_bytes_;
-  if (lowest < state_.XPR[X_SP]) scramble(machine_.addr_to_mem(lowest), state_.XPR[X_SP] - lowest);
+  const std::uint64_t top = machine_.address_in(X_SP);
+  if (lowest < top) scramble(machine_.addr_to_mem(lowest), top - lowest);
   for (const Region& buffer : call.buffers) {
     if (buffer.blank && buffer.bytes)
       std::memset(machine_.addr_to_mem(buffer.start), 0xFF, buffer.bytes);

@@ -36,17 +36,25 @@ class Host {
     std::uint64_t a0, a1, a2, a7;
   };
 
-  Host(Memory memory, std::uint64_t heap_start, std::uint64_t heap_end)
-      : memory_(std::move(memory)), heap_start_(heap_start), heap_end_(heap_end) {}
+  Host(Memory memory, std::uint64_t heap_start, std::uint64_t heap_end, unsigned xlen)
+      : memory_(std::move(memory)), xlen_(xlen), heap_start_(heap_start), heap_end_(heap_end) {}
+
+  // The simulators keep RV32's registers sign-extended.
+  std::uint64_t address(std::uint64_t value) const { return value << (64 - xlen_) >> (64 - xlen_); }
 
   static bool serves(std::uint64_t word) { return word == kEcall || word == kEbreak; }
 
   // Does what the instruction at `pc` asks, and returns the new a0. Throws an Exit or a Refusal.
-  std::int64_t serve(std::uint64_t word, std::uint64_t pc, const Arguments& arguments) {
+  std::int64_t serve(std::uint64_t word, std::uint64_t pc, Arguments arguments) {
     constexpr std::uint32_t kMarker = 0x01F01013, kBreakpoint = 3;  // slli zero, zero, 31
-    if (word == kEcall) return system_call(arguments);
-    if (std::uint32_t(word_at(pc - 4)) != kMarker) throw Refusal{"trap", kBreakpoint};
-    return semihosting_call(arguments.a0, arguments.a1);
+    for (std::uint64_t* each : {&arguments.a0, &arguments.a1, &arguments.a2})
+      *each = address(*each);
+    if (word != kEcall && std::uint32_t(word_at(pc - 4)) != kMarker) {
+      throw Refusal{"trap", kBreakpoint};
+    }
+    const std::int64_t result =
+        word == kEcall ? system_call(arguments) : semihosting_call(arguments.a0, arguments.a1);
+    return xlen_ == 32 ? std::int32_t(result) : result;
   }
 
   const std::string& output() const { return output_; }
@@ -117,7 +125,7 @@ class Host {
     constexpr std::string_view kFeatures = "SHFB\x01";
     constexpr std::int64_t kTerminalHandle = 1, kFeaturesHandle = 3;
     constexpr std::uint64_t kEndedItself = 0x20026;
-    const auto field = [&](std::uint64_t index) { return word_at(block + 8 * index); };
+    const auto field = [&](std::uint64_t index) { return word_at(block + xlen_ / 8 * index); };
     switch (operation) {
       case kOpenFile: {
         const std::string name = memory_.read(field(0), field(2));
@@ -152,6 +160,8 @@ class Host {
       case kCommandLine:
         return -1;
       case kStop:
+        if (xlen_ == 32) throw Exit{block != kEndedItself};  // there it has no block
+        [[fallthrough]];
       case kStopWithStatus:
         throw Exit{field(0) == kEndedItself ? std::int32_t(field(1)) : 1};
       default:
@@ -161,7 +171,7 @@ class Host {
 
   std::uint64_t word_at(std::uint64_t address) const {
     std::uint64_t value = 0;
-    std::memcpy(&value, memory_.read(address, sizeof value).data(), sizeof value);
+    std::memcpy(&value, memory_.read(address, xlen_ / 8).data(), xlen_ / 8);
     return value;
   }
 
@@ -171,6 +181,7 @@ class Host {
   }
 
   Memory memory_;
+  unsigned xlen_;
   std::uint64_t heap_start_, heap_end_, break_ = heap_start_;
   std::size_t features_read_ = 0;
   std::string output_;

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <riscv/disasm.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -25,6 +26,19 @@ std::span<char> map_file(const std::string& path, int sharing) {
   return {static_cast<char*>(bytes), size};
 }
 
+struct UnaryOperands : arg_t {
+  std::string to_string(insn_t insn) const override {
+    return std::string(xpr_name[insn.rd()]) + ", " + xpr_name[insn.rs1()];
+  }
+};
+
+// Spike runs it, but its disassembler knows only RV64's encoding.
+void name_rv32_rev8(const disassembler_t& disassembler) {
+  static const UnaryOperands operands;
+  const_cast<disassembler_t&>(disassembler)
+      .add_insn(new disasm_insn_t("rev8", MATCH_REV8_RV32, MASK_REV8_RV32, {&operands}));
+}
+
 }  // namespace
 
 Machine::Machine(const Request& request)
@@ -38,6 +52,8 @@ Machine::Machine(const Request& request)
   cfg_.trigger_count = 0;
   hart_ =
       std::make_unique<processor_t>(cfg_.isa, cfg_.priv, &cfg_, this, 0, false, stderr, std::cerr);
+  address_mask_ = ~reg_t{0} >> (64 - hart_->get_xlen());
+  if (hart_->get_xlen() == 32) name_rv32_rev8(*hart_->get_disassembler());
   harts_[0] = hart_.get();
   hart_->get_state()->pc = request.entry;
 }

@@ -19,6 +19,13 @@ class Machine : public simif_t {
   explicit Machine(const Request& request);
 
   processor_t& hart() { return *hart_; }
+  // Spike keeps RV32's registers sign-extended.
+  reg_t address(reg_t value) const { return value & address_mask_; }
+  reg_t address_in(unsigned number) const { return address(hart_->get_state()->XPR[number]); }
+  void step() {
+    hart_->step(1);
+    hart_->get_state()->pc = address(hart_->get_state()->pc);
+  }
   insn_fetch_t fetch(reg_t pc) { return hart_->get_mmu()->load_insn(pc); }
 
   char* addr_to_mem(reg_t address) override {
@@ -33,6 +40,7 @@ class Machine : public simif_t {
 
  private:
   reg_t base_;
+  reg_t address_mask_;
   std::span<char> memory_;
   cfg_t cfg_;
   std::map<size_t, processor_t*> harts_;

@@ -47,7 +47,7 @@ FIELDS(SiteProfile, pc, mnemonic, text, instruction_class, pattern, count, cycle
 FIELDS(Producer, index, pc)
 FIELDS(Step, index, pc, issue, start, unit_free, ready, cycles_before, cycles, stalls, waited_for,
        addresses, sew, vector_result)
-FIELDS(CallResult, totals, stack_bytes, footprint, profile, trace, calls, all_instructions,
+FIELDS(CallResult, totals, stack_bytes, footprint, profile, trace, printed, calls, all_instructions,
        exit_code, read_counters)
 FIELDS(Fault, kind, pc, instruction, value, trap_value, subject)
 #undef FIELDS

@@ -16,6 +16,7 @@ namespace {
 
 constexpr unsigned kStepsBetweenCalls = 1000;
 constexpr reg_t kNowhere = 1;
+constexpr reg_t kHighHalf = CSR_CYCLEH - CSR_CYCLE;  // RV32 reads a counter in two
 constexpr reg_t kWidestAlignment = 128;
 // The scalar instructions that take Spike as long as a vector one does.
 constexpr unsigned kVectorEffort = 16;
@@ -24,10 +25,18 @@ void mix(std::uint64_t& hash, std::uint64_t value) {
   hash = std::rotl((hash ^ value) * 0x9E3779B97F4A7C15, 29);
 }
 
+reg_t counter_of(insn_t insn) { return insn.csr() & ~kHighHalf; }
+
 bool reads_counter(insn_t insn) {
   const bool only_reads = (insn.bits() & MASK_CSRRS) == MATCH_CSRRS && insn.rs1() == 0;
   const auto counters = {CSR_CYCLE, CSR_TIME, CSR_INSTRET, CSR_MCYCLE, CSR_MINSTRET};
-  return only_reads && std::ranges::count(counters, insn.csr()) > 0;
+  return only_reads && std::ranges::count(counters, counter_of(insn)) > 0;
+}
+
+// A hint that the standard leaves for custom use. kernels/harness/include/stdio.h prints with it.
+bool prints(insn_t insn) {
+  constexpr std::int64_t kPrint = 0x7DB;
+  return (insn.bits() & MASK_SLTI) == MATCH_SLTI && insn.rd() == 0 && insn.i_imm() == kPrint;
 }
 
 Host::Memory memory_of(Machine& machine) {
@@ -54,7 +63,7 @@ Monitor::Monitor(const Request& request)
       sites_(request.text.bytes / 2) {
   if (const auto& program = request.program) {
     host_.emplace(memory_of(machine_), program->heap.start,
-                  program->heap.start + program->heap.bytes);
+                  program->heap.start + program->heap.bytes, machine_.hart().get_xlen());
     state_.XPR.write(X_SP, program->stack_pointer);  // it points at zeros: no arguments
     state_.mstatus->write(state_.mstatus->read() | MSTATUS_FS | MSTATUS_VS);
   } else {
@@ -65,9 +74,9 @@ Monitor::Monitor(const Request& request)
 CallResult Monitor::run_call(const CallRequest& call) {
   for (unsigned steps = 0; state_.pc != request_.harness.call; ++steps) {
     if (steps == kStepsBetweenCalls) throw std::runtime_error("the harness made no further call");
-    machine_.hart().step(1);
+    machine_.step();
   }
-  machine_.hart().step(1);
+  machine_.step();
   caller_->begin(call);
   begin(call);
 
@@ -79,7 +88,7 @@ CallResult Monitor::run_call(const CallRequest& call) {
     clobber.subject = *name;
     throw std::move(clobber);
   }
-  machine_.hart().step(1);  // the harness stores the result
+  machine_.step();  // the harness stores the result
 
   end_counting(result);
   return finish(call, std::move(result));
@@ -96,10 +105,11 @@ CallResult Monitor::run_program(const CallRequest& call) {
       pipeline_.drain();
       counting_ = true;
       ++result.calls;
-      const reg_t return_address = state_.XPR[X_RA], stack_pointer = state_.XPR[X_SP];
+      const reg_t return_address = machine_.address_in(X_RA),
+                  stack_pointer = machine_.address_in(X_SP);
       do {
         run_until(return_address, call, result);
-      } while (state_.XPR[X_SP] < stack_pointer);  // or else an inner call has returned
+      } while (machine_.address_in(X_SP) < stack_pointer);  // or else an inner call has returned
       end_counting(result);
     }
     result.calls = 1;
@@ -130,6 +140,7 @@ void Monitor::end_counting(CallResult& result) {
 }
 
 CallResult Monitor::finish(const CallRequest& call, CallResult result) {
+  result.printed = std::exchange(printed_, {});
   result.profile = take_profile(call.profiled);
   if (tracer_) result.trace = tracer_->take_steps();
   return result;
@@ -159,7 +170,7 @@ void Monitor::step(Site& site, const CallRequest& call, CallResult& result) {
   if (site.is_scalar) {
     if (const auto& memory = decoded.memory) {
       const reg_t base = state_.XPR[decoded.scalar_sources[0]];
-      site.access.address = (base + memory->offset) & memory->address_mask;
+      site.access.address = machine_.address(base + memory->offset) & memory->address_mask;
     }
     execute(site);
   } else {
@@ -204,6 +215,7 @@ void Monitor::step(Site& site, const CallRequest& call, CallResult& result) {
     observe_shape(decoded, unit, request_.core, site.rules, alignment, site.operation);
   }
   list_accesses(decoded, hart, accesses_);
+  for (Access& access : accesses_) access.address = machine_.address(access.address);
   site.operation.accesses = accesses_;
   mix(footprint, unit.vl->read());
   if (decoded.steering_scalar) mix(footprint, state_.XPR[*decoded.steering_scalar]);
@@ -221,10 +233,15 @@ void Monitor::step(Site& site, const CallRequest& call, CallResult& result) {
 void Monitor::serve(insn_t insn) {
   const auto& x = state_.XPR;
   if (reads_counter(insn)) {
-    const bool counts_instructions = insn.csr() == CSR_INSTRET || insn.csr() == CSR_MINSTRET;
-    state_.XPR.write(insn.rd(), counts_instructions ? retired_ : pipeline_.now());
+    const bool counts_instructions =
+        counter_of(insn) == CSR_INSTRET || counter_of(insn) == CSR_MINSTRET;
+    const reg_t count = counts_instructions ? retired_ : pipeline_.now();
+    const reg_t half = insn.csr() & kHighHalf ? count >> 32 : count;
+    state_.XPR.write(insn.rd(), machine_.hart().get_xlen() == 32 ? std::int32_t(half) : count);
     read_counters_ = true;
-  } else if (host_) {
+  } else if (!host_) {
+    if (printed_.size() < Host::kMostOutput) printed_ += char(x[insn.rs1()]);
+  } else {
     const Host::Arguments arguments{x[Host::kA0], x[Host::kA1], x[Host::kA2], x[Host::kA7]};
     state_.XPR.write(Host::kA0, host_->serve(insn.bits(), state_.pc, arguments));
   }
@@ -237,11 +254,11 @@ void Monitor::execute(const Site& site) {
   try {
     const reg_t next = site.fetched.func(&machine_.hart(), site.fetched.insn, pc);
     if (next % 2 == 0) {
-      state_.pc = next;
+      state_.pc = machine_.address(next);
       return;
     }
     // An odd address asks for the full path, as CSR accesses do.
-    if (state_.pc == pc) machine_.hart().step(1);
+    if (state_.pc == pc) machine_.step();
   } catch (trap_t& trap) {
     throw fault("trap", pc, trap.cause(), trap.get_tval());
   } catch (...) {
@@ -264,8 +281,9 @@ Monitor::Site& Monitor::site_at(reg_t pc, reg_t from) {
   site->fetched = machine_.fetch(pc);
   site->operation.pc = pc;
   auto decoded = decode(request_.decode_table, site->fetched.insn);
+  const insn_t insn = site->fetched.insn;
   site->is_served =
-      host_ && (Host::serves(site->fetched.insn.bits()) || reads_counter(site->fetched.insn));
+      host_ ? Host::serves(site->fetched.insn.bits()) || reads_counter(insn) : prints(insn);
   if (host_ && !decoded) decoded = {.timing_class = "csr", .pattern = ~0U};  // as start-up code has
   if (!decoded ||
       ((decoded->vector || decoded->sets_vl) && !machine_.hart().any_vector_extensions())) {
@@ -311,7 +329,7 @@ void Monitor::check(Access access, const Operation& operation, const CallRequest
     return region.holds(access.address, access.bytes) && (region.writable || !operation.stores);
   };
   const Region& stack = request_.stack;
-  if (allows(stack) && access.address >= state_.XPR[X_SP]) {
+  if (allows(stack) && access.address >= machine_.address_in(X_SP)) {
     result.stack_bytes = std::max(result.stack_bytes, stack.start + stack.bytes - access.address);
     return;
   }

@@ -36,6 +36,7 @@ struct CallResult {
   std::uint64_t footprint = 0;
   std::vector<SiteProfile> profile;
   std::vector<Step> trace;
+  std::string printed;  // by a kernel that is being debugged
   // The rest are a whole program's.
   std::uint64_t calls = 0;
   std::uint64_t all_instructions = 0;  // timed or not
@@ -62,7 +63,8 @@ class Monitor {
   // Runs a whole program, and times the calls of one function, or else all of it. Throws a Fault.
   CallResult run_program(const CallRequest& call);
 
-  std::string output() const { return host_ ? host_->output() : ""; }
+  // A whole program's, or that of a call that has not ended.
+  std::string output() const { return host_ ? host_->output() : printed_; }
 
   // The address of every instruction that any call has run.
   std::vector<std::uint64_t> reached() const;
@@ -110,6 +112,7 @@ class Monitor {
   std::vector<std::unique_ptr<Site>> sites_;  // one for each two bytes of text
   std::vector<Access> accesses_;              // of the latest vector instruction
   std::optional<Tracer> tracer_;
+  std::string printed_;
   Site* last_ = nullptr;
   std::uint64_t budget_ = 0;
   std::uint64_t retired_ = 0;

@@ -1,22 +1,30 @@
 """<riscv_snow.h> and the kernels written with it, run on Spike."""
 
 import re
+from itertools import product
 from pathlib import Path
 from random import Random
 
 import pytest
 from common import (
     DATA,
-    EVERY_EXTENSION,
     PUBLISHED,
     core_with,
     each_kernel,
+    every_extension,
     needs_llvm,
     vector_file_names,
 )
-from instruction_models import MODELS, packed, unpacked
+from instruction_models import computed, packed, unpacked
 
-from snowrv.build.generate.intrinsics import forms, immediate_values, shapes
+from snowrv.build.generate.intrinsics import (
+    first_group_shape,
+    forms,
+    immediate_values,
+    reads_first_group,
+    shapes,
+    vendors,
+)
 from snowrv.build.kernels import build_program
 from snowrv.build.llvm.find import find_patched_clang
 from snowrv.build.tools import run
@@ -39,10 +47,14 @@ VLEN = 1024  # at which the least LMUL of each SEW holds a group
 def c_function(name, form, shape, immediates):
     """Applies the intrinsic to vl elements, and stores `stored` of the result."""
     arguments = [it.split()[-1] for it in form.parameters("_", "_")]
-    sew = form.instruction.spec.elements.sew
-    load, element = f"__riscv_vle{sew}_v_u{sew}{shape.lmul}", f"uint{sew}_t"
-    loaded = {it: f"{load}({it}, stored)" for it in ("vd", "vs2", "vs1")}
-    loaded["vm"] = f"__riscv_vlm_v_b{shape.mask_ratio}(vm, vl)"
+    instruction, sew = form.instruction, form.instruction.element_bits
+    load, element = f"__riscv_vle{sew}_v_u{sew}", f"uint{sew}_t"
+    loaded = {it: f"{load}{shape.lmul}({it}, stored)" for it in ("vd", "vs2", "vs1")}
+    loaded |= {"vm": f"__riscv_vlm_v_b{shape.mask_ratio}(vm, vl)", "rs1": "*vs1"}
+    if reads_first_group(instruction):
+        loaded["vs2"] = (
+            f"{load}{first_group_shape(instruction).lmul}(vs2, {instruction.group_size})"
+        )
     call = ", ".join(str((loaded | immediates).get(it, it)) for it in arguments)
     return (
         f"void {name}({element}* vd, {element}* vs2, {element}* vs1, uint8_t* vm, size_t vl, "
@@ -51,18 +63,21 @@ def c_function(name, form, shape, immediates):
 
 
 def c_call(name, form, shape, immediates, random):
-    it, sew = form.instruction, form.instruction.spec.elements.sew
-    most, size = shape.lanes * VLEN // 64, it.spec.elements.group
+    it, sew = form.instruction, form.instruction.element_bits
+    most, size = shape.lanes * VLEN // 64, it.group_size
     vl = size * random.randint(1, most // size)
     stored = most if form.keeps_tail else vl
     data = {name: random.randbytes(most * sew // 8) for name in ("vd", "vs2", "vs1")}
     # An inactive element is only defined if it is kept.
     mask = random.getrandbits(most) if form.keeps_inactive else (1 << most) - 1
     elements = {name: unpacked(content, sew) for name, content in data.items()}
-    result = list(elements["vd"])
+    elements["rs1"], result = elements["vs1"][:1], list(elements["vd"])
     for at in (at for at in range(0, vl, size) if mask >> at & 1):
-        sources = {bits.name: elements[bits.name][at : at + size] for bits in it.sources}
-        result[at : at + size] = MODELS[it.mnemonic](**sources, **immediates)
+        sources = {
+            bits.name: elements[bits.name][at * (bits.kind == "vector") :][:size]
+            for bits in it.sources
+        }
+        result[at : at + size] = computed(it, sources | immediates)
     buffers = [Buffer(name, data["vd"], True, packed(result, sew))]
     buffers += [
         Buffer(name, it) for it in (data["vs2"], data["vs1"], mask.to_bytes(VLEN // 8, "little"))
@@ -70,22 +85,60 @@ def c_call(name, form, shape, immediates, random):
     return Call(name, [*buffers, vl, stored])
 
 
+@pytest.fixture(params=["clang", pytest.param("snow-clang", marks=needs_llvm)])
+def compiler(request):
+    """The stock one needs no building, and so it can try every kind of operand."""
+    if request.param == "clang":
+        request.getfixturevalue("with_kinds")
+    return request.param
+
+
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
-@pytest.mark.parametrize("compiler", ["clang", pytest.param("snow-clang", marks=needs_llvm)])
-def test_every_function_computes_its_instruction(compiler, level, tmp_path):
+def test_every_vector_function_computes_its_instruction(compiler, level, tmp_path):
     cases = [
         (form, shape, immediates)
         for it in load_isa().instructions
+        if it.is_vector
         for form in forms(it)
-        for shape in shapes(it.spec.elements.sew)
-        for immediates in immediate_values(it)[0 if shape.lmul == "m1" else -1 :]
+        for shape in shapes(it.element_bits)
+        if shape.lanes * VLEN // 64 >= it.group_size
+        for immediates in immediate_values(it, most=4)[0 if shape.lmul == "m1" else -1 :]
     ]
     source, random = tmp_path / "each.c", Random(0)
     functions = [c_function(f"f{index}", *case) for index, case in enumerate(cases)]
-    source.write_text("\n".join(["#include <riscv_snow.h>", *functions]))
-    program = build_program([source], EVERY_EXTENSION, f"{compiler} {level} -w")
+    source.write_text("\n".join([f"#include <riscv_{load_isa().vendors[-1]}.h>", *functions]))
+    program = build_program([source], every_extension(), f"{compiler} {level} -w")
     calls = [c_call(f"f{index}", *case, random) for index, case in enumerate(cases)]
     outcome = simulator().run(program, core_with(VLEN), calls, 1)
+    assert (outcome.fault, list(outcome.mismatches())) == (None, [])
+
+
+@pytest.mark.parametrize("core", ["inorder", "cv32e40x"])
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_every_scalar_function_computes_its_instruction(compiler, level, core, tmp_path):
+    """Under its vendor's name and ours, and without vectors."""
+    core, random, isa = load_core(core), Random(0), load_isa()
+    instructions = [
+        it for it in isa.instructions if not it.is_vector and it.least_xlen <= core.settings.xlen
+    ]
+    functions, calls = ["#include <riscv_snow.h>"], []
+    for it in instructions:
+        for vendor, immediates in product(vendors(it), immediate_values(it, most=4)):
+            name, bits = f"f{len(calls)}", it.element_bits
+            sources = {each.name: [random.getrandbits(bits)] for each in it.sources}
+            arguments = [
+                *(f"x[{at}]" for at in range(len(sources))),
+                *map(str, immediates.values()),
+            ]
+            call = f"__riscv_{vendor}_{it.function}({', '.join(arguments)})"
+            functions.append(f"void {name}(uint{bits}_t* x, uint64_t* y) {{ *y = {call}; }}")
+            given = packed([value for (value,) in sources.values()], bits)
+            wanted = packed(computed(it, sources | immediates), 64)
+            calls.append(Call(name, [Buffer("x", given), Buffer("y", bytes(8), True, wanted)]))
+    (source := tmp_path / "each.c").write_text("\n".join(functions))
+    extensions = sorted({it.extension.name.lower() for it in instructions})
+    program = build_program([source], extensions, f"{compiler} {level}", xlen=core.settings.xlen)
+    outcome = simulator().run(program, core, calls, 1)
     assert (outcome.fault, list(outcome.mismatches())) == (None, [])
 
 

@@ -48,16 +48,25 @@ def test_lit_fails_on_a_wrong_encoding(tmp_path):
     assert "Failed: 1" in lit(tmp_path, "xsnow.s", text).stdout
 
 
+def random_registers(instruction, random):
+    """All different, and none that the caller needs back."""
+    vectors, scalars = random.sample(range(2, 32, 2), 3), random.sample(range(10, 18), 3)
+    return {
+        register.name: (scalars if register.kind == "scalar" else vectors).pop()
+        for register in instruction.registers
+    }
+
+
 def test_llvm_the_macros_and_spike_agree_on_bytes_and_text(tmp_path):
     random = Random(0)
     uses = [
-        (it, {bits.name: random.randrange(2, 32, 2) for bits in it.registers} | values, masked)
+        (it, random_registers(it, random) | values, masked)
         for it in load_isa().instructions
-        for values in immediate_values(it) * 4
+        for values in immediate_values(it, most=4) * 4
         for masked in {False, it.spec.maskable}
     ]
     lines = [it.text(operands, masked) for it, operands, masked in uses]
-    settings = [f"vsetvli t0, zero, e{it.spec.elements.sew}, m2, ta, ma" for it, *_ in uses]
+    settings = [f"vsetvli t0, zero, e{it.element_bits}, m2, ta, ma" for it, *_ in uses]
     source = "\n".join(line for pair in zip(settings, lines, strict=True) for line in pair)
     listing = run([tool("llvm-mc"), "-triple=riscv64", FEATURES, "-show-encoding"], stdin=source)
     from_llvm = bytes(int(byte, 16) for byte in re.findall(r"0x(\w\w)", listing))
@@ -70,7 +79,8 @@ def test_llvm_the_macros_and_spike_agree_on_bytes_and_text(tmp_path):
     disassembly = run(
         [tool("llvm-objdump"), "-d", "--no-print-imm-hex", FEATURES, program.elf]
     ).replace("\t", " ")
-    assert re.findall(r"\) (snow\..*)", log) == re.findall(r"snow\..*", disassembly) == lines
+    custom = rf"\b(?:{'|'.join(load_isa().vendors)})\.\w.*, .*"
+    assert re.findall(custom, log) == re.findall(custom, disassembly) == lines
 
 
 def mca_cycles(body, sew=32):
@@ -91,6 +101,7 @@ def mca_cycles(body, sew=32):
         ("vle32.v v8, (a1); vmv.x.s a1, v8;", 4 + 3),
         ("ld a1, 0(a1); mul a1, a1, a1;", 3 + 3),
         ("vlse32.v v8, (a1), a2;", 8),
+        ("snow.s2word a1, a1, a2;", 2),
         ("add a1, a1, a1; add a2, a2, a2;", 1),
     ],
 )

@@ -227,3 +227,13 @@ def test_an_extension_that_needs_a_longer_vlen_than_the_cores(own):
     edit(own / "kernels/kernels.toml", '"xspeck"]', '"xspeck", "zvl512b"]')
     assert "needs zvl512b, but the core's vector.vlen is 256" in snowrv(*RUN.split()).stderr
     succeeds(*RUN.split(), "--set=vector.vlen=512")
+
+
+def test_its_implementation_hides_ours_of_that_name_unless_ours_is_a_baseline(own):
+    manifest = own / "kernels/kernels.toml"
+    edit(manifest, "implementations.xspeck", "implementations.zk")
+    edit(manifest, "sources.xspeck", "sources.zk")
+    assert "snow.vspeck.vv" in succeeds("run", "speck", "--impl=zk", "--bytes=64").stdout
+    assert "uea2 has no 'zk'" in snowrv("run", "uea2", "--impl=zk").stderr
+    edit(manifest, "implementations.zk", "implementations.tables")
+    assert "'tables' is already an implementation" in snowrv(*RUN.split()).stderr

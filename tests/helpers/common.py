@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import ipsec_mb
 import pytest
@@ -24,19 +25,17 @@ DATA = Path(__file__).parents[1] / "data"
 PUBLISHED = paths.ROOT.parent / "shared" / "vectors"
 VLENS = [128, 256, 1024]
 STUDY_ONLY = ["stepwise", "stepwise-v"]  # slow, and made by defines: see test_study_kernels.py
-EVERY_EXTENSION = [
-    "v",
-    "zba",
-    "zbb",
-    "zbc",
-    "zvbb",
-    "zvbc",
-    "zvkg",
-    "zvkned",
-    "xsnowsdr",
-    "xsnowv",
-    "xsnow3g",
-]
+KINDS_WORKSPACE = DATA / "kinds"  # an instruction for each kind of operand
+STANDARD_EXTENSIONS = ["v", "zba", "zbb", "zbc", "zvbb", "zvbc", "zvkg", "zvkned"]
+
+
+def every_extension():
+    return [*STANDARD_EXTENSIONS, *(each.name.lower() for each in load_isa().extensions)]
+
+
+EVERY_EXTENSION = every_extension()
+with patch.dict(os.environ, SNOWRV_WORKSPACE=str(KINDS_WORKSPACE)):
+    EVERY_KIND = load_isa().instructions  # ours too
 
 needs_published = pytest.mark.skipif(
     not PUBLISHED.is_dir(), reason="the published vectors are not in ../shared/vectors"
@@ -65,9 +64,10 @@ def _each_of(kernels, algorithms, only):
     return pytest.mark.parametrize("kernel", chosen, ids=str)
 
 
-def each_kernel(*algorithms, only=lambda kernel: True):
-    """Where an implementation has several, each of them."""
-    return _each_of([each for it in all_kernels() for each in it.each], algorithms, only)
+def each_kernel(*algorithms, only=lambda kernel: True, xlen=64):
+    """Where an implementation has several, each of them, in its form for that XLEN."""
+    forms = (form for kernel in all_kernels() for form in kernel.forms if form.xlen == xlen)
+    return _each_of([each for form in forms for each in form.each], algorithms, only)
 
 
 def each_implementation(*algorithms, only=lambda kernel: True):
@@ -88,11 +88,11 @@ def core_with(vlen):
     return load_core("inorder", [f"vector.vlen={vlen}"])
 
 
-def assemble(body, extensions=EVERY_EXTENSION):
+def assemble(body, extensions=EVERY_EXTENSION, xlen=64):
     """A program with one function, `subject`. Statements may be separated by semicolons."""
     text = f'#include "common/function.inc"\nFUNCTION subject\n{body}\nEND subject\n'
     folder = cached("test-sources", [text], lambda to: write_files(to, {"subject.S": text}))
-    return build_program([folder / "subject.S"], extensions)
+    return build_program([folder / "subject.S"], extensions, xlen=xlen)
 
 
 def on_plain_spike(program, calls, vlen, scratch, *options):

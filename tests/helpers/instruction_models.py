@@ -1,6 +1,7 @@
 """What each instruction should do to one element group, built on the host reference.
 
 A model takes and returns lists of elements, which are 32-bit words unless it says otherwise.
+A scalar is a list of one.
 """
 
 import struct
@@ -12,6 +13,7 @@ import snowv
 from finite_fields import aes_column, doubled
 
 ONES = 0xFFFFFFFF
+VANISHING = snow3g._sq_box().index(0)  # the byte that SQ turns into zero
 
 
 def to_bytes(words):
@@ -37,6 +39,14 @@ def s1(word):
 
 def s2(word):
     return snow3g._sq_column(*word.to_bytes(4, "little"))
+
+
+def part_of_s2(word, row):
+    """S2 of a word whose other bytes add nothing."""
+    column = [
+        byte if at == row else VANISHING for at, byte in enumerate(word.to_bytes(4, "little"))
+    ]
+    return snow3g._sq_column(*column)
 
 
 def feedback(s0, s2, s11):
@@ -153,4 +163,28 @@ MODELS = {
     "snow.vsvxor.vv": snowv_xor,
     "snow.vsvinit.vv": snowv_initial_lfsr,
     "snow.vsigma.v": sigma,
+    "snow.s1word": lambda rs1: [s1(*rs1)],
+    "snow.s2word": lambda rs1, rs2: xors([s2(*rs1)], rs2),
+    "snow.s2byte": lambda rs1, rs2, row: xors(rs1, [part_of_s2(*rs2, row)]),
+    "snow.mulalpha": lambda rs1, rs2: [feedback(*rs1, *rs2, 0)],
+    "snow.divalpha": lambda rs1, rs2: [feedback(0, *rs2, *rs1)],
+    "snow.swapxor": lambda rs1, rs2: xors(swapped(rs1), rs2),
+    # Those of tests/data/kinds.
+    "acme.radd": lambda rs1, rs2: [rs1[0] + 2 * rs2[0]],
+    "acme.rrol": lambda rs1, rs2, amount: [(rs1[0] ^ rs2[0]) * (2**32 + 1) >> 32 - amount],
+    "acme.racc": lambda rd, rs1, shamt: [rd[0] - rs1[0] * 2**shamt],
+    "acme.rwide": lambda rs1, rs2: [rs1[0] * rs2[0] + 1],
+    "acme.imul": lambda rs1, imm12: [rs1[0] * imm12],
+    "acme.vmix.vx": lambda vs2, rs1: [3 * vs2[0] + rs1[0]],
+    "acme.vmix.vi": lambda vs2, simm5: [3 * vs2[0] + simm5],
+    "acme.vmix.vs": lambda vd, vs2: [3 * a + b for a, b in zip(vd, vs2[::-1], strict=True)],
+    "acme.vwide.vx": lambda vd, vs2, rs1: [vd[0] + vs2[1] + rs1[0], vd[1] + vs2[0] + rs1[0]],
+    "acme.vpick.vi": lambda vs2, uimm5: [vs2[index ^ uimm5] for index in range(32)],
+    "acme.vkey.vs": lambda vs2, vs1: [b - a for a, b in zip(vs2, vs1, strict=True)],
 }
+
+
+def computed(instruction, operands):
+    """Elements wrap around."""
+    modulus = 1 << instruction.element_bits
+    return [element % modulus for element in MODELS[instruction.mnemonic](**operands)]

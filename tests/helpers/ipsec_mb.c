@@ -34,6 +34,22 @@ int uia2(const uint8_t* key, uint32_t count, uint32_t fresh, uint8_t direction, 
   return imb_get_errno(manager());
 }
 
+int eea3(const uint8_t* key, uint32_t count, uint8_t bearer, uint8_t direction, const uint8_t* in,
+         uint8_t* out, uint32_t bytes) {
+  _Alignas(16) uint8_t iv[16];
+  if (zuc_eea3_iv_gen(count, bearer, direction, iv)) return -1;
+  IMB_ZUC_EEA3_1_BUFFER(manager(), key, iv, in, out, bytes);
+  return imb_get_errno(manager());
+}
+
+int eia3(const uint8_t* key, uint32_t count, uint8_t bearer, uint8_t direction, const uint8_t* in,
+         uint32_t bits, uint32_t* mac) {
+  _Alignas(16) uint8_t iv[16];
+  if (zuc_eia3_iv_gen(count, bearer, direction, iv)) return -1;
+  IMB_ZUC_EIA3_1_BUFFER(manager(), key, iv, in, bits, mac);
+  return imb_get_errno(manager());
+}
+
 // SNOW-V, or SNOW-V-GCM if there is a place for the tag.
 int snowv(const uint8_t* key, const uint8_t* iv, const uint8_t* aad, uint32_t aad_bytes,
           const uint8_t* in, uint8_t* out, uint32_t bytes, uint8_t* tag) {

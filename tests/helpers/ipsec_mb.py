@@ -26,7 +26,7 @@ def library():
     return ctypes.CDLL(cached("ipsec-mb", [source], build) / "shim.so")
 
 
-def _snow3g_case(algorithm, random, bits):
+def _bits_case(algorithm, random, bits):
     size = -(-bits // 8)
     key, data = random.randbytes(16), random.randbytes(size)
     count, direction = random.getrandbits(32), random.getrandbits(1)
@@ -37,7 +37,11 @@ def _snow3g_case(algorithm, random, bits):
         assert library().uia2(key, count, fresh, direction, data + PADDING, bits, out) == 0
         return case | {"fresh": fresh, "input": data.hex(), "mac": out.raw[:4].hex()}
     bearer, spare = random.getrandbits(5), -bits % 8
-    assert library().uea2(key, count, bearer, direction, data + PADDING, out, size) == 0
+    function = getattr(library(), algorithm)
+    if algorithm == "eia3":
+        assert function(key, count, bearer, direction, data + PADDING, bits, out) == 0
+        return case | {"bearer": bearer, "input": data.hex(), "mac": out.raw[:4].hex()}
+    assert function(key, count, bearer, direction, data + PADDING, out, size) == 0
     output = (int.from_bytes(out.raw[:size]) >> spare << spare).to_bytes(size)
     return case | {"bearer": bearer, "input": data.hex(), "output": output.hex()}
 
@@ -69,13 +73,13 @@ def _pdcp_case(random, size):
 
 
 def _case(algorithm, random, size):
-    if algorithm in ("uea2", "uia2"):
-        return _snow3g_case(algorithm, random, 8 * size - random.randrange(8))
+    if algorithm in ("uea2", "uia2", "eea3", "eia3"):
+        return _bits_case(algorithm, random, 8 * size - random.randrange(8))
     return _pdcp_case(random, size) if algorithm == "pdcp" else _snowv_case(algorithm, random, size)
 
 
 def vector_file(algorithm, seed, sizes):
-    """`sizes` are in bytes, and not zero. UEA2 and UIA2 lose up to seven bits of each."""
+    """`sizes` are in bytes, and not zero. Lengths in bits lose up to seven bits of each."""
     random = Random(f"{algorithm} {seed}")
     cases = [_case(algorithm, random, size) for size in sizes]
     return {

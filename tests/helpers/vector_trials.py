@@ -5,7 +5,7 @@ import struct
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from common import EVERY_EXTENSION, on_plain_spike
+from common import every_extension, on_plain_spike
 
 from snowrv.build.kernels import build_program
 from snowrv.spec.isa.loading import load_isa
@@ -17,11 +17,11 @@ IVV, FVV, MVV, IVI, IVX, FVF, MVX = range(7)
 
 
 def probe_program():
-    return build_program([Path(__file__).parent / "programs/probe.S"], EVERY_EXTENSION)
+    return build_program([Path(__file__).parent / "programs/probe.S"], every_extension())
 
 
 def _spikes_probe():
-    return replace(probe_program(), extensions=(*EVERY_EXTENSION, "zfa", "zfh", "zvfh"))
+    return replace(probe_program(), extensions=(*every_extension(), "zfa", "zfh", "zvfh"))
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def _crypto(random, register, vm):
 
 
 def _custom(random, register, vm, it):
-    operands = {bits.name: register() for bits in it.registers}
+    operands = {bits.name: A2 if bits.kind == "scalar" else register() for bits in it.registers}
     operands |= {bits.name: random.getrandbits(bits.width) for bits in it.immediates}
     return it.encode(operands, masked=not vm)
 
@@ -150,8 +150,9 @@ KINDS = {
 
 def random_trial(kind, vlen, random):
     grouped = kind in ("crypto", "custom")
-    custom = [random.choice(load_isa().instructions)] if kind == "custom" else []
-    legal_sew = custom[0].spec.elements.sew if custom else 32
+    vector_instructions = [each for each in load_isa().instructions if each.is_vector]
+    custom = [random.choice(vector_instructions)] if kind == "custom" else []
+    legal_sew = custom[0].element_bits if custom else 32
     sew = legal_sew if grouped and random.random() < 0.95 else random.choice([8, 16, 32, 64])
     lmul = random.choice([it for it in [*LMUL_CODES, 1, 1, 2] if 64 * it >= sew])
     vlmax = int(vlen * lmul) // sew

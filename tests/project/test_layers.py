@@ -16,7 +16,7 @@ def test_no_generator_and_no_glue_names_an_instruction():
         paths.LLVM_PATCH / "source",
         paths.RTL / "bench",
     ]
-    stems = "|".join(it.function.rpartition("_")[0] for it in built_in_isa().instructions)
+    stems = "|".join(it.function.partition("_")[0] for it in built_in_isa().instructions)
     files = [it for folder in folders for it in folder.rglob("*") if it.is_file()]
     glue = [
         it
@@ -53,4 +53,9 @@ def test_the_tests_mirror_the_layers():
     def folders(parent):
         return {path.name for path in parent.iterdir() if path.is_dir() and path.name[0] != "_"}
 
-    assert folders(paths.PACKAGE) == folders(paths.ROOT / "tests") - {"data", "helpers", "project"}
+    assert folders(paths.PACKAGE) == folders(paths.ROOT / "tests") - {
+        "data",
+        "examples",
+        "helpers",
+        "project",
+    }

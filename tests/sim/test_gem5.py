@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from cases import varied
 from common import DATA, PUBLISHED, assemble, each_kernel, needs_gem5, snowrv, vector_file_names
+from scalar_trials import fault_of, wrong_results
 from test_instructions import ILLEGAL_INSTRUCTION, legal_trial, reserved_cases
 from vector_trials import KINDS, difference, on_spike, probe_program, random_trial, read_results
 
@@ -96,10 +97,11 @@ def test_random_instructions_give_spikes_registers(kind, vlen, dlen, cpu, tmp_pa
 @each_cpu
 def test_what_is_reserved_traps_and_the_rest_marks_the_state_dirty(cpu):
     content = Random(0).randbytes(4 * 128)
-    legals = {it.mnemonic: legal_trial(it, content) for it in load_isa().instructions}
+    instructions = [each for each in load_isa().instructions if each.is_vector]
+    legals = {it.mnemonic: legal_trial(it, content) for it in instructions}
     cases = [
         (it, trial)
-        for it in load_isa().instructions
+        for it in instructions
         for legal in [legals[it.mnemonic]]
         for trial in [legal, *dict(reserved_cases(it, legal)).values()]
     ]
@@ -113,6 +115,28 @@ def test_what_is_reserved_traps_and_the_rest_marks_the_state_dirty(cpu):
         else:
             expected = (ILLEGAL_INSTRUCTION, trial.word(it), trial.vl, trial.vstart, trial.status)
             assert (words, registers) == (expected, trial.registers)
+
+
+@pytest.mark.parametrize("core", ["minor", "ooo", "cv32e40x"])
+@pytest.mark.parametrize(
+    "instruction",
+    [each for each in load_isa().instructions if not each.is_vector],
+    ids=lambda instruction: instruction.mnemonic,
+)
+def test_a_scalar_instruction_on_random_registers_and_values(instruction, core):
+    core, own = load_core(core), [instruction.extension.name.lower()]
+    if instruction.element_bits <= core.settings.xlen:
+        assert wrong_results(instruction, core, "gem5") == []
+    else:
+        assert "illegal" in fault_of(instruction.match, own, core, "gem5")
+    if instruction.mask & instruction.fields["rs2"].mask:
+        assert "illegal" in fault_of(instruction.match | 1 << 20, own, core, "gem5")
+
+
+@each_kernel("uea2", "uia2", xlen=32)
+def test_kept_vectors_on_rv32(kernel):
+    file = load_vectors(DATA / f"vectors/{kernel.algorithm}.json")
+    assert check_file(file, kernel, load_core("cv32e40x"), sim="gem5").failures == []
 
 
 @each_core

@@ -1,4 +1,4 @@
-"""Each custom instruction alone, on the unmodified spike program with the plug-in."""
+"""Each custom vector instruction alone, on the unmodified spike program with the plug-in."""
 
 import re
 import struct
@@ -7,20 +7,21 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from common import EVERY_EXTENSION, assemble, on_plain_spike
-from instruction_models import MODELS, packed, unpacked
+from common import EVERY_EXTENSION, EVERY_KIND, assemble, every_extension, on_plain_spike
+from instruction_models import computed, packed, unpacked
 
 from snowrv.build.kernels import build_program
-from snowrv.spec.isa.loading import load_isa
 from snowrv.workloads.calls import Buffer, Call
 
 ILLEGAL_INSTRUCTION = 2
 OFF, CLEAN, DIRTY = 0, 2, 3
 LMUL_CODES = {0.125: 5, 0.25: 6, 0.5: 7, 1: 0, 2: 1, 4: 2, 8: 3}
 
-each_instruction = pytest.mark.parametrize(
-    "it", load_isa().instructions, ids=lambda it: it.mnemonic
-)
+REGISTERS = {"vd": 8, "vs2": 16, "vs1": 24, "rs1": 12}  # the probe's scalar is in a2
+
+VECTOR_INSTRUCTIONS = [it for it in EVERY_KIND if it.is_vector]
+each_instruction = pytest.mark.parametrize("it", VECTOR_INSTRUCTIONS, ids=lambda it: it.mnemonic)
+pytestmark = pytest.mark.usefixtures("with_kinds")
 
 
 @dataclass(frozen=True)
@@ -34,26 +35,28 @@ class Trial:
     agnostic: int = 0
     status: int = CLEAN
     flipped_bits: int = 0
+    scalar: int = 0
 
     def word(self, it):
-        return it.encode({"vd": 8, "vs2": 16, "vs1": 24} | self.fields) ^ self.flipped_bits
+        return it.encode(REGISTERS | self.fields) ^ self.flipped_bits
 
     def call(self, it):
         vtype = self.agnostic << 6 | (self.sew.bit_length() - 4) << 3 | LMUL_CODES[self.lmul]
         control = struct.pack("<5Q", self.word(it), vtype, self.vl, self.vstart, self.status)
         buffers = [Buffer("v", self.registers, True), Buffer("control", control, True)]
-        return Call("probe", [*buffers, 0, 0, 0])
+        return Call("probe", [*buffers, self.scalar, 0, 0])
 
 
 def legal_trial(it, registers):
     """All of two registers, at VLEN 128."""
-    sew = it.spec.elements.sew
+    sew = it.element_bits
     return Trial(registers, vl=256 // sew, sew=sew)
 
 
-def probe(it, trials, vlen, scratch, extensions=EVERY_EXTENSION):
+def probe(it, trials, vlen, scratch, extensions=None):
     """For each trial: the registers afterwards, and (mcause, mtval, vl, vstart, VS)."""
-    program = build_program([Path(__file__).parents[1] / "helpers/programs/probe.S"], extensions)
+    source = Path(__file__).parents[1] / "helpers/programs/probe.S"
+    program = build_program([source], extensions or every_extension())
     calls = [trial.call(it) for trial in trials]
     image, memory, _ = on_plain_spike(program, calls, vlen, scratch)
     after = [[image.read(buffer, memory) for buffer in call.arguments[:2]] for call in calls]
@@ -61,26 +64,37 @@ def probe(it, trials, vlen, scratch, extensions=EVERY_EXTENSION):
 
 
 def expected_registers(it, trial, vlen):
-    before, size = unpacked(trial.registers, trial.sew), it.spec.elements.group
+    before, size = unpacked(trial.registers, trial.sew), it.group_size
     after, mask = list(before), int.from_bytes(trial.registers[: vlen // 8], "little")
     for start in range(trial.vstart, trial.vl, size):
         if not trial.fields.get("vm", 1) and not mask >> start & 1:
             continue
         at = {
-            bits.name: trial.fields[bits.name] * vlen // trial.sew + start for bits in it.registers
+            bits.name: trial.fields[bits.name] * vlen // trial.sew + start * (bits.kind != "first")
+            for bits in it.registers
         }
-        sources = {bits.name: before[at[bits.name] :][:size] for bits in it.sources}
+        scalar = [trial.scalar % 2**trial.sew]
+        sources = {
+            bits.name: scalar if bits.kind == "scalar" else before[at[bits.name] :][:size]
+            for bits in it.sources
+        }
         immediates = {bits.name: trial.fields[bits.name] for bits in it.immediates}
-        after[at["vd"] : at["vd"] + size] = MODELS[it.mnemonic](**sources, **immediates)
+        after[at["vd"] : at["vd"] + size] = computed(it, sources | immediates)
     return packed(after, trial.sew)
 
 
 def random_trial(it, vlen, lmul, random):
-    size = it.spec.elements.group
+    size = it.group_size
     groups, step = int(vlen * lmul) // it.group_bits, max(1, int(lmul))
     pool = random.sample(range(0, 32, step), random.choice([1, 2, 4]))  # a small pool overlaps
     fields = {bits.name: random.choice(pool) for bits in it.registers}
-    fields |= {bits.name: random.randrange(len(bits.values)) for bits in it.immediates}
+    for bits in it.sources:
+        if bits.kind == "scalar":
+            fields[bits.name] = REGISTERS[bits.name]
+        elif bits.kind == "first":  # it may be anywhere outside the result
+            span, taken = max(1, it.group_bits // vlen), range(fields["vd"], fields["vd"] + step)
+            fields[bits.name] = random.choice([n for n in range(0, 32, span) if n not in taken])
+    fields |= {bits.name: random.choice(bits.numbers) for bits in it.immediates}
     if it.spec.maskable and fields["vd"]:
         fields["vm"] = random.getrandbits(1)
     return Trial(
@@ -89,19 +103,21 @@ def random_trial(it, vlen, lmul, random):
         vl=size * random.choice([groups, random.randint(0, groups)]),
         vstart=size * random.choice([0, random.randrange(groups)]),
         lmul=lmul,
-        sew=it.spec.elements.sew,
+        sew=it.element_bits,
         agnostic=random.randrange(4),
+        scalar=random.getrandbits(64),
     )
 
 
 @each_instruction
 def test_the_manuals_example(it, tmp_path):
-    example, registers, sew = it.spec.example, bytearray(4 * 256), it.spec.elements.sew
+    example, registers, sew = it.spec.example, bytearray(4 * 256), it.element_bits
     for name, number in (("vd", 8), ("vs2", 16), ("vs1", 24)):
         data = packed([int(word, 16) for word in (getattr(example, name) or "").split()], sew)
         registers[32 * number : 32 * number + len(data)] = data
     result = [int(word, 16) for word in example.result.split()]
     trial = Trial(bytes(registers), example.immediates, vl=len(result), sew=sew)
+    trial = replace(trial, scalar=int(example.rs1 or "0", 16))
     ((after, _),) = probe(it, [trial], 256, tmp_path)
     assert unpacked(after[32 * 8 :], sew)[: len(result)] == result
 
@@ -110,7 +126,7 @@ def test_the_manuals_example(it, tmp_path):
 @each_instruction
 def test_random_operands_at_every_lmul_vl_and_vstart(it, vlen, tmp_path):
     random = Random(f"{it.mnemonic} {vlen}")
-    least = max(it.group_bits / vlen, it.spec.elements.sew / 64)
+    least = max(it.group_bits / vlen, it.element_bits / 64)
     lmuls = [lmul for lmul in LMUL_CODES if lmul >= least]
     trials = [random_trial(it, vlen, lmul, random) for lmul in lmuls for _ in range(24)]
     for trial, (registers, control) in zip(trials, probe(it, trials, vlen, tmp_path), strict=True):
@@ -119,18 +135,21 @@ def test_random_operands_at_every_lmul_vl_and_vstart(it, vlen, tmp_path):
 
 
 def reserved_cases(it, legal):
-    size = it.spec.elements.group
+    size = it.group_size
     yield "VS off", replace(legal, status=OFF)
     yield "vill", replace(legal, sew=128, vl=0)
     yield "vstart past VLMAX", replace(legal, vstart=legal.vl)
     for sew in sorted({8, 16, 32, 64} - {legal.sew}):
         yield f"SEW {sew}", replace(legal, sew=sew, lmul=8, vl=16)
     for bits in it.registers:
-        yield f"odd {bits.name}", replace(legal, fields={bits.name: 9})
+        if bits.kind == "vector" or (bits.kind == "first" and it.group_bits > 128):
+            yield f"odd {bits.name}", replace(legal, fields={bits.name: 3})
+        if bits.kind == "first":
+            yield "the one group under the result", replace(legal, fields={bits.name: 8})
     for bits in it.immediates:
-        for value in range(len(bits.values), 1 << bits.width):
+        for value in range(len(bits.numbers), 1 << bits.width):
             yield f"{bits.name} {value}", replace(legal, fields={bits.name: value})
-    if len(it.registers) == 2:
+    if it.mask & it.fields["vs1"].mask:
         yield "a vs1 field", replace(legal, flipped_bits=2 << 15)
     if it.spec.maskable:
         yield "masked into v0", replace(legal, fields={"vd": 0, "vm": 0})
@@ -162,16 +181,17 @@ def test_it_needs_its_own_extension(it, tmp_path):
 
 def test_disassembly_gives_back_the_source_text(tmp_path):
     lines, sews = ["snow.vclmul16.vv v2, v4, v6, v0.t"], [32]
-    for it in load_isa().instructions:
-        operands = ["v2", "v30", "v16"][: len(it.registers)]
-        operands += [str(len(bits.values) - 1) for bits in it.immediates]
+    for it in EVERY_KIND:
+        names = {"vd": "v2", "vs2": "v30", "vs1": "v16", "rd": "t1", "rs1": "a7", "rs2": "s11"}
+        operands = [names[bits.name] for bits in it.registers]
+        operands += [str(min(bits.numbers[0], 0) or bits.numbers[-1]) for bits in it.immediates]
         lines.append(f"{it.mnemonic} {', '.join(operands)}")
-        sews.append(it.spec.elements.sew)
+        sews.append(it.element_bits)
     pairs = zip(sews, lines, strict=True)
     body = [f"vsetvli t0, zero, e{sew}, m2, ta, ma\n{line}" for sew, line in pairs]
-    program = assemble("\n".join([*body, "ret"]))
+    program = assemble("\n".join([*body, "ret"]), every_extension())
     _, _, log = on_plain_spike(program, [Call("subject", [])], 128, tmp_path, "-l")
-    assert re.findall(r"\) (snow\..*)", log) == lines
+    assert re.findall(r"\) ((?:snow|acme)\..*)", log) == lines
 
 
 def test_the_commit_log_shows_every_register_of_a_group(tmp_path):

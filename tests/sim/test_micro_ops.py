@@ -28,6 +28,8 @@ from snowrv.support import paths
 from snowrv.support.files import write_files
 from snowrv.workloads.calls import Buffer
 
+pytestmark = pytest.mark.usefixtures("with_kinds")
+
 MEMORY_START, FLOAT = 0x1000, 32
 
 
@@ -92,7 +94,7 @@ def on_host(trial, vlen, dlen, chaining=True):
 @pytest.mark.parametrize("kind", KINDS)
 def test_random_instructions_give_spikes_results_and_text(kind, vlen, tmp_path):
     random, problems, ran = Random(f"{kind} {vlen}"), [], 0
-    for _ in range(16 if kind in ("arithmetic", "floating_point", "access") else 3):
+    for _ in range(3 if kind in ("zfa", "crypto", "config") else 16):
         trials = [random_trial(kind, vlen, random) for _ in range(70)]
         for trial, (spikes, text) in zip(trials, on_spike(trials, vlen, tmp_path), strict=True):
             ours, hart = on_host(trial, vlen, vlen // random.choice([1, 1, 2, 4]), ran % 2)

@@ -114,4 +114,6 @@ def test_files_in_format_1_still_open_whole():
     for record, fields in zip(load_results(DATA / "format-1/results.json"), stored, strict=True):
         assert record.model_dump(exclude_unset=True) == fields
     core = load_core(str(DATA / "format-1/core.toml")).settings
-    assert core.model_dump(exclude_none=True) == stored[0]["provenance"]["core_settings"]
+    assert core.model_dump(exclude_none=True) == stored[0]["provenance"]["core_settings"] | {
+        "xlen": 64
+    }

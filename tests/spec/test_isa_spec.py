@@ -1,11 +1,13 @@
 """The descriptions, and what is generated from them."""
 
+import re
 import shutil
 import struct
 import subprocess
+from pathlib import Path
 
 import pytest
-from common import edit
+from common import KINDS_WORKSPACE, edit
 from elftools.elf.elffile import ELFFile
 
 from snowrv.build.generate.headers import kernel_headers
@@ -22,7 +24,7 @@ ASSEMBLERS = {
     "clang": ["clang-19", "--target=riscv64", "-march=rv64gcv", "-c"],
 }
 
-# Worked out by hand from RVV's fields. Programs depend on them, so they never change.
+# Worked out on paper from the standard fields. Programs depend on them, so they never change.
 ENCODINGS = {
     "snow.vfsm.vv v1, v2, v3": 0x0221A08B,
     "snow.vshuffle.v v31, v0": 0x06002F8B,
@@ -46,6 +48,12 @@ ENCODINGS = {
     "snow.vlanef.vv v1, v2, v3": 0x2A21A0DB,
     "snow.vlanelfsr.vv v1, v2, v3": 0x2E21A0DB,
     "snow.vlanexor.vv v1, v2, v3": 0x3221A0DB,
+    "snow.s1word ra, sp": 0x040170DB,
+    "snow.s2word x1, x2, x3": 0x083170DB,
+    "snow.s2byte ra, sp, gp, 3": 0xCC3170DB,
+    "snow.mulalpha t6, zero, fp": 0x10807FDB,
+    "snow.divalpha ra, sp, gp": 0x143170DB,
+    "snow.swapxor ra, sp, gp": 0x183170DB,
 }
 
 
@@ -56,15 +64,19 @@ def run_assembler(name, text, folder):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
 
 
+def assembled_words(folder):
+    with (folder / "a.o").open("rb") as file:
+        code = ELFFile(file).get_section_by_name(".text").data()
+    return [word for (word,) in struct.iter_unpack("<I", code)]
+
+
 @pytest.mark.parametrize("assembler", ASSEMBLERS)
 def test_stock_assemblers_give_the_fixed_encodings(assembler, tmp_path):
     assert {line.split()[0] for line in ENCODINGS} == {
         it.mnemonic for it in load_isa().instructions
     }
     assert run_assembler(assembler, "\n".join(ENCODINGS), tmp_path).stderr == ""
-    with (tmp_path / "a.o").open("rb") as file:
-        code = ELFFile(file).get_section_by_name(".text").data()
-    assert [word for (word,) in struct.iter_unpack("<I", code)] == list(ENCODINGS.values())
+    assert assembled_words(tmp_path) == list(ENCODINGS.values())
 
 
 @pytest.mark.parametrize("assembler", ASSEMBLERS)
@@ -78,6 +90,8 @@ def test_stock_assemblers_give_the_fixed_encodings(assembler, tmp_path):
         ("snow.vsvfsm.vv v2, v4, v6, 3", "variant must be from 0 to 2"),
         ("snow.vclmul16.vv v1, v2, v3, v1.t", "the mask must be v0.t"),
         ("snow.vclmul16.vv v0, v2, v3, v0.t", "cannot write v0"),
+        ("snow.s2word a0, v1, a2", "rs1 must be"),
+        ("snow.s2byte a0, a1, a2, 4", "row must be from 0 to 3"),
     ],
 )
 def test_the_macros_refuse_bad_operands(assembler, line, message, tmp_path):
@@ -208,10 +222,82 @@ def test_what_yaml_leaves_in_doubt_is_refused(spec, old, new, message):
 @pytest.mark.parametrize("funct3", ["0b011", "0b100", "0b101", "110", "0b111"])
 def test_a_vs1_needs_a_funct3_that_has_one(spec, funct3):
     assert described(spec, "funct3: 0b010", f"funct3: {funct3}").match >> 12 & 7 == int(funct3, 2)
-    with pytest.raises(BadInputError, match=r"vlfsr.vv.yaml.*\.vx and \.vi"):
+    with pytest.raises(BadInputError, match=r"vlfsr.vv.yaml.*\.vx, with rs1"):
         described(spec, "funct3: 0b010", f"funct3: {funct3}", "xsnowsdr/vlfsr.vv")
 
 
 def test_what_yaml_1_1_read_still_means_the_same(spec):
     assert described(spec, "maskable: true", "maskable: yes", "xsnowsdr/vclmul16.vv").spec.maskable
     assert yaml_reader().load("[1e000000, 00000089, 01]") == ["1e000000", "00000089", 1]
+
+
+@pytest.mark.parametrize("assembler", ASSEMBLERS)
+@pytest.mark.usefixtures("with_kinds")
+def test_each_kind_of_operand_has_its_standard_field(assembler, tmp_path):
+    words = {
+        "acme.imul ra, sp, -3": 0xFFD110AB,
+        "acme.racc ra, sp, 31": 0x05F140AB,
+        "acme.vmix.vx v1, v2, gp, v0.t": 0xC021E0AB,
+        "acme.vmix.vi v1, v2, -16": 0xC22830AB,
+        "acme.vmix.vs v1, v2": 0xC22020AB,
+    }
+    assert run_assembler(assembler, "\n".join(words), tmp_path).stderr == ""
+    assert assembled_words(tmp_path) == list(words.values())
+
+
+@pytest.fixture
+def kinds(tmp_path, monkeypatch):
+    monkeypatch.setenv("SNOWRV_WORKSPACE", str(shutil.copytree(KINDS_WORKSPACE, tmp_path / "own")))
+    return tmp_path / "own/isa-spec/xkinds"
+
+
+def problems():
+    with pytest.raises(BadInputError) as caught:
+        load_isa()
+    return str(caught.value).splitlines()
+
+
+def test_every_mistake_is_reported_at_once(kinds):
+    edit(kinds / "radd.yaml", "synopsis:", "synopsys:")
+    edit(kinds / "radd.yaml", "longest_path: [add]\n", "")
+    edit(kinds / "imul.yaml", "[imm12]", "[imm21]")
+    edit(kinds / "vmix.vi.yaml", "simm5: -4", "simm5: 16")
+    edit(kinds / "vmix.vi.yaml", "maskable: true", "width: 32")
+    text = "\n".join(problems())
+    for wanted in (
+        r"radd.yaml:3: .*Did you mean 'synopsis'",
+        r"radd.yaml.*longest_path: is missing.*\[\] is for XORs",
+        r"imul.yaml:7: .*Did you mean 'imm12'",
+        r"vmix.vi.yaml:\d+: example: .* from -16 to 15, not 16",
+        r"vmix.vi.yaml:6: width: is for scalar",
+    ):
+        assert re.search(wanted, text), text
+
+
+def test_the_encodings_that_are_suggested_together_all_fit_together(kinds):
+    files = sorted(set(kinds.glob("*.yaml")) - {kinds / "extension.yaml"})
+    for file in files:
+        file.write_text(re.sub(r"(?m)^encoding:.*\n", "", file.read_text()))
+    advice = [re.fullmatch(r"(.*):2: it has no .* free: (.*)", line) for line in problems()]
+    assert len(advice) == len(files)
+    for file, line in (each.groups() for each in advice):
+        edit(Path(file), "\nsources:", f"\n{line}\nsources:")
+    assert len(load_isa().members(load_isa().extensions[-1])) == len(files)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("radd", "  rs1: any", "  rd: any\n  rs1: any", "a scalar instruction has at most 2"),
+        ("radd", "\nresult:", "\nmaskable: true\nresult:", "has no mask"),
+        ("radd", "funct7: 0b0000001", "funct6: 0b000001", "has funct7 and funct3"),
+        ("radd", "\nresult:", "\nimmediates: [shamt]\nresult:", "need the same bits"),
+        ("vmix.vx", "  rs1: any", "  rs2: any", "its one scalar source is rs1"),
+        ("vmix.vx", "funct3: 0b110", "funct3: 0b010", "is for another form"),
+        ("vmix.vs", "vs2[0]", "vs2", "the source of a .vs form is vs2[0]"),
+        ("radd", "[add]", "[add, 1.5]", "whole numbers of steps"),
+    ],
+)
+def test_a_form_that_cannot_be_is_refused(kinds, name, old, new, message):
+    edit(kinds / f"{name}.yaml", old, new)
+    assert message in "\n".join(problems())

@@ -15,7 +15,7 @@ from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.papers import load_paper
 from snowrv.support import paths
 from snowrv.synth.area import added_units, field_latencies
-from snowrv.synth.equivalence import wrong_units
+from snowrv.synth.equivalence import Findings, check_units
 from snowrv.synth.flow import DEFAULT_LIBERTY
 from snowrv.synth.results import recorded_synthesis
 from snowrv.synth.units import all_units
@@ -41,7 +41,13 @@ def test_the_constants_are_those_of_the_standards_definitions():
 
 
 def test_every_unit_equals_the_semantics_and_lints_cleanly():
-    assert wrong_units(list(all_units().values())) == {}
+    assert check_units(list(all_units().values())) == Findings()
+
+
+@pytest.mark.usefixtures("with_kinds")
+def test_so_does_a_unit_with_each_kind_of_operand():
+    own = [unit for unit in all_units().values() if not unit.is_shipped]
+    assert (len(own), check_units(own)) == (11, Findings())
 
 
 @pytest.mark.parametrize(
@@ -50,6 +56,7 @@ def test_every_unit_equals_the_semantics_and_lints_cleanly():
         ("constants.vh", "7b777c63", "7b777d63", "sbox_aes"),  # one bit of one entry
         ("blocks/adder.v", "span < WIDTH", "span < WIDTH / 2", "add_xor"),  # only long carries
         ("instructions/vsvxor_vv.v", "variant[1]", "variant[1] & half", "snow.vsvxor.vv"),
+        ("instructions/swapxor.v", "^ rs2", "| rs2", "snow.swapxor"),
     ],
 )
 def test_a_broken_unit_fails(file, old, new, unit, tmp_path):
@@ -57,7 +64,7 @@ def test_a_broken_unit_fails(file, old, new, unit, tmp_path):
     broken.write_bytes((paths.RTL / file).read_bytes())
     edit(broken, old, new)
     units = all_units([tmp_path])
-    assert list(wrong_units([units[unit], units["mul_alpha"]])) == [unit]
+    assert list(check_units([units[unit], units["mul_alpha"]]).problems) == [unit]
 
 
 def test_the_papers_units_give_the_recorded_figures():
@@ -106,6 +113,7 @@ def test_field_logic_raises_the_latencies():
         (["vaesem.vs", "vaesef.vs"], 256, {"aes_round": 2}),
         (["vclmul.vv", "clmul"], 256, {"clmul64": 5}),
         (["snow.vclmul16.vv"], 128, {"snow.vclmul16.vv": 4}),
+        (["snow.s1word", "aes64esm"], 256, {"snow.s1word": 1, "aes64": 1}),
         (["snow.v3gz.vv"], 128, {"snow.v3gz.vv": 1}),
         (["snow.v3gz.vv", "snow.v3gfsm.vv"], 256, {"v3g_shared": 1}),
     ],

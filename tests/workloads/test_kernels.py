@@ -25,7 +25,7 @@ from elftools.elf.elffile import ELFFile
 from snowrv.build.kernels import build_kernel
 from snowrv.measure.known_answers import check_file, check_files, first_problems
 from snowrv.measure.leakage import timing_verdict
-from snowrv.workloads.calls import PLACEMENTS, Placement, Word
+from snowrv.workloads.calls import PLACEMENTS, Number, Placement
 from snowrv.workloads.catalogue import find_kernel, find_workload, kernels_of
 from snowrv.workloads.vectors import VectorFile, load_vectors
 from snowrv.workloads.workload import batch_calls
@@ -153,7 +153,7 @@ def test_higher_bits_of_bearer_and_direction_are_ignored(kernel):
 
     def with_ones(arguments):
         pairs = zip(kind.signature, arguments, strict=True)
-        return [Word(it.value | spare[of.name]) if of.name in spare else it for of, it in pairs]
+        return [Number(it.value | spare[of.name]) if of.name in spare else it for of, it in pairs]
 
     calls = [
         replace(call, arguments=with_ones(call.arguments))
@@ -268,7 +268,8 @@ def test_any_change_makes_open_refuse_and_write_nothing(kernel):
 
 @each_kernel()
 def test_only_kernels_without_look_up_tables_are_constant_time(kernel):
-    aes_does_it_all = kernel.impl == "zvk" and kernel.algorithm not in ("uea2", "uia2", "pdcp")
+    has_sq = kernel.algorithm in ("uea2", "uia2", "pdcp")
+    aes_does_it_all = kernel.impl in ("zvk", "zk") and not has_sq
     expected = kernel.impl.startswith(("sdr", "snow")) or aes_does_it_all
     assert timing_verdict(kernel, core_with(256)).constant_time == expected
 

@@ -8,7 +8,7 @@ from cases import flipped, varied
 from common import VLENS, core_with, each_kernel
 
 from snowrv.measure.known_answers import first_problems
-from snowrv.workloads.calls import Buffer, Call, StructArray, Word
+from snowrv.workloads.calls import Buffer, Call, Number, StructArray
 
 pytestmark = [each_kernel("pdcp"), pytest.mark.parametrize("vlen", VLENS)]
 
@@ -31,7 +31,7 @@ def job(packet, is_genuine, random):
         source = Buffer("in", received, misalignment=random.randrange(64))
         target = Buffer("out", b"\xff" * len(received), True, released, random.randrange(64))
     keys = [Buffer(name, packet[name], misalignment=size % 8) for name in ("key", "integrity_key")]
-    numbers = [Word(packet[name]) for name in ("count", "bearer", "direction")]
+    numbers = [Number(packet[name]) for name in ("count", "bearer", "direction")]
     return [*keys, *numbers, len(header), source, target, size]
 
 

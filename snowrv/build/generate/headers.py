@@ -7,20 +7,29 @@ from snowrv.build.cache import cached, digest
 from snowrv.build.generate.llvm_patches import intrinsics_header
 from snowrv.build.generate.render import render
 from snowrv.errors import BadInputError
-from snowrv.spec.isa.model import FIELDS, Isa
+from snowrv.spec.isa.fields import FIELDS, SCALAR_NAMES
+from snowrv.spec.isa.model import Isa
 from snowrv.support import paths, workspace
 from snowrv.support.python import PythonFunction
 from snowrv.workloads.catalogue import catalogue
 from snowrv.workloads.workload import Workload
 
 
+def vendor_headers(isa: Isa) -> dict[str, str]:
+    """Each other vendor's names for the assembler macros and the C header."""
+    files: dict[str, str] = {}
+    for vendor in isa.vendors[1:]:
+        files[f"{vendor}_macros.inc"] = f'.include "{isa.vendor}_macros.inc"\n'
+        files[f"riscv_{vendor}.h"] = f"#include <riscv_{isa.vendor}.h>\n"
+    return files
+
+
 @cache
 def kernel_headers(isa: Isa) -> dict[str, str]:
     """Each vendor's assembler macros and C header, which have every instruction."""
-    macros, header = render("macros.inc", isa=isa, fields=FIELDS), f"riscv_{isa.vendor}.h"
+    macros = render("macros.inc", isa=isa, fields=FIELDS, scalar_names=SCALAR_NAMES)
     files = {f"{vendor}_macros.inc": macros for vendor in isa.vendors}
-    files |= {f"riscv_{vendor}.h": f"#include <{header}>\n" for vendor in isa.vendors}
-    return files | {header: intrinsics_header(isa)}
+    return vendor_headers(isa) | files | {f"riscv_{isa.vendor}.h": intrinsics_header(isa)}
 
 
 def _written_by(function: PythonFunction) -> str:
@@ -47,7 +56,7 @@ def default_batch(workload: Workload) -> dict[str, str]:
 def plugin_headers(isa: Isa) -> dict[str, str]:
     """The decode table, and copies of the semantics headers that it includes."""
     copies = {name: header.text for name, header in isa.headers.items()}
-    return copies | {"decode_table.hpp": render("decode_table.hpp", isa=isa, fields=FIELDS)}
+    return copies | {"decode_table.hpp": render("decode_table.hpp", isa=isa)}
 
 
 @cache

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from itertools import product
 
+from snowrv.spec.isa.fields import Register
 from snowrv.spec.isa.loading import built_in_isa
 from snowrv.spec.isa.model import Instruction
 
-_ELEN = 64
+_ELEN, _LEAST_VLEN = 64, 128
 _LMUL_EIGHTHS = {"mf8": 1, "mf4": 2, "mf2": 4, "m1": 8, "m2": 16, "m4": 32, "m8": 64}
 
 
@@ -29,6 +30,25 @@ def shapes(sew: int) -> list[Shape]:
     return [Shape(lmul, count) for lmul, count in lanes.items() if count]
 
 
+def reads_first_group(instruction: Instruction) -> bool:
+    return any(source.kind == "first" for source in instruction.sources)
+
+
+def first_group_shape(instruction: Instruction) -> Shape:
+    """The least that holds an element group at every VLEN, whatever the result's LMUL."""
+    lmul = f"m{max(1, instruction.group_bits // _LEAST_VLEN)}"
+    return next(shape for shape in shapes(instruction.element_bits) if shape.lmul == lmul)
+
+
+def c_type(instruction: Instruction, register: Register) -> str | None:
+    """Nothing if it is the result's vector type. A 64-bit scalar is as wide as a register."""
+    bits = instruction.element_bits
+    return {
+        "first": f"vuint{bits}{first_group_shape(instruction).lmul}_t",
+        "scalar": "unsigned long" if bits == _ELEN else f"uint{bits}_t",
+    }.get(register.kind)
+
+
 @dataclass(frozen=True)
 class Form:
     """One C function for each LMUL: an instruction with or without a mask, under one policy."""
@@ -42,7 +62,7 @@ class Form:
 
     @property
     def takes_vd(self) -> bool:
-        return self.instruction.reads_vd or self.keeps_tail or self.keeps_inactive
+        return self.instruction.reads_destination or self.keeps_tail or self.keeps_inactive
 
     @property
     def policy(self) -> int:
@@ -54,19 +74,24 @@ class Form:
         return f"{'tu' if self.keeps_tail else 'ta'}, {'mu' if self.keeps_inactive else 'ma'}"
 
     def name(self, lmul: str) -> str:
-        function, sew = self.instruction.function, self.instruction.spec.elements.sew
+        function, sew = self.instruction.function, self.instruction.element_bits
         return f"__riscv_{self.vendor}_{function}_u{sew}{lmul}{self.suffix}"
 
     @property
     def overloaded_name(self) -> str:
-        stem = self.instruction.function.rpartition("_")[0] or self.instruction.function
+        """A .vs form keeps its suffix, since at LMUL 1 it has the types of .vv."""
+        function = self.instruction.function
+        stem = function.rpartition("_")[0] * (not reads_first_group(self.instruction)) or function
         return f"__riscv_{self.vendor}_{stem}{self.suffix if self.suffix != '_m' else ''}"
 
     def parameters(self, vector_type: str, mask_type: str, prefix: str = "") -> list[str]:
         registers = self.instruction.registers[0 if self.takes_vd else 1 :]
         typed = [(mask_type, "vm")] if self.masked else []
-        typed += [(vector_type, bits.name) for bits in registers]
-        typed += [("size_t", bits.name) for bits in self.instruction.immediates]
+        typed += [(c_type(self.instruction, each) or vector_type, each.name) for each in registers]
+        typed += [
+            ("long" if bits.numbers[0] < 0 else "size_t", bits.name)
+            for bits in self.instruction.immediates
+        ]
         return [f"{kind} {prefix}{name}" for kind, name in [*typed, ("size_t", "vl")]]
 
 
@@ -87,17 +112,23 @@ def forms(instruction: Instruction, vendor: str | None = None) -> list[Form]:
     ]
 
 
-def immediate_values(instruction: Instruction) -> list[dict[str, int]]:
-    """Every legal choice of the immediates."""
+def immediate_values(instruction: Instruction, most: int | None = None) -> list[dict[str, int]]:
+    """Every legal choice of the immediates. One with over `most` values gives only its extremes."""
     names = [bits.name for bits in instruction.immediates]
-    ranges = [range(len(bits.values)) for bits in instruction.immediates]
-    return [dict(zip(names, values, strict=True)) for values in product(*ranges)]
+    ranges = [bits.numbers for bits in instruction.immediates]
+    chosen = [(each[0], each[-1]) if most and len(each) > most else each for each in ranges]
+    return [dict(zip(names, values, strict=True)) for values in product(*chosen)]
 
 
-def record(instruction: Instruction) -> str:
+def vendors(instruction: Instruction) -> list[str]:
+    """Its own, and then the built-in one, whose prefix serves for every instruction."""
+    return list(dict.fromkeys([instruction.vendor, built_in_isa().vendor]))
+
+
+def record(instruction: Instruction, vendor: str | None = None) -> str:
     """Its name in TableGen."""
-    return f"{built_in_isa().vendor}_{instruction.function}".upper()
+    return f"{vendor or instruction.vendor}_{instruction.function}".upper()
 
 
-def intrinsic(instruction: Instruction) -> str:
-    return f"llvm.riscv.{built_in_isa().vendor}.{instruction.function.replace('_', '.')}"
+def intrinsic(instruction: Instruction, vendor: str | None = None) -> str:
+    return f"llvm.riscv.{vendor or instruction.vendor}.{instruction.function.replace('_', '.')}"

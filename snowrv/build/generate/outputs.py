@@ -12,7 +12,8 @@ from snowrv.build.generate.headers import (
 from snowrv.build.generate.llvm_patches import patch_series
 from snowrv.build.generate.manual import manual_pages
 from snowrv.build.generate.render import NOTICE
-from snowrv.spec.isa.model import ExtensionDescription, InstructionDescription, Isa
+from snowrv.spec.isa.descriptions import ExtensionDescription, InstructionDescription
+from snowrv.spec.isa.model import Isa
 from snowrv.support import paths, workspace
 from snowrv.support.files import write_files
 

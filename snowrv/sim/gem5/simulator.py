@@ -8,6 +8,7 @@ from snowrv.build.cache import digest, large_file_digest
 from snowrv.build.generate.headers import extras_digest
 from snowrv.build.program import Program
 from snowrv.errors import BadInputError
+from snowrv.sim.decoding import standard_encodings
 from snowrv.sim.gem5.find import find_gem5
 from snowrv.sim.gem5.run import repeat_on_gem5
 from snowrv.sim.gem5.statistics import headline
@@ -17,11 +18,12 @@ from snowrv.sim.outcome import Outcome
 from snowrv.sim.protocol import Check, Installation
 from snowrv.sim.spike import SpikeSimulator
 from snowrv.spec.core import Core
-from snowrv.spec.isa import Isa, built_in_isa
+from snowrv.spec.isa import FIELDS, Isa, built_in_isa
 from snowrv.support import paths
 from snowrv.workloads.calls import Call
 
 _SPIKE, _SCRIPT = SpikeSimulator(), paths.GEM5_MODEL / "run_job.py"
+_OPCODE_AND_FUNCT3 = FIELDS["opcode"].mask | FIELDS["funct3"].mask
 
 
 def _code_digest(program: Program) -> str:
@@ -31,6 +33,13 @@ def _code_digest(program: Program) -> str:
 
 def _parameters_digest(core: Core, isa: Isa) -> str:
     return digest([json.dumps(gem5_parameters(core.settings, isa)), _SCRIPT])
+
+
+def _ran_vectors(outcome: Outcome) -> bool:
+    """Each needs a vset instruction first."""
+    words = map(outcome.program.word_at, outcome.report.reached)
+    match, mask = standard_encodings()["vsetvli"]
+    return any(word & mask & _OPCODE_AND_FUNCT3 == match for word in words)
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,8 @@ class Gem5Simulator:
     ) -> Outcome:
         find_gem5(program.isa)
         on_spike = _SPIKE.run(program, core, calls, instructions_per_byte)
+        if program.xlen == 32 and _ran_vectors(on_spike):
+            raise BadInputError("gem5 24.0 has vectors only on RV64; use --sim spike")
         return repeat_on_gem5(on_spike, core, self.timed)
 
     def origin(self, outcome: Outcome, core: Core) -> Origin:

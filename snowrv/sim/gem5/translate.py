@@ -39,11 +39,11 @@ def _line_bytes(core: CoreSettings) -> int:
 
 
 def _memory_width(core: CoreSettings) -> int:
-    return min(core.vector.memory_width or core.vector.dlen, core.vector.vlen)
+    return min(core.vector_unit.memory_width or core.vector_unit.dlen, core.vector_unit.vlen)
 
 
 def _chains(core: CoreSettings) -> bool:
-    return bool(core.out_of_order) or core.vector.chaining in ("register", "beat")
+    return bool(core.out_of_order) or core.vector_unit.chaining in ("register", "beat")
 
 
 def _least_miss(core: CoreSettings) -> int:
@@ -55,16 +55,20 @@ def unexpressed(core: CoreSettings) -> Iterator[str]:
     least = {"predictor.miss_cycles": LEAST_BRANCH_MISS[model]}
     least |= dict.fromkeys(["l1i.miss_cycles", "l1d.miss_cycles"], _least_miss(core))
     least |= {"l2.miss_cycles": LEAST_L2_MISS} if core.l2 else {}
-    least |= dict.fromkeys(["latency.load", "vector.latency.load"], LEAST_LOAD)
+    least |= dict.fromkeys(
+        ["latency.load", *["vector.latency.load"] * bool(core.vector)], LEAST_LOAD
+    )
     for key, cycles in least.items():
         if (value := core.setting(key)) is None:
             yield f"no [{key.partition('.')[0]}]: gem5 gets a large one, which can still miss"
         elif value < cycles:
             yield f"{key} = {value}: gem5 takes at least {cycles}"
+    if core.predictor and not core.predictor.entries:
+        yield "no predictor.entries: gem5 always predicts, and gets a large table"
     yield from (f"{key}: {why}" for key, why in _NOT_IN_GEM5.items() if core.setting(key))
-    if core.vector.chaining == "beat":
+    if core.vector_unit.chaining == "beat":
         yield 'vector.chaining = "beat": gem5 chains a register at a time'
-    if model == "o3" and core.vector.chaining == "none":
+    if model == "o3" and core.vector_unit.chaining == "none":
         yield 'vector.chaining = "none": O3CPU always chains'
     for name in ("l1i", "l2"):
         if (stated := core.setting(f"{name}.line_bytes")) not in (None, line):
@@ -72,7 +76,7 @@ def unexpressed(core: CoreSettings) -> Iterator[str]:
     if core.l1d and core.l1d.crossing_cycles != 1:
         yield f"l1d.crossing_cycles = {core.l1d.crossing_cycles}: gem5 makes a second access"
     if _memory_width(core) > 8 * line:
-        key = "vector.memory_width" if core.vector.memory_width else "vector.dlen"
+        key = "vector.memory_width" if core.vector_unit.memory_width else "vector.dlen"
         yield f"{key} = {core.setting(key)}: gem5's port moves one line at a time"
     for name, count in core.units if model == "minor" else ():
         if name != "memory" and 1 < count < core.issue_width:
@@ -174,8 +178,8 @@ def _caches(core: CoreSettings) -> dict[str, Any]:
 
 def gem5_parameters(core: CoreSettings, isa: Isa, timed: bool = True) -> dict[str, Any]:
     """What gem5-model/run_job.py builds. Untimed, that is the atomic CPU."""
-    vlen = core.vector.vlen
-    widths = {"dlen": core.vector.datapath, "memory_width": _memory_width(core)}
+    vlen = core.vector_unit.vlen
+    widths = {"dlen": core.vector_unit.datapath, "memory_width": _memory_width(core)}
     for name, width in widths.items():
         if vlen > 8 * width:
             raise BadInputError(
@@ -188,7 +192,8 @@ def gem5_parameters(core: CoreSettings, isa: Isa, timed: bool = True) -> dict[st
         "line_bytes": _line_bytes(core),
         "vlen": vlen,
         "decoder": widths
-        | {"chaining": _chains(core), "charges_by_lmul": core.vector.charges == "lmul"}
+        | {"chaining": _chains(core), "charges_by_lmul": core.vector_unit.charges == "lmul"}
+        | {"xlen": core.xlen}
         | decoder_parameters(core, isa, with_tokens=model == "minor"),
     }
     if not timed:
@@ -197,6 +202,6 @@ def gem5_parameters(core: CoreSettings, isa: Isa, timed: bool = True) -> dict[st
         "cpu": _o3(core, window) if window else _minor(core),
         "units": o3_units(core, isa) if window else minor_units(core, isa),
         "rename_registers": window.rename_registers if window else 0,
-        "predictor_entries": core.predictor.entries if core.predictor else _LARGE_PREDICTOR,
+        "predictor_entries": core.setting("predictor.entries") or _LARGE_PREDICTOR,
         **_caches(core),
     }

@@ -64,7 +64,7 @@ def _tokens(core: CoreSettings, classes: list[InstructionClass]) -> list[tuple[s
 def decoder_parameters(core: CoreSettings, isa: Isa, with_tokens: bool) -> dict[str, Any]:
     classes = instruction_classes(core, isa)
     tokens = list(enumerate(_tokens(core, classes))) if with_tokens else []
-    names, patterns = [timed.name for timed in classes], decode_table(isa)
+    names, patterns = [timed.name for timed in classes], decode_table(isa, core.xlen)
     return {
         "classes": names,
         "matches": [pattern.match for pattern in patterns],

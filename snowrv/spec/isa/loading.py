@@ -1,101 +1,78 @@
-"""Reads folders of descriptions, and refuses those that clash."""
+"""Reads folders of descriptions, and reports all of their mistakes at once."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import combinations, product
+from contextlib import contextmanager
 from pathlib import Path
 
 from snowrv.errors import BadInputError, unknown_name
-from snowrv.spec.isa.model import (
-    SEMANTICS,
-    Encoding,
-    ExtensionDescription,
-    Instruction,
-    InstructionDescription,
-    Isa,
-)
+from snowrv.spec.isa.consistency import contradictions
+from snowrv.spec.isa.descriptions import ExtensionDescription, InstructionDescription
+from snowrv.spec.isa.encodings import clashes
+from snowrv.spec.isa.model import SEMANTICS, Instruction, Isa
 from snowrv.spec.isa.semantics import operation_source, read_header
 from snowrv.support import paths, workspace
 from snowrv.support.documents import load
 from snowrv.support.locations import place
 
 
-def _load_instructions(folder: Path, extension: ExtensionDescription) -> Iterator[Instruction]:
-    listed = [folder / f"{name}.yaml" for name in extension.instructions]
+@contextmanager
+def _noting(problems: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except BadInputError as error:
+        problems.append(str(error))
+
+
+def _instruction(path: Path, extension: ExtensionDescription, problems: list[str]) -> Instruction:
+    """Raises if too little of it is known for any further check."""
+    spec = load(InstructionDescription, path, "YAML", every_problem=True)
+    known = extension.usable_immediates
+    unknown = [name for name in spec.immediates if name not in known]
+    if lines := [unknown_name("immediate", name, known) for name in unknown]:
+        raise BadInputError("\n".join(f"{place(path, 'immediates')}: {line}" for line in lines))
+    instruction = Instruction(spec, extension, path)
+    problems += [f"{place(path, key)}: {key}: {why}" for key, why in contradictions(instruction)]
+    return instruction
+
+
+def _members(
+    folder: Path, extension: ExtensionDescription, problems: list[str]
+) -> list[Instruction]:
+    listed, found = [folder / f"{name}.yaml" for name in extension.instructions], []
     for stray in sorted(set(folder.glob("*.yaml")) - {*listed, folder / "extension.yaml"}):
-        raise BadInputError(f"{stray}: add '{stray.stem}' to the instructions in extension.yaml")
+        problems.append(f"{stray}: add '{stray.stem}' to the instructions in extension.yaml")
     for index, path in enumerate(listed):
-        if not path.exists():
-            where = place(folder / "extension.yaml", "instructions", index)
-            raise BadInputError(f"{where}: there is no {path.name} beside it")
-        instruction = Instruction(load(InstructionDescription, path, "YAML"), extension, path)
-        for name in instruction.spec.immediates:
-            if name not in extension.immediates:
-                problem = unknown_name("immediate", name, extension.immediates)
-                raise BadInputError(f"{place(path, 'immediates')}: {problem}")
-        taken = instruction.match
-        for immediate in instruction.immediates:
-            if taken & immediate.mask:
-                raise BadInputError(
-                    f"{place(path, 'encoding')}: the bits of '{immediate.name}' must be zero in "
-                    "funct6, and belong to no other immediate"
-                )
-            taken |= immediate.mask
-        yield instruction
+        with _noting(problems):
+            if not path.exists():
+                where = place(folder / "extension.yaml", "instructions", index)
+                raise BadInputError(f"{where}: there is no {path.name} beside it")
+            found.append(_instruction(path, extension, problems))
+    return found
 
 
-def _overlap(a: Instruction, b: Instruction) -> bool:
-    return (a.match ^ b.match) & a.mask & b.mask == 0
-
-
-def _free_encoding(instruction: Instruction, everything: Sequence[Instruction]) -> str:
-    others = [other for other in everything if other is not instruction and other.spec.encoding]
-    for funct3, funct6 in product([2, 0, 1, 3, 4, 5, 6, 7], range(64)):
-        encoding = Encoding(funct6=funct6, funct3=funct3)
-        trial = replace(
-            instruction, spec=instruction.spec.model_copy(update={"encoding": encoding})
-        )
-        fits = instruction.spec.fits(encoding) and trial.match & ~trial.mask == 0
-        if fits and not any(_overlap(trial, other) for other in others):
-            return f"this one is free: encoding: {{funct6: {funct6:#08b}, funct3: {funct3:#05b}}}"
-    return "its opcode is full, so choose another"
-
-
-def _refuse_clashes(instructions: Sequence[Instruction]) -> None:
-    for instruction in instructions:
-        if not instruction.spec.encoding:
-            advice = _free_encoding(instruction, instructions)
-            raise BadInputError(
-                f"{place(instruction.path, 'mnemonic')}: it has no encoding; {advice}"
-            )
-    for a, b in combinations(instructions, 2):
-        both = f"{b.mnemonic} and {a.mnemonic} ({a.path})"
-        if a.function == b.function:
-            raise BadInputError(
-                f"{place(b.path, 'mnemonic')}: {both} have the same name; rename one"
-            )
-        if _overlap(a, b):
-            raise BadInputError(
-                f"{place(b.path, 'encoding')}: {both} overlap: {a.match | b.match:#010x} encodes "
-                f"both; {_free_encoding(b, instructions)}"
-            )
+def _with_extension(isa: Isa, file: Path, problems: list[str]) -> Isa:
+    """An extension may have a semantics header of its own."""
+    extension = load(ExtensionDescription, file, "YAML", every_problem=True)
+    if any(earlier.name == extension.name for earlier in isa.extensions):
+        raise BadInputError(f"{place(file, 'name')}: {extension.name} is taken; rename it")
+    members, own = _members(file.parent, extension, problems), file.with_name(SEMANTICS)
+    needs_own = file.parents[1] != isa.folder or own.exists()
+    headers = isa.headers | ({f"{extension.name}.hpp": read_header(own)} if needs_own else {})
+    isa = Isa(isa.folder, (*isa.extensions, extension), (*isa.instructions, *members), headers)
+    for member in members if needs_own else ():
+        with _noting(problems):
+            operation_source(isa, member)  # says if it is missing, more clearly than a compiler
+    return isa
 
 
 def _extended(isa: Isa, folder: Path) -> Isa:
-    """An extension may have a semantics header of its own."""
+    problems: list[str] = []
     for file in sorted(folder.glob("*/extension.yaml")):
-        extension = load(ExtensionDescription, file, "YAML")
-        if any(earlier.name == extension.name for earlier in isa.extensions):
-            raise BadInputError(f"{place(file, 'name')}: {extension.name} is taken; rename it")
-        own = file.with_name(SEMANTICS)
-        needs_own = folder != isa.folder or own.exists()
-        isa = Isa(
-            isa.folder,
-            (*isa.extensions, extension),
-            (*isa.instructions, *_load_instructions(file.parent, extension)),
-            isa.headers | ({f"{extension.name}.hpp": read_header(own)} if needs_own else {}),
-        )
-    _refuse_clashes(isa.instructions)
+        with _noting(problems):
+            isa = _with_extension(isa, file, problems)
+    problems += clashes(isa.instructions)
+    if problems:
+        raise BadInputError("\n".join(problems))
     return isa
 
 
@@ -114,8 +91,6 @@ def _with_workspace() -> Isa:
     isa = built_in_isa()
     for folder in workspace.folders("isa-spec"):
         isa = _extended(isa, folder)
-    for instruction in isa.instructions:
-        operation_source(isa, instruction)  # says if it is missing, more clearly than a compiler
     return isa
 
 

@@ -1,160 +1,27 @@
-"""Instruction descriptions, and the encodings that follow from them."""
+"""The custom instructions, and the operands and encodings that follow from their descriptions."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, Self
-
-from pydantic import BeforeValidator, Field, model_validator
 
 from snowrv.errors import choose
-from snowrv.spec.operands import OP1_BY_FUNCT3
-from snowrv.support.documents import Format1, Section, between
-from snowrv.support.yaml import AmbiguousNumber
-
-OPCODES = {"custom-0": 0b0001011, "custom-1": 0b0101011, "custom-2": 0b1011011}
-
-# The latency rule's count for each thing on an instruction's longest path.
-STEPS = {"sbox": 1, "add": 1, "clmul": 2}
+from snowrv.spec.isa.descriptions import STEPS, ExtensionDescription, InstructionDescription
+from snowrv.spec.isa.fields import (
+    FIELDS,
+    OPCODES,
+    REGISTERS,
+    SCALAR_FIELDS,
+    VECTOR_FIELDS,
+    Bits,
+    Immediate,
+    Register,
+)
 
 SEMANTICS = "semantics.hpp"
 
-Register = Literal["vd", "vs2", "vs1"]
-
-
-@dataclass(frozen=True)
-class Bits:
-    name: str
-    low: int
-    width: int
-
-    @property
-    def mask(self) -> int:
-        return ((1 << self.width) - 1) << self.low
-
-
-# Where RVV puts its fields, from bit 0 up.
-FIELDS = {
-    bits.name: bits
-    for bits in [
-        Bits("opcode", 0, 7),
-        Bits("vd", 7, 5),
-        Bits("funct3", 12, 3),
-        Bits("vs1", 15, 5),
-        Bits("vs2", 20, 5),
-        Bits("vm", 25, 1),
-        Bits("funct6", 26, 6),
-    ]
-}
-
-
-class ImmediateDescription(Section):
-    bits: Annotated[list[Annotated[int, between(26, 31)]], Field(min_length=2, max_length=2)]
-    values: Annotated[list[str], Field(min_length=1)]
-
-    @model_validator(mode="after")
-    def _values_fit(self) -> Self:
-        high, low = self.bits
-        if high < low or len(self.values) > 2 << (high - low):
-            raise ValueError("bits must be [high, low], and wide enough for the values")
-        return self
-
-
-class ExtensionDescription(Section):
-    format: Format1
-    name: Annotated[str, Field(pattern=r"^X[a-z][a-z0-9]*[a-z]$")]
-    title: str
-    opcode: Literal["custom-0", "custom-1", "custom-2"]
-    description: str
-    rationale: str
-    immediates: dict[str, ImmediateDescription] = Field(default_factory=dict)
-    instructions: list[str]
-
-
-def _bit_field(name: str) -> BeforeValidator:
-    """Exactly as many zeros and ones as the field is wide are its bits, as manuals print them."""
-
-    def read(value: object) -> object:
-        is_bits = re.fullmatch(f"[01]{{{FIELDS[name].width}}}", str(value))
-        return int(str(value), 2) if is_bits else value
-
-    return BeforeValidator(read)
-
-
-class Encoding(Section):
-    funct6: Annotated[int, between(0, 63), _bit_field("funct6")]
-    funct3: Annotated[int, between(0, 7), _bit_field("funct3")]
-
-
-class Elements(Section):
-    sew: Literal[8, 16, 32, 64]
-    group: Annotated[int, between(1, 32, power_of_two=True)]
-
-
-def _is_text(words: object) -> object:
-    if isinstance(words, int | AmbiguousNumber):
-        raise ValueError("needs quotes, since YAML reads these digits as a number")
-    return words
-
-
-Words = Annotated[str, Field(pattern=r"^[0-9a-fA-F]+( +[0-9a-fA-F]+)*$"), BeforeValidator(_is_text)]
-
-
-class Example(Section):
-    """Elements in hex, lane 0 first."""
-
-    vd: Words | None = None
-    vs2: Words | None = None
-    vs1: Words | None = None
-    immediates: dict[str, int] = Field(default_factory=dict)
-    result: Words
-    working: str
-
-
-class InstructionDescription(Section):
-    format: Format1
-    mnemonic: Annotated[str, Field(pattern=r"^[a-z][a-z0-9]*(\.[a-z0-9]+)+$")]
-    synopsis: str
-    encoding: Encoding | None = None  # so that loading can suggest one
-    elements: Elements
-    maskable: Annotated[bool, Field(strict=False)] = False  # yes and no will do
-    sources: Annotated[dict[Register, str], Field(min_length=1)]
-    immediates: Annotated[list[str], Field(max_length=3)] = Field(default_factory=list)
-    result: str
-    longest_path: list[Literal["sbox", "add", "clmul"]]
-    description: str
-    example: Example
-
-    def fits(self, encoding: Encoding) -> bool:
-        return "vs1" not in self.sources or OP1_BY_FUNCT3.get(encoding.funct3) == "vs1"
-
-    @model_validator(mode="after")
-    def _is_consistent(self) -> Self:
-        if self.encoding and not self.fits(self.encoding):
-            raise ValueError(
-                f"funct3 {self.encoding.funct3:#05b} is for forms such as .vx and .vi, which have "
-                "a scalar or an immediate in the place of vs1; a vector-vector one takes 0b010"
-            )
-        if self.maskable and self.elements.group > 1:
-            raise ValueError("an element-group instruction cannot be maskable")
-        if self.elements.group > 1 and self.elements.sew * self.elements.group not in (128, 256):
-            raise ValueError("an element group must be 128 or 256 bits wide")
-        given = {name for name in ("vd", "vs2", "vs1") if getattr(self.example, name)}
-        if given != set(self.sources) or set(self.example.immediates) != set(self.immediates):
-            raise ValueError("the example must give exactly the sources and the immediates")
-        rows = [getattr(self.example, name).split() for name in (*given, "result")]
-        if len({len(row) for row in rows}) > 1 or len(rows[0]) % self.elements.group:
-            raise ValueError("the example's rows must be equally long, and hold whole groups")
-        if any(int(word, 16) >> self.elements.sew for row in rows for word in row):
-            raise ValueError(f"the example has an element of more than {self.elements.sew} bits")
-        return self
-
-
-@dataclass(frozen=True)
-class Immediate(Bits):
-    values: tuple[str, ...]
+_SCALAR_WIDTH = 32  # unless a description states another
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,58 +44,92 @@ class Instruction:
         return self.mnemonic.partition(".")[2].replace(".", "_")
 
     @property
+    def is_vector(self) -> bool:
+        return bool(self.spec.elements) or any(each.kind != "scalar" for each in self.sources)
+
+    @property
+    def element_bits(self) -> int:
+        """SEW, or the width of a scalar instruction's operands."""
+        return self.spec.elements.sew if self.spec.elements else self.spec.width or _SCALAR_WIDTH
+
+    @property
+    def group_size(self) -> int:
+        return self.spec.elements.group if self.spec.elements else 1
+
+    @property
     def group_bits(self) -> int:
-        return self.spec.elements.sew * self.spec.elements.group
+        return self.element_bits * self.group_size
+
+    def bits_of(self, source: Register) -> int:
+        """What its function gets of that source at once."""
+        return self.element_bits if source.kind == "scalar" else self.group_bits
+
+    @property
+    def least_xlen(self) -> int:
+        return _SCALAR_WIDTH if self.is_vector else self.element_bits
 
     @property
     def steps(self) -> int:
-        return sum(STEPS[step] for step in self.spec.longest_path)
+        return sum(
+            STEPS[part] if isinstance(part, str) else part for part in self.spec.longest_path
+        )
 
     @property
-    def sources(self) -> list[Bits]:
-        return [FIELDS[name] for name in ("vd", "vs2", "vs1") if name in self.spec.sources]
+    def longest_path(self) -> str:
+        parts = (
+            part if isinstance(part, str) else f"{part} of other logic"
+            for part in self.spec.longest_path
+        )
+        return ", then ".join(parts) or "XORs and wiring only"
 
     @property
-    def reads_vd(self) -> bool:
-        return "vd" in self.spec.sources
+    def fields(self) -> dict[str, Bits]:
+        return VECTOR_FIELDS if self.is_vector else SCALAR_FIELDS
 
     @property
-    def registers(self) -> list[Bits]:
+    def destination(self) -> Register:
+        return REGISTERS["vd" if self.is_vector else "rd"]
+
+    @cached_property
+    def sources(self) -> list[Register]:
+        return [register for name, register in REGISTERS.items() if name in self.spec.sources]
+
+    @property
+    def reads_destination(self) -> bool:
+        return self.destination in self.sources
+
+    @property
+    def registers(self) -> list[Register]:
         """The register operands in assembly order."""
-        return [FIELDS["vd"], *(source for source in self.sources if source.name != "vd")]
+        return list(dict.fromkeys([self.destination, *self.sources]))
 
     @cached_property
     def immediates(self) -> list[Immediate]:
-        described = [(name, self.extension.immediates[name]) for name in self.spec.immediates]
-        return [
-            Immediate(
-                name, stated.bits[1], stated.bits[0] - stated.bits[1] + 1, tuple(stated.values)
-            )
-            for name, stated in described
-        ]
+        return [self.extension.usable_immediates[name].named(name) for name in self.spec.immediates]
 
     @property
     def operands(self) -> list[Bits]:
         return [*self.registers, *self.immediates, *([FIELDS["vm"]] if self.spec.maskable else [])]
 
-    @property
+    @cached_property
     def mask(self) -> int:
         return 0xFFFFFFFF - sum(operand.mask for operand in self.operands)
 
-    @property
+    @cached_property
     def match(self) -> int:
-        fixed = {"opcode": OPCODES[self.extension.opcode], "vm": int(not self.spec.maskable)}
-        fixed |= dict(self.spec.encoding or {})
-        return sum(value << FIELDS[name].low for name, value in fixed.items())
+        unmasked = self.is_vector and not self.spec.maskable
+        fixed = {"opcode": OPCODES[self.extension.opcode], "vm": int(unmasked)}
+        fixed |= self.spec.encoding.fixed if self.spec.encoding else {}
+        return sum(FIELDS[name].holding(value) for name, value in fixed.items())
 
     def encode(self, operands: Mapping[str, int], masked: bool = False) -> int:
         """Registers and immediates that are not given are 0."""
         values = {"vm": int(not masked), **operands}
-        return self.match | sum(values.get(bits.name, 0) << bits.low for bits in self.operands)
+        return self.match | sum(bits.holding(values.get(bits.name, 0)) for bits in self.operands)
 
     def text(self, operands: Mapping[str, int], masked: bool = False) -> str:
         """The assembly for what `encode` encodes."""
-        words = [f"v{operands.get(bits.name, 0)}" for bits in self.registers]
+        words = [each.text(operands.get(each.name, 0)) for each in self.registers]
         words += [str(operands.get(bits.name, 0)) for bits in self.immediates]
         return f"{self.mnemonic} {', '.join(words + ['v0.t'] * masked)}"
 
@@ -261,6 +162,13 @@ class Isa:
     @property
     def vendors(self) -> list[str]:
         return list(dict.fromkeys(instruction.vendor for instruction in self.instructions))
+
+    def members(self, extension: ExtensionDescription) -> list[Instruction]:
+        return [member for member in self.instructions if member.extension is extension]
+
+    def needs_vectors(self, extension: ExtensionDescription) -> bool:
+        """One that has a scalar instruction serves a core without them too."""
+        return all(member.is_vector for member in self.members(extension))
 
     def semantics_of(self, instruction: Instruction) -> Header:
         return self.headers.get(f"{instruction.extension.name}.hpp", self.headers[SEMANTICS])

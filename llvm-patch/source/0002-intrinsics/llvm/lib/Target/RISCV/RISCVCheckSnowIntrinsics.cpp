@@ -11,17 +11,23 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Target/TargetMachine.h"
 #include <array>
+#include <optional>
 
 using namespace llvm;
 
 namespace {
 
+struct Range {
+  int Least, Most;
+};
+
 struct SnowIntrinsic {
   StringLiteral Name;
   StringLiteral Feature;
-  unsigned SEW;
+  bool IsVector;
+  unsigned ElementBits;
   unsigned FirstImmediate;
-  std::array<unsigned, 3> ValueCounts; // zero beyond the last immediate
+  std::array<std::optional<Range>, 3> Immediates;
 };
 
 constexpr SnowIntrinsic SnowIntrinsics[] = {
@@ -38,32 +44,51 @@ const SnowIntrinsic *lookUp(const IntrinsicInst &Call) {
   return Found == std::end(SnowIntrinsics) ? nullptr : Found;
 }
 
+std::string findScalarProblem(const IntrinsicInst &Call,
+                              const SnowIntrinsic &Info, unsigned XLen) {
+  if (Info.ElementBits > XLen)
+    return "needs RV64";
+  if (!Call.getType()->isIntegerTy(XLen))
+    return formatv("needs i{0} operands", XLen);
+  return {};
+}
+
+std::string findVectorProblem(const IntrinsicInst &Call,
+                              const SnowIntrinsic &Info, unsigned XLen,
+                              const TargetLowering &Lowering) {
+  const auto *Type = dyn_cast<ScalableVectorType>(Call.getType());
+  if (!Type || !Type->getElementType()->isIntegerTy(Info.ElementBits) ||
+      !Lowering.isTypeLegal(EVT::getEVT(Call.getType())))
+    return formatv("needs a register group of i{0} elements", Info.ElementBits);
+
+  const auto *Policy = cast<ConstantInt>(Call.getOperand(Call.arg_size() - 1));
+  if (Policy->getBitWidth() != XLen)
+    return formatv("needs an i{0} vl", XLen);
+  if (Policy->getZExtValue() > 3)
+    return "needs a policy from 0 to 3";
+  return {};
+}
+
 // Empty if the call can be selected.
 std::string findProblem(const IntrinsicInst &Call, const SnowIntrinsic &Info,
                         const TargetSubtargetInfo &STI) {
   if (!STI.checkFeatures(("+" + Info.Feature).str()))
     return formatv("needs the '{0}' extension", Info.Feature);
 
-  const auto *Type = dyn_cast<ScalableVectorType>(Call.getType());
-  if (!Type || !Type->getElementType()->isIntegerTy(Info.SEW) ||
-      !STI.getTargetLowering()->isTypeLegal(EVT::getEVT(Call.getType())))
-    return formatv("needs a register group of i{0} elements", Info.SEW);
+  unsigned Operand = Info.FirstImmediate;
+  for (const std::optional<Range> &Legal : Info.Immediates) {
+    if (!Legal)
+      break;
+    const auto *Imm = cast<ConstantInt>(Call.getOperand(Operand++));
+    if (Imm->getSExtValue() < Legal->Least || Imm->getSExtValue() > Legal->Most)
+      return formatv("needs argument {0} to be from {1} to {2}", Operand,
+                     Legal->Least, Legal->Most);
+  }
 
   const unsigned XLen = STI.getTargetTriple().getArchPointerBitWidth();
-  const auto *Policy = cast<ConstantInt>(Call.getOperand(Call.arg_size() - 1));
-  if (Policy->getBitWidth() != XLen)
-    return formatv("needs an i{0} vl", XLen);
-  if (Policy->getZExtValue() > 3)
-    return "needs a policy from 0 to 3";
-
-  for (unsigned I = 0; I < Info.ValueCounts.size() && Info.ValueCounts[I];
-       ++I) {
-    const unsigned Operand = Info.FirstImmediate + I;
-    if (cast<ConstantInt>(Call.getOperand(Operand))->uge(Info.ValueCounts[I]))
-      return formatv("needs argument {0} to be from 0 to {1}", Operand + 1,
-                     Info.ValueCounts[I] - 1);
-  }
-  return {};
+  return Info.IsVector
+             ? findVectorProblem(Call, Info, XLen, *STI.getTargetLowering())
+             : findScalarProblem(Call, Info, XLen);
 }
 
 class RISCVCheckSnowIntrinsics : public FunctionPass {

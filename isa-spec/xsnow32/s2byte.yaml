@@ -1,0 +1,20 @@
+format: 1
+mnemonic: snow.s2byte
+synopsis: One byte's part of S2, and an XOR
+encoding: {funct7: 0b0000110, funct3: 0b111}
+sources:
+  rs1: the sum so far
+  rs2: R2
+immediates: [row]
+result: the new sum
+longest_path: [sbox]
+description: |
+  Passes byte `row` of `rs2` through SQ, and adds its part of the mixed column to `rs1`.
+  Byte 0 is the lowest. The four bytes' parts add up to S2(`rs2`).
+example:
+  rs1: "00000001"
+  rs2: "00000100"
+  immediates: {row: 1}
+  result: "2424486d"
+  working: |
+    SQ turns 01 into 24. Times 3, 1, 1 and 2 that is 6c242448, which row 1 rotates left by 8 bits.

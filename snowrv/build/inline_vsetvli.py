@@ -1,0 +1,51 @@
+"""Takes repeated vsetvli instructions out of a stock compiler's assembly.
+
+Such a compiler meets each custom vector instruction as inline assembly, which must set vl and vtype
+itself, and after which the compiler sets them again. Most of those settings change nothing.
+"""
+
+import re
+from collections.abc import Iterator
+
+MARK = "inline_vsetvli"  # starts the name of a label on each one that <riscv_snow.h> emits
+
+_SETTING = re.compile(r"vseti?vli\s+(\w+), *(\w+), *(.*)")
+_MARKED = re.compile(rf"{MARK}\w*:")
+# Any that may change vl or vtype in another way, and whatever is not plainly an instruction.
+_BARRIER = re.compile(
+    r"call|tail|c?\.?j|ret|ecall|csr|vsetvl|vl\w+ff\.|\.(?!insn r|loc|cfi)|.*[:;]"
+)
+_STORE_OR_BRANCH = re.compile(r"(f?s[bhwd]|b(eq|ne|lt|le|gt|ge)[uz]?)\s")
+
+Setting = tuple[str, str]  # the register or number that gives vl, and vtype
+
+
+def _lines(assembly: str) -> Iterator[str]:
+    current: Setting | None = None
+    label: list[str] = []
+    for line in assembly.splitlines():
+        code = line.partition("#")[0].strip()
+        if _MARKED.fullmatch(code):
+            label = [line]
+            continue
+        if found := _SETTING.fullmatch(code):
+            result, length, vtype = found.groups()
+            vtype = vtype.replace(" ", "")
+            if result != "zero":
+                current = result, vtype
+            elif length == "zero":  # it keeps vl
+                current = current and (current[0], vtype)
+            elif current == (current := (length, vtype)):
+                label = []
+                continue
+        elif _BARRIER.match(code):
+            current = None
+        elif current and not _STORE_OR_BRANCH.match(code):
+            destination = re.match(r"(?:\.insn r [^,]*,[^,]*,[^,]*,|\S+)\s+(\w+)", code)
+            current = None if destination and destination[1] == current[0] else current
+        yield from [*label, line]
+        label = []
+
+
+def without_repeats(assembly: str) -> str:
+    return "\n".join([*_lines(assembly), ""])

@@ -1,0 +1,151 @@
+"""What an extension's and an instruction's YAML may say. docs/instructions.md explains each key."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from snowrv.spec.isa.fields import FIELDS, Immediate
+from snowrv.support.documents import Format1, Section, between
+from snowrv.support.yaml import AmbiguousNumber
+
+# The latency rule's count for each thing on an instruction's longest path.
+STEPS = {"sbox": 1, "add": 1, "clmul": 2}
+_MOST_STEPS = 100
+
+Source = Literal["vd", "vs2", "vs2[0]", "vs1", "rd", "rs1", "rs2"]
+
+
+class ImmediateDescription(Section):
+    bits: Annotated[list[Annotated[int, between(15, 31)]], Field(min_length=2, max_length=2)]
+    values: Annotated[list[str], Field(min_length=1)] | None = None
+    signed: bool = False
+
+    @model_validator(mode="after")
+    def _values_fit(self) -> Self:
+        high, low = self.bits
+        if high < low or len(self.values or ()) > 2 << (high - low):
+            raise ValueError("bits must be [high, low], and wide enough for the values")
+        if self.signed and self.values:
+            raise ValueError("values are numbered from 0, so give either them or signed")
+        return self
+
+    def named(self, name: str) -> Immediate:
+        high, low = self.bits
+        count = len(self.values or ()) or 2 << (high - low)
+        least = -count // 2 * self.signed
+        numbers = range(least, least + count)
+        return Immediate(name, low, high - low + 1, numbers, (*(self.values or ()),))
+
+
+# Those of .vi, of the I form and of a shift, which no extension need declare.
+_STANDARD_IMMEDIATES = {
+    "simm5": ImmediateDescription(bits=[19, 15], signed=True),
+    "uimm5": ImmediateDescription(bits=[19, 15]),
+    "imm12": ImmediateDescription(bits=[31, 20], signed=True),
+    "shamt": ImmediateDescription(bits=[24, 20]),
+}
+
+
+class ExtensionDescription(Section):
+    format: Format1
+    name: Annotated[str, Field(pattern=r"^X[a-z][a-z0-9]+$")]
+    title: str
+    opcode: Literal["custom-0", "custom-1", "custom-2"]
+    description: str
+    rationale: str
+    immediates: dict[str, ImmediateDescription] = Field(default_factory=dict)
+    instructions: list[str]
+
+    @property
+    def usable_immediates(self) -> dict[str, ImmediateDescription]:
+        return _STANDARD_IMMEDIATES | self.immediates
+
+
+def _bit_field(name: str) -> BeforeValidator:
+    """Exactly as many zeros and ones as the field is wide are its bits, as manuals print them."""
+
+    def read(value: object) -> object:
+        is_bits = re.fullmatch(f"[01]{{{FIELDS[name].width}}}", str(value))
+        return int(str(value), 2) if is_bits else value
+
+    return BeforeValidator(read)
+
+
+class Encoding(Section):
+    funct6: Annotated[int, between(0, 63), _bit_field("funct6")] | None = None
+    funct7: Annotated[int, between(0, 127), _bit_field("funct7")] | None = None
+    funct3: Annotated[int, between(0, 7), _bit_field("funct3")]
+
+    @property
+    def fixed(self) -> dict[str, int]:
+        return self.model_dump(exclude_none=True)
+
+    def __str__(self) -> str:
+        fields = (f"{name}: 0b{bits:0{FIELDS[name].width}b}" for name, bits in self.fixed.items())
+        return f"{{{', '.join(fields)}}}"
+
+
+class Elements(Section):
+    sew: Literal[8, 16, 32, 64]
+    group: Annotated[int, between(1, 32, power_of_two=True)]
+
+
+def _is_text(words: object) -> object:
+    if isinstance(words, int | AmbiguousNumber):
+        raise ValueError("needs quotes, since YAML reads these digits as a number")
+    return words
+
+
+Words = Annotated[str, Field(pattern=r"^[0-9a-fA-F]+( +[0-9a-fA-F]+)*$"), BeforeValidator(_is_text)]
+
+
+class Example(Section):
+    """Elements in hex, lane 0 first. A scalar instruction's rows have a word for each case."""
+
+    vd: Words | None = None
+    vs2: Words | None = None
+    vs1: Words | None = None
+    rd: Words | None = None
+    rs1: Words | None = None
+    rs2: Words | None = None
+    immediates: dict[str, int] = Field(default_factory=dict)
+    result: Words
+    working: str
+
+    @property
+    def rows(self) -> dict[str, list[int]]:
+        given = self.model_dump(exclude={"immediates", "working"}, exclude_none=True)
+        return {name: [int(word, 16) for word in words.split()] for name, words in given.items()}
+
+
+def _path(stated: Any) -> Any:
+    def is_part(part: Any) -> bool:
+        return 0 <= part <= _MOST_STEPS if type(part) is int else part in [*STEPS]
+
+    parts = stated if isinstance(stated, list) else [stated]
+    if not all(map(is_part, parts)):
+        fault = "is missing" if stated is None else f"cannot be {stated!r:.60}"
+        raise ValueError(
+            f"{fault}. List what lies on it, from {', '.join(STEPS)} and whole numbers of steps "
+            f"up to {_MOST_STEPS} for other logic, as in [sbox, 2]; [] is for XORs and wiring alone"
+        )
+    return parts
+
+
+class InstructionDescription(Section):
+    format: Format1
+    mnemonic: Annotated[str, Field(pattern=r"^[a-z][a-z0-9]*(\.[a-z0-9]+)+$")]
+    synopsis: str
+    encoding: Encoding | None = None  # so that loading can suggest one
+    elements: Elements | None = None  # a vector instruction's
+    width: Literal[32, 64] | None = None  # a scalar one's
+    maskable: Annotated[bool, Field(strict=False)] = False  # yes and no will do
+    sources: Annotated[dict[Source, str], Field(min_length=1)]
+    immediates: Annotated[list[str], Field(max_length=3)] = Field(default_factory=list)
+    result: str
+    longest_path: Annotated[list[str | int], BeforeValidator(_path)] = Field(
+        default_factory=lambda: None, validate_default=True
+    )
+    description: str
+    example: Example
