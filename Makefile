@@ -42,6 +42,13 @@ llvm: setup
 test-setup: llvm .venv/installed-dev
 	@scripts/install-packages $(TEST_PACKAGES)
 
+# Where micromamba is at hand, the tests try the flow on conda-forge's Yosys too.
+ifneq ($(shell command -v micromamba),)
+test-setup: .venv/other-yosys
+.venv/other-yosys: | .venv/installed
+	micromamba create --quiet --yes --prefix "$(CURDIR)/$@" --channel conda-forge yosys
+endif
+
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	@touch $@
@@ -66,8 +73,10 @@ plots: llvm
 check-figures: llvm
 	$(BIN)/python scripts/figures.py
 
+# Needs IHP's open cell library, for the second opinion.
+SG13G2 ?= ../shared/cells/sg13g2.lib
 record-synthesis: setup
-	$(BIN)/python scripts/record_synthesis.py
+	$(BIN)/python scripts/record_synthesis.py $(SG13G2)
 
 # Needs SNOWRV_GEM5.
 record-gem5: setup

@@ -21,6 +21,7 @@ from snowrv.sim.job import lay_out
 from snowrv.sim.registry import simulator
 from snowrv.sim.spike import spike_command
 from snowrv.spec.core_files import load_core
+from snowrv.support import paths
 from snowrv.support.starter import start_workspace
 from snowrv.workloads.catalogue import find_kernel
 
@@ -83,6 +84,22 @@ def studies(scratch: str) -> None:
             arguments = ("study", str(file), "--out", f"{scratch}/sweep")
             seconds, mib = _time_and_memory(*arguments, cache=f"{scratch}/cache")
             print(f"  {count:6,} points, {label:10} {seconds:6.1f} s {mib:6.0f} MiB")
+
+
+def search(scratch: str) -> None:
+    """The phone's study builds its kernels first, on a core with another clock."""
+    print("a search (target: 500 designs in 60 s)")
+    text = (paths.STUDIES / "budget-phone.toml").read_text("utf-8")
+    file, out = Path(scratch, "search.toml"), Path(scratch, "search")
+    without_budget = text.partition("[budget]")[0] + "set.clock_mhz = 1\n"
+    for label, content in {"": without_budget, "first run": text, "second run": text}.items():
+        file.write_text(content, "utf-8")
+        seconds, _ = _time_and_memory(
+            "study", str(file), "--out", str(out), cache=f"{scratch}/cache"
+        )
+        if label:
+            designs = len((out / "designs.csv").read_text("utf-8").splitlines()) - 1
+            print(f"  {designs:6,} designs, {label:10} {seconds:6.1f} s")
 
 
 def an_edit(scratch: str, example: str, target: int, edits: dict[str, tuple[str, str]]) -> None:
@@ -174,7 +191,7 @@ def growth() -> None:
 def main() -> None:
     build_model()
     with TemporaryDirectory() as scratch:
-        for benchmark in (reproduce, synthesis, studies, edits):
+        for benchmark in (reproduce, synthesis, studies, search, edits):
             benchmark(scratch)
         print("Spike with the cycle model, against plain Spike (target: 5× on scalar code)")
         for run in LONG_RUNS:

@@ -14,6 +14,9 @@ from snowrv.build.llvm.build import BACKEND, BACKEND_HEADERS, built_prefix
 from snowrv.build.llvm.source import pristine_source
 from snowrv.build.spike import find_spike
 from snowrv.build.tools import LLVM_CONFIG, VERILATOR, run
+from snowrv.build.verilog import module_files
+from snowrv.sim.rtl.system import FOLDER as SYSTEM
+from snowrv.sim.rtl.system import coprocessor_rows, units_source, verilator_arguments
 from snowrv.spec.isa.loading import load_isa
 from snowrv.support import paths
 from snowrv.support.files import write_files
@@ -69,6 +72,8 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     flags |= {path: llvm for folder in LLVM_FOLDERS for path in folder.rglob("*.cpp")}
     verilator = Path(run([VERILATOR.path, "--getenv", "VERILATOR_ROOT"]).strip(), "include")
     flags[BENCH / "main.cpp"] = [*host, f"-I{BENCH}", f"-isystem{verilator}"]
+    flags[SYSTEM / "main.cpp"] = ["-std=c++20", f"-isystem{generated}", f"-isystem{verilator}"]
+    flags[SYSTEM / "main.cpp"] += [f"-isystem{verilator / 'vltstd'}"]
     host += [f"-I{paths.GEM5_MODEL}", f"-isystem{find_spike().prefix / 'include/softfloat'}"]
     flags |= dict.fromkeys([*paths.GEM5_MODEL.glob("vector/*.cpp"), *TESTS.rglob("*.cpp")], host)
     if gem5 := os.environ.get("SNOWRV_GEM5"):  # the rest needs the headers of its build
@@ -87,6 +92,13 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     if IPSEC_MB_HEADER.exists():
         flags |= {path: [] for path in TESTS.glob("helpers/*.c")}
     return flags
+
+
+def _write_system_headers(folder: Path) -> None:
+    write_files(folder, {"units.sv": units_source(coprocessor_rows(load_isa()))})
+    search = [f"-I{path}" for path in sorted({file.parent for file in module_files().values()})]
+    sources = [*verilator_arguments(), *map(str, sorted(SYSTEM.glob("*.sv")))]
+    run([VERILATOR.path, "--cc", "-Wno-fatal", "--Mdir", ".", *search, *sources], cwd=folder)
 
 
 def _write_bench_headers(folder: Path) -> None:
@@ -110,7 +122,7 @@ def main() -> int:
         paths.SPIKE_EXT,
         paths.GEM5_MODEL,
         paths.KERNELS,
-        BENCH,
+        paths.RTL,
         *WORKSPACES,
         TESTS,
         paths.ROOT / "scripts",
@@ -126,6 +138,7 @@ def main() -> int:
             kernel_headers(load_isa()) | listed_headers() | plugin_headers(load_isa()),
         )
         _write_bench_headers(Path(generated))
+        _write_system_headers(Path(generated))
         complaints = "".join(run_all("clang-tidy", _tidy, list(_flags_by_file(generated).items())))
     print(complaints, end="")
     return 1 if complaints or formatting.returncode else 0

@@ -7,7 +7,7 @@ sources:
   rs2: R2
 immediates: [row]
 result: the new sum
-longest_path: [sbox]
+longest_path: [1, sbox]  # choosing the byte and placing its part take the other step
 description: |
   Passes byte `row` of `rs2` through SQ, and adds its part of the mixed column to `rs1`.
   Byte 0 is the lowest. The four bytes' parts add up to S2(`rs2`).

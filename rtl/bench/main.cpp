@@ -1,9 +1,11 @@
 // Gives every unit the same operands. Prints a line for each with its first wrong case, if any.
+// Its arguments are the number of random cases, and how many to keep in which file.
 #include <array>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <memory>
 #include <random>
 #include <string>
@@ -72,6 +74,8 @@ std::string difference(unsigned number, const Operand& got, const Operand& wante
 int main(int, char** arguments) {
   const auto bench = std::make_unique<Vbench>();
   const unsigned cases = kByteValues + std::strtoul(arguments[1], nullptr, 10);
+  const unsigned kept_cases = std::strtoul(arguments[2], nullptr, 10);
+  std::ofstream kept(arguments[3], std::ios::binary);
   std::mt19937 random;
   std::vector<std::string> problems(kSubjects.size());
   for (unsigned number = 0; number < cases; ++number) {
@@ -81,10 +85,15 @@ int main(int, char** arguments) {
     }
     for (unsigned i = 0; i < given.choices.size(); ++i) bench->choices[i] = given.choices[i];
     bench->eval();
+    const auto keep = [&](const auto& value) {
+      if (number < kept_cases) kept.write(reinterpret_cast<const char*>(&value), sizeof value);
+    };
+    keep(given);
     for (unsigned i = 0; i < kSubjects.size(); ++i) {
       Operand got;
       std::memcpy(&got, bench->results[i].data(), sizeof got);
       const Operand wanted = expected_result(kSubjects[i], given);
+      keep(wanted);
       if (got != wanted && problems[i].empty()) problems[i] = difference(number, got, wanted);
     }
   }

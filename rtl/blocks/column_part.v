@@ -6,8 +6,12 @@ module column_part #(
     input  [ 1:0] row,
     output [31:0] result
 );
-  wire [ 7:0] doubled = x << 1 ^ {8{x[7]}} & REDUCTION;
-  wire [31:0] lowest = {doubled ^ x, x, x, doubled};
-  wire [31:0] odd = row[0] ? {lowest[23:0], lowest[31:24]} : lowest;
-  assign result = row[1] ? {odd[15:0], odd[31:16]} : odd;
+  // Its own row gets it doubled, the row before gets it tripled, and the others get it as it is.
+  wire [7:0] doubled = x << 1 ^ {8{x[7]}} & REDUCTION;
+  genvar i;
+  for (i = 0; i < 4; i = i + 1) begin : each
+    localparam [1:0] ROW = i;
+    wire own = row == ROW, previous = row == ROW + 2'd1;
+    assign result[8*i+:8] = {8{!own}} & x ^ {8{own || previous}} & doubled;
+  end
 endmodule

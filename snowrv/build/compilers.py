@@ -87,4 +87,4 @@ def isa_string(extensions: Sequence[str], xlen: int = 64) -> str:
     has_float = xlen == 64 or any(name.startswith(("v", "zv", "zf")) for name in extensions)
     letters = "".join(name for name in extensions if len(name) == 1)
     base = [f"rv{xlen}gc{letters}"] if has_float else [f"rv32imac{letters}", "zicsr", "zifencei"]
-    return "_".join([*base, *(name for name in extensions if len(name) > 1)])
+    return "_".join(dict.fromkeys([*base, *(name for name in extensions if len(name) > 1)]))

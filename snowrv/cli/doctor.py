@@ -12,6 +12,8 @@ from snowrv.sim.protocol import Check
 from snowrv.sim.registry import SIMULATORS
 from snowrv.spec.core_files import load_core
 from snowrv.support import paths, workspace
+from snowrv.synth.results import recorded_synthesis
+from snowrv.synth.units import all_units
 from snowrv.workloads.catalogue import all_kernels
 
 
@@ -25,6 +27,18 @@ def _trial_run() -> str:
     return f"{kernel} gave the right output in {record.cycles} cycles"
 
 
+def _trial_synthesis() -> str:
+    from snowrv.synth.flow import synthesise  # numpy is slow to load
+    from snowrv.synth.library import read_library
+
+    smallest = min(
+        (unit for unit in recorded_synthesis().units if unit.cells), key=lambda unit: unit.cells
+    )
+    library = read_library()
+    figures = synthesise(all_units()[smallest.name], library).figures
+    return f"{smallest.name} came to {figures['cells']:.0f} cells of {library.name}"
+
+
 def doctor() -> None:
     """Check the tools, build the simulator and try a run."""
     tools = {CLANG: True, LLD: True, HOST_CXX: True}
@@ -32,6 +46,7 @@ def doctor() -> None:
     checks = [
         Check(tool.command, partial(_version, tool), needed) for tool, needed in tools.items()
     ]
+    checks.append(Check("trial synthesis", _trial_synthesis, required=False))
     checks.append(Check("patched LLVM", lambda: find_patched_clang().path, required=False))
     checks.append(Check("picolibc", lambda: str(picolibc()), required=False))
     checks += [check for simulator in SIMULATORS.values() for check in simulator.checks()]

@@ -11,11 +11,13 @@ from snowrv.cli.options import AsJson, CompilerName, CoreName, Limit, Overrides,
 from snowrv.errors import WrongResultError
 from snowrv.measure.known_answers import check_files
 from snowrv.measure.point import Point
-from snowrv.measure.timed_call import measure
+from snowrv.measure.timed_call import measure, measure_with_waveform
 from snowrv.report.summary import summarise
 from snowrv.sim.registry import DEFAULT_SIMULATOR
 from snowrv.spec.core_files import load_core
 from snowrv.support.progress import note, working
+from snowrv.synth.area import known_costs
+from snowrv.synth.latencies import shortfalls
 from snowrv.workloads.programs import DEFAULT_LIMIT, whole_program
 from snowrv.workloads.vectors import load_vectors
 
@@ -40,11 +42,21 @@ def reproduce(
     raise_failures(done.results)
 
 
-def run(point: Point, as_json: AsJson = False) -> None:
+def run(
+    point: Point,
+    as_json: AsJson = False,
+    waveform: Annotated[
+        Path | None, typer.Option(metavar="FILE.vcd", help="With --sim rtl, write every signal.")
+    ] = None,
+) -> None:
     """Time one whole call, and check its output."""
     with working(f"Running {point.kernel}"):
-        record = measure(point)
-    print(json.dumps(record.model_dump(), indent=1) if as_json else summarise(record))
+        record = measure_with_waveform(point, waveform) if waveform else measure(point)
+    too_short = shortfalls(record.mnemonics, point.core.settings, known_costs(record.mnemonics))
+    warnings = [f"optimistic: {shortfall}" for shortfall in too_short]
+    print(json.dumps(record.model_dump(), indent=1) if as_json else summarise(record, warnings))
+    for warning in warnings * as_json:
+        note(warning)
 
 
 def time(
@@ -110,6 +122,7 @@ def study(
     if dry_run:
         baselines = sum(entry.row is None for entry in plan.entries)
         print(f"{len(plan.entries):,} points, {baselines:,} of them added as baselines")
+        print("and the designs that its budget's search finds\n" * bool(plan.study.budget), end="")
         return
     from snowrv.report.write import run_study  # pandas takes a second to load
     from snowrv.study.run import raise_failures  # pandas takes a second to load

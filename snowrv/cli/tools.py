@@ -23,7 +23,6 @@ from snowrv.support import paths
 from snowrv.support.progress import note
 from snowrv.support.starter import start_workspace
 from snowrv.support.workspace import root as workspace_root
-from snowrv.synth.results import run_synthesis
 from snowrv.synth.units import find_units
 
 
@@ -65,10 +64,18 @@ def synth(
         list[str] | None, typer.Argument(metavar="[UNIT]...", help="By default, all.")
     ] = None,
     liberty: Annotated[Path | None, typer.Option(metavar="FILE", help="Your cell library.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each pipelined netlist there.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check each unit's Verilog against the semantics, and give its area, delay and power."""
-    done = run_synthesis(find_units(units or ()), liberty)
+    """Check and pipeline each unit's Verilog, and give its area, delay and energy."""
+    from snowrv.synth.run import run_synthesis, write_netlists  # numpy is slow to load
+
+    chosen = find_units(units or ())
+    done = run_synthesis(chosen, liberty)
+    if out:
+        write_netlists([unit for unit in chosen if unit.name in done.by_name], liberty, out)
     if as_json:
         print(done.model_dump_json(indent=1))
     else:

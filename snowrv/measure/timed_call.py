@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from snowrv.build.compilers import DEFAULT_COMPILER
@@ -14,7 +15,7 @@ from snowrv.measure.record import FunctionCost, Record, fastest
 from snowrv.measure.warm_up import plan_calls
 from snowrv.sim.decoding import decode_table
 from snowrv.sim.outcome import Outcome, Site
-from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
+from snowrv.sim.registry import DEFAULT_SIMULATOR, WAVEFORM_SIMULATOR, simulator
 from snowrv.spec.core import Core, instructions_by_extension
 from snowrv.workloads.calls import Call
 from snowrv.workloads.catalogue import Kernel
@@ -157,3 +158,12 @@ def with_fastest_kernel(point: Point) -> Point:
         return point
     name = measure(point).kernel
     return next(each for each in point.each if each.kernel.name == name)
+
+
+def measure_with_waveform(point: Point, file: Path) -> Record:
+    if point.sim != WAVEFORM_SIMULATOR:
+        raise BadInputError(f"a waveform needs --sim {WAVEFORM_SIMULATOR}")
+    point = with_fastest_kernel(point)
+    job = job_for(point, build_kernel(point.kernel, point.compiler))
+    file.touch()  # says so at once if that cannot be written
+    return time_job(replace(job, calls=[*job.calls[:-1], replace(job.calls[-1], waveform=file)]))

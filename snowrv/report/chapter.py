@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from snowrv.measure.record import INLINE_ASSEMBLY_COST
+from snowrv.report.budget import front_plot, front_table, verdict
 from snowrv.report.claims import Figures
 from snowrv.report.pivot import pivot
 from snowrv.report.plots import plot
@@ -13,6 +14,7 @@ from snowrv.report.style import Plot
 from snowrv.report.table import Table
 from snowrv.study.format import PlotView, TableView
 from snowrv.study.frame import Results
+from snowrv.study.quantities import OF_HARDWARE
 from snowrv.study.selection import distinct, leftover_axes, with_published
 from snowrv.support.labels import distinct_labels
 from snowrv.synth.results import recorded_synthesis
@@ -20,6 +22,10 @@ from snowrv.synth.results import recorded_synthesis
 Shown = TypeVar("Shown", Table, Plot)
 
 _MAX_DIGESTS = 12  # more are counted, not listed
+_ENERGY_COUNTS = (
+    "Energy is that of the added units alone, in {}, without wires or glitches. The rest of the "
+    "core is not counted, so software shows none."
+)
 
 
 @dataclass(frozen=True)
@@ -98,7 +104,9 @@ def _default_plot(results: Results) -> PlotView:
 
 def _tables(results: Results, figures: Figures) -> Iterator[Table]:
     study, axes = results.plan.study, results.plan.axes
-    if not study.tables and not study.comparisons:
+    if results.search and results.search.candidates:
+        yield front_table(results.search)
+    if not (study.tables or study.comparisons or study.budget):
         if study.series:
             yield series_table(results)
         else:
@@ -112,7 +120,9 @@ def _tables(results: Results, figures: Figures) -> Iterator[Table]:
 def _plots(results: Results) -> Iterator[Plot | str]:
     """Or, for one that cannot be drawn, why not."""
     study, views = results.plan.study, results.plan.study.plots
-    if not (study.plots or study.tables or study.comparisons):
+    if results.search and results.search.candidates:
+        yield front_plot(results.search, study.title)
+    if not (study.plots or study.tables or study.comparisons or study.budget):
         yield from series_scatter(results)
         views = [] if study.series else [_default_plot(results)]
     for index, view in enumerate(views):
@@ -123,8 +133,10 @@ def _plots(results: Results) -> Iterator[Plot | str]:
 def chapter(results: Results) -> Chapter:
     study, figures = results.plan.study, Figures(results)
     provenance, gaps = _provenance(results)
-    if study.quantities & {"area_kge", "area_mm2"} and (stale := recorded_synthesis().stale()):
+    if (study.budget or study.quantities & OF_HARDWARE) and (stale := recorded_synthesis().stale()):
         gaps.append(f"Areas are stale: the Verilog of {', '.join(stale)} has changed since.")
+    if "pj_per_byte" in study.quantities:
+        gaps.append(_ENERGY_COUNTS.format(recorded_synthesis().library))
     for run in results.syntheses:
         gaps += (f"Verilator warns: {warning}." for warning in run.warnings)
         gaps += (f"Unit {name} failed, and so has no area." for name in run.failures)
@@ -145,7 +157,7 @@ def chapter(results: Results) -> Chapter:
         title=study.title,
         notes=[*study.notes, *gaps] * (len(tables) > 1)
         + [item for item in drawn if isinstance(item, str)],
-        findings=figures.findings(),
+        findings=[*map(verdict, filter(None, [results.search])), *figures.findings()],
         tables=tables,
         plots=_named_apart([item for item in drawn if isinstance(item, Plot)]),
         profiles=profiles,

@@ -11,8 +11,8 @@ from snowrv.measure.record import Record
 from snowrv.report.table import Table
 from snowrv.study.format import Comparison, Lookup
 from snowrv.study.frame import Results
-from snowrv.study.quantities import SHARE, Quantity, label, quantities
-from snowrv.study.selection import leftover_axes, select, with_published
+from snowrv.study.quantities import OF_HARDWARE, SHARE, Quantity, label, quantities
+from snowrv.study.selection import MARKS, leftover_axes, marks_of, select, with_published
 from snowrv.study.validate import FIGURE
 from snowrv.support.labels import unnumbered
 
@@ -57,6 +57,12 @@ class Figures:
         study = self._results.plan.study
         found = {name: self.find(lookup, {}) for name, lookup in study.figures.items()}
         texts = {name: quantity.text(value) for name, (value, quantity) in found.items()}
+        for name, lookup in study.figures.items():
+            (row,) = select(self._rows, lookup.where)
+            if lookup.value not in OF_HARDWARE and MARKS["optimistic"] in marks_of(
+                row, lookup.value
+            ):
+                texts[name] += " (at a latency that its unit does not meet)"
         return [FIGURE.sub(lambda match: texts[match[1]], finding) for finding in study.findings]
 
     def comparison(self, view: Comparison, name: str) -> Table:

@@ -1,5 +1,8 @@
 """The tables of a synthesis run: every unit, a paper's units, latencies and S-boxes."""
 
+import math
+from collections.abc import Sequence
+
 import pandas as pd
 
 from snowrv.report.chapter import Chapter
@@ -8,8 +11,9 @@ from snowrv.report.table import Table
 from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.papers import load_paper
-from snowrv.support.numbers import three_figures
-from snowrv.synth.results import Synthesis, UnitCost
+from snowrv.support.numbers import ABSENT, three_figures
+from snowrv.synth.latencies import needed_latency
+from snowrv.synth.results import SECOND_OPINION, Synthesis, UnitCost, recorded_synthesis
 from snowrv.synth.units import FIELD, STEP
 
 _FIGURES = {"area_um2": "area (µm²)", "delay_ns": "delay (ns)", "power_uw": "power (µW)"}
@@ -17,7 +21,8 @@ _FIGURES = {"area_um2": "area (µm²)", "delay_ns": "delay (ns)", "power_uw": "p
 
 def _conditions(run: Synthesis) -> str:
     return (
-        f"Ours: {run.library}, combinational logic only, mapped for least delay. Power is at "
+        f"Ours: {run.library}, mapped for least delay, and the logic alone unless pipelined. "
+        "Power is at "
         f"{run.clock_mhz:g} MHz, with each net changing in {run.activity:.0%} of cycles."
     )
 
@@ -26,15 +31,67 @@ def _costs(unit: UnitCost) -> list[str]:
     return [f"{unit.area_um2:,.0f}", f"{unit.nand2:,}", f"{unit.delay_ns:.2f}", f"{unit.steps:.2f}"]
 
 
+_PIPELINED = ["stages", "clock (ns)", "NAND2", "pJ"]
+
+
+def _pipelined(unit: UnitCost) -> list[str]:
+    if not unit.stages:
+        return [ABSENT] * len(_PIPELINED)
+    area, energy = f"{unit.pipelined_nand2:,}", three_figures(unit.pj_per_operation)
+    return [str(unit.stages), f"{unit.clock_ns:.2f}", area, energy]
+
+
+def _one_clock(run: Synthesis) -> str:
+    return f"In {run.library}, each pipelined unit meets {run.clock_ns:.2f} ns, as {STEP} does."
+
+
+_PIPELINE_NOTE = "Each stage starts with registers. pJ is for one operation, on random operands."
+
+
 def units_table(run: Synthesis) -> Table:
-    rows = [[unit.name, *_costs(unit), f"{unit.power_uw:,.0f}"] for unit in run.units]
-    columns = {"area": ["µm²", "NAND2"], "delay": ["ns", "steps"], "power": ["µW"]}
+    rows = [
+        [unit.name, *_costs(unit), f"{unit.power_uw:,.0f}", *_pipelined(unit)] for unit in run.units
+    ]
+    columns = {
+        "area": ["µm²", "NAND2"],
+        "delay": ["ns", "steps"],
+        "power": ["µW"],
+        "pipelined": _PIPELINED,
+    }
     notes = [
         _conditions(run),
         f"A step is the delay of {STEP}. An instruction's unit is one element group.",
+        f"{_one_clock(run)} {_PIPELINE_NOTE}",
     ]
     data = pd.DataFrame(unit.model_dump(exclude={"serves"}) for unit in run.units)
     return Table("units", "What each unit costs", ("", "unit"), columns, {"": rows}, notes, data)
+
+
+def _libraries_table(runs: Sequence[Synthesis]) -> Table:
+    names = [name for name in runs[0].by_name if all(name in run.by_name for run in runs)]
+    rows = [
+        [name, *(cell for run in runs for cell in _pipelined(run.by_name[name]))] for name in names
+    ]
+    fields = {
+        "name",
+        "stages",
+        "clock_ns",
+        "registers",
+        "nand2",
+        "pipelined_nand2",
+        "pj_per_operation",
+    }
+    data = pd.DataFrame(
+        {"library": run.library} | unit.model_dump(include=fields)
+        for run in runs
+        for unit in run.units
+    )
+    columns, notes = (
+        {run.library: _PIPELINED for run in runs},
+        [*map(_one_clock, runs), _PIPELINE_NOTE],
+    )
+    title = "Every pipelined unit, in two cell libraries"
+    return Table("libraries", title, ("", "unit"), columns, {"": rows}, notes, data)
 
 
 def _published_table(run: Synthesis) -> Table:
@@ -68,33 +125,36 @@ def _published_table(run: Synthesis) -> Table:
 
 def latency_table(run: Synthesis) -> Table:
     """Each instruction in each unit with table S-boxes that can run it."""
-    rule, by_mnemonic = (
-        load_core("inorder").settings.custom,
-        {instruction.mnemonic: instruction for instruction in load_isa().instructions},
-    )
+    core = load_core("inorder").settings
+    by_mnemonic = {instruction.mnemonic: instruction for instruction in load_isa().instructions}
     data = pd.DataFrame(
         {
             "instruction": name,
             "unit": unit.name,
             "counted_steps": by_mnemonic[name].steps,
             "synthesised_steps": unit.steps,
-            "latency": rule.latency_of(by_mnemonic[name]),
-            "latency_needed": rule.by_rule(unit.steps),
+            "latency": core.custom.latency_of(by_mnemonic[name]),
+            "latency_needed": needed_latency(core, unit.stages or math.ceil(unit.steps)),
+            "stages": unit.stages,
         }
         for unit in run.units
         for name in unit.serves
         if name in by_mnemonic and not unit.name.endswith(FIELD)
     )
     rows, kind = [], []
-    for name, unit, counted, steps, latency, needed in data.itertuples(index=False):
+    for name, unit, counted, steps, latency, needed, stages in data.itertuples(index=False):
         label = name if unit == name else f"{name} in {unit}"
-        rows.append([label, str(counted), f"{steps:.2f}", str(latency), str(needed)])
+        rows.append([label, str(counted), f"{steps:.2f}", str(stages), str(latency), str(needed)])
         kind += [label] * (needed > latency)
     verdict = (
         f"The rule is too kind to {', '.join(kind)}." if kind else "The rule is too kind to none."
     )
-    notes = ["An instruction needs one cycle, and one for each step or part of one.", verdict]
-    columns = {"steps": ["counted", "synthesised"], "latency on inorder": ["given", "needed"]}
+    notes = ["An instruction needs one cycle, and one for each stage of its unit.", verdict]
+    columns = {
+        "steps": ["counted", "synthesised"],
+        "": ["stages"],
+        "latency on inorder": ["given", "needed"],
+    }
     title = "The latency rule against synthesised delay"
     return Table("latencies", title, ("", "instruction"), columns, {"": rows}, notes, data)
 
@@ -125,6 +185,7 @@ def costs_chapter(run: Synthesis, recorded: bool) -> Chapter:
         "equivalence": [f"every byte value and {run.random_cases:,} random cases, for each unit"],
     }
     tables = [_published_table(run), latency_table(run), _sbox_table(run), units_table(run)]
+    tables.append(_libraries_table([run, recorded_synthesis(SECOND_OPINION)]))
     return Chapter(
         "synthesis", "What the instructions cost", notes, [], tables, provenance=provenance
     )

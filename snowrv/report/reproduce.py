@@ -20,7 +20,8 @@ from snowrv.study.run import measure_studies
 from snowrv.support import paths, workspace
 from snowrv.support.files import make_folder
 from snowrv.support.progress import working
-from snowrv.synth.results import recorded_synthesis, run_synthesis
+from snowrv.synth.results import recorded_synthesis
+from snowrv.synth.run import run_synthesis
 from snowrv.synth.units import find_units
 
 

@@ -1,6 +1,6 @@
 """One record, for a person to read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from snowrv.measure.record import INLINE_ASSEMBLY_COST, Record, verdict
 from snowrv.spec.silicon import error_of
@@ -33,7 +33,7 @@ def _work(record: Record) -> str:
     return ", ".join(parts)
 
 
-def summarise(record: Record) -> str:
+def summarise(record: Record, warnings: Sequence[str] = ()) -> str:
     rates = [f"{record.cycles:,} cycles", f"{record.instructions:,} instructions"]
     if record.cycles_per_byte is not None:
         rates += [f"{three_figures(record.cycles_per_byte)} cycles/byte"]
@@ -46,6 +46,7 @@ def summarise(record: Record) -> str:
         *([record.stdout.removesuffix("\n"), ""] if record.stdout and record.calls else []),
         f"{_work(record)}; {verdict(record.verified)}",
         ", ".join(rates),
+        *warnings,
         *[f"kernel: {record.impl}:{record.kernel}"] * bool(record.kernel),
         *[assumed] * bool(record.assumed),
         *[inline] * bool(record.inline_vsetvli),

@@ -56,6 +56,7 @@ def core_request(core: CoreSettings, isa: Isa) -> dict[str, Any]:
             "chaining": get_args(Chaining).index(vector.chaining or "none"),
             "queue": vector.queue or 0,
             "loads_wait_for_stores": bool(vector.loads_wait_for_stores),
+            "shares_write_port": bool(vector.shares_write_port),
         },
         "units": list(counts.values()),
         "classes": {
@@ -64,8 +65,7 @@ def core_request(core: CoreSettings, isa: Isa) -> dict[str, Any]:
         },
         "rules": _rules(core, isa, units),
         "minor": dict(core.minor or Minor()),
-        "predictor": core.predictor
-        and dict(core.predictor) | {"entries": core.predictor.entries or 0},
+        "predictor": core.predictor and {name: value or 0 for name, value in core.predictor},
         **{name: _shape(getattr(core, name)) for name in ("l1i", "l1d", "l2")},
         "crossing_cycles": core.setting("l1d.crossing_cycles") or 0,
         "store_to_load_cycles": core.setting("l1d.store_to_load_cycles"),

@@ -27,18 +27,28 @@ class Gem5Details(BaseModel, frozen=True):
     statistics: dict[str, float]
 
 
+class RtlDetails(BaseModel, frozen=True):
+    core: str  # its version
+    verilator: str
+    sha256: str  # of what was built around it
+
+
 class Origin(BaseModel, frozen=True):
     provenance: Provenance
     gem5: Gem5Details | None = None
+    rtl: RtlDetails | None = None
 
     @property
     def versions(self) -> dict[str, str]:
         made, gem5 = self.provenance, {"gem5": self.gem5.version} if self.gem5 else {}
-        return {"snowrv": made.snowrv, "Spike": made.spike, "compiler": made.compiler} | gem5
+        rtl = {"CV32E40X": self.rtl.core, "Verilator": self.rtl.verilator} if self.rtl else {}
+        return {"snowrv": made.snowrv, "Spike": made.spike, "compiler": made.compiler} | gem5 | rtl
 
     @property
     def timed_by(self) -> str | None:
         """Nothing if it was the cycle model."""
+        if self.rtl:
+            return f"its RTL {self.rtl.core}"
         return f"gem5 {self.gem5.version} ({self.gem5.cpu})" if self.gem5 else None
 
     @property

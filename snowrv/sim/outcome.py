@@ -67,12 +67,24 @@ class Step(Reported):
     vector_result: list[int]  # the elements below vl
 
 
+class Sample(Reported):
+    """An instruction's operands, as spike-ext/runner/sampler.hpp takes them."""
+
+    pattern: int
+    word: int
+    element_bytes: int
+    elements: int
+    scalars: list[int]
+    vectors: list[list[int]]
+
+
 class CallReport(Reported):
     totals: Totals
     stack_bytes: int
     footprint: int
     profile: list[Site]
     trace: list[Step]
+    samples: list[Sample]
     printed: str = ""  # by a kernel that is being debugged
     # The rest are a whole program's.
     calls: int = 0

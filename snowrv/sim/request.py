@@ -74,6 +74,7 @@ def _call(call: Call, program: Program, image: Image, instructions_per_byte: int
             return _region(addresses)
         return _region(addresses, memory.writable or memory in call.overwrites, memory.blank)
 
+    patterns = decode_table(program.isa, program.xlen) if call.sampled else []
     memories = sorted(set(call.memory()), key=image.addresses.__getitem__)
     budget_bytes = _SETUP_BYTES + sum(_BUFFER_BYTES + size(memory) for memory in memories)
     return {
@@ -83,6 +84,7 @@ def _call(call: Call, program: Program, image: Image, instructions_per_byte: int
         "vl_multiple": _largest_element_group(program) if call.shortest_vl else None,
         "profiled": call.profiled,
         "traced": call.traced and asdict(call.traced),
+        "sampled": [index for index, row in enumerate(patterns) if row.mnemonic in call.sampled],
     }
 
 

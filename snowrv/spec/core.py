@@ -57,6 +57,7 @@ class Vector(Section):
     chaining: Chaining | None = None
     queue: Annotated[int, between(0, 256)] | None = None
     loads_wait_for_stores: bool | None = None
+    shares_write_port: bool | None = None
 
     @property
     def datapath(self) -> int:
@@ -105,6 +106,7 @@ class Custom(Section):
 class Predictor(Section):
     entries: Annotated[int, between(1, 1 << 20, power_of_two=True)] | None = None
     miss_cycles: Penalty
+    straddle_cycles: Penalty | None = None
 
 
 class Cache(Section):
@@ -209,6 +211,11 @@ class CoreSettings(Section):
         known = instructions_by_extension(isa)
         has = (known.get(name, ()) for name in self.extensions)
         return frozenset().union(*known.values()).difference(*has)
+
+    def own_instructions(self, isa: Isa) -> frozenset[str]:
+        """The ratified ones that its list of extensions says it has, and so has the units for."""
+        listed = (name for name in self.extensions or () if name in standard_extensions())
+        return frozenset().union(*(instructions_by_extension(isa)[name] for name in listed))
 
     def latency_of(self, timing_class: str) -> int:
         timing = timing_classes()[timing_class]

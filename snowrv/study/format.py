@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from snowrv.errors import BadInputError, unknown_name
 from snowrv.study.quantities import quantities
 from snowrv.support.documents import Format1, Section, Several, Values, between
+from snowrv.synth.units import families
 from snowrv.workloads.catalogue import catalogue
 from snowrv.workloads.mixes import weighted_sizes, weights_text
 from snowrv.workloads.programs import DEFAULT_LIMIT, names_a_file
@@ -60,6 +61,8 @@ Setting = Annotated[Any, AfterValidator(_number)]
 Scalar = Annotated[Any, AfterValidator(_scalar)]
 Where = Keyed[Values[Scalar]]
 QuantityName = Annotated[str, AfterValidator(_quantity)]
+Sboxes = Literal["table", "field"]
+Latencies = Literal["stated", "synthesised"]
 FileName = Annotated[str, Field(pattern=r"^\w[\w -]{0,60}$")]
 
 
@@ -75,6 +78,7 @@ class Axes(Section):
     compiler: Values[str] | None = None
     warm: Values[bool] | None = None
     in_place: Values[bool] | None = None
+    latencies: Latencies | None = None
     set: Keyed[Values[Setting]] = Field(default_factory=dict)
     label: str | None = None
     baseline: Where | None = None
@@ -99,7 +103,8 @@ class Series(Section):
     defines: Several[str] = Field(default_factory=list)
     warm: bool | None = None
     in_place: bool | None = None
-    sboxes: Literal["table", "field"] | None = None
+    sboxes: Sboxes | None = None
+    latencies: Latencies | None = None
     set: Keyed[Setting] = Field(default_factory=dict)
 
 
@@ -174,6 +179,42 @@ class Comparison(Section):
     claims: Values[Claim]
 
 
+def _family(name: str) -> str:
+    if name not in families():
+        raise ValueError(unknown_name("family", name, families()))
+    return name
+
+
+AREAS = ("pipelined_kge", "area_kge")
+RATES = ("gbit_per_s", "mbit_per_s", "packets_per_s", "cycles", "cycles_per_byte")
+
+
+def _limited(limits: Any) -> Any:
+    for name in limits if isinstance(limits, dict) else ():
+        if name not in (*AREAS, *RATES):
+            raise ValueError(unknown_name("limit", name, [*AREAS, *RATES]))
+    return limits
+
+
+Limits = Annotated[dict[str, Annotated[float, between(0, 1e15)]], BeforeValidator(_limited)]
+
+
+class Budget(Section):
+    """Limits, and the choices of hardware among which to search."""
+
+    at_most: Limits = Field(default_factory=dict)
+    at_least: Limits = Field(default_factory=dict)
+    families: Several[Annotated[str, AfterValidator(_family)]] | None = None
+    sboxes: Values[Sboxes] = Field(default=["table", "field"])
+    copies: Values[Annotated[int, between(1, 128)]] = Field(default=[1, 2, 4, 8, 16, 32])
+    widths: Values[Annotated[int, between(128, 1024, power_of_two=True)]] | None = None
+
+    @property
+    def seeks_speed(self) -> bool:
+        """Otherwise the best design is the smallest."""
+        return not self.at_least and self.at_most.keys() <= {*AREAS}
+
+
 class Study(Section):
     format: Format1
     title: str
@@ -191,6 +232,7 @@ class Study(Section):
     profiles: Several[Where] = Field(default_factory=list)
     comparisons: Several[Comparison] = Field(default_factory=list)
     figures: dict[str, Lookup] = Field(default_factory=dict)
+    budget: Budget | None = None
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:

@@ -1,7 +1,7 @@
 """A study's results as one frame, with a row for each point. The records stay in the cache."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -15,12 +15,12 @@ from snowrv.measure.record import Record
 from snowrv.measure.recorded import recorded_for, why_stale
 from snowrv.measure.store import stored
 from snowrv.sim.origin import Origin
-from snowrv.spec.isa.loading import load_isa
 from snowrv.study.execute import Failure
+from snowrv.study.hardware import Hardware
 from snowrv.study.plan import Entry, Plan
 from snowrv.study.quantities import OVER_BASELINE, label, quantities
+from snowrv.study.search import Search
 from snowrv.study.selection import MARKS
-from snowrv.synth.area import added_units, with_own_units
 from snowrv.synth.results import Synthesis
 from snowrv.workloads.catalogue import catalogue
 
@@ -28,8 +28,6 @@ _SAME_WORK = ["algorithm", "core", "sim", "bytes", "streams", "warm", "in_place"
 _OF_PROGRAMS = {"calls", "exit_code", "stdout"}
 _OPEN_ENDED = {"mix", "mnemonics", "functions", "packet_mix", *_OF_PROGRAMS, *Origin.model_fields}
 _CHUNK = 1000  # rows that are held as Python objects at once
-
-CostsOf = Callable[[frozenset[str]], Synthesis]
 
 
 def record_row(record: Record) -> dict[str, Any]:
@@ -54,39 +52,30 @@ def _baselines_on(point: Point, impls: Sequence[str]) -> int:
     return sum(impl in kernels and not kernels[impl].why_unfit(point.core) for impl in impls)
 
 
-def _area(entry: Entry, record: Record, costs_of: CostsOf) -> dict[str, float]:
-    """Nothing if a custom instruction that it ran has no Verilog, or none that works."""
-    custom = frozenset(
-        instruction.mnemonic
-        for instruction in load_isa().instructions
-        if instruction.mnemonic in record.mnemonics
-    )
-    in_field, costs = entry.values.get("sboxes") == "field", costs_of(custom).by_name
-    units = added_units(record.mnemonics, entry.point.core.settings, costs, in_field)
-    if custom - {name for unit, _ in units for name in unit.serves}:
-        return {}
-    return {
-        "area_kge": sum(unit.nand2 * copies for unit, copies in units) / 1e3,
-        "area_mm2": sum(unit.area_um2 * copies for unit, copies in units) / 1e6,
-    }
-
-
 @dataclass(frozen=True)
 class Results:
     plan: Plan
     keys: Sequence[str | Failure | None]  # for each entry; None if it is a recorded one
-    _syntheses: dict[frozenset[str], Synthesis] = field(default_factory=dict)
+    search: Search | None = None  # if the study has a budget
 
-    def _synthesis(self, mnemonics: frozenset[str]) -> Synthesis:
-        if mnemonics not in self._syntheses:
-            self._syntheses[mnemonics] = with_own_units(mnemonics)
-        return self._syntheses[mnemonics]
+    def _each(self) -> Iterator[tuple[int, Entry, Record]]:
+        for index, entry in enumerate(self.plan.entries):
+            if record := self.record(index):
+                yield index, entry, record
+
+    @cached_property
+    def _hardware(self) -> Hardware:
+        pairs = ((entry, record) for _, entry, record in self._each())
+        return Hardware(pairs, self.plan.study.quantities)
 
     @property
     def syntheses(self) -> list[Synthesis]:
-        """Those that gave the frame's areas."""
+        """Those that gave the areas."""
         _ = self.frame
-        return list(self._syntheses.values())
+        return [
+            *self._hardware.syntheses.values(),
+            *([self.search.synthesis] if self.search else []),
+        ]
 
     def record(self, index: int) -> Record | None:
         key = self.keys[index]
@@ -98,7 +87,8 @@ class Results:
 
     def measured(self) -> Iterator[Record]:
         indices = (index for index, key in enumerate(self.keys) if isinstance(key, str))
-        return filter(None, map(self.record, indices))
+        yield from filter(None, map(self.record, indices))
+        yield from self.search.records if self.search else ()
 
     @cached_property
     def failures(self) -> list[Failure]:
@@ -110,21 +100,19 @@ class Results:
         return [
             Failure(f"{label(self.plan.names_of(entry))}: {key.message}", key.exit_status)
             for entry, key in failed
-        ]
+        ] + (self.search.failures if self.search else [])
 
     def _rows(self) -> Iterator[dict[str, Any]]:
-        with_area = bool(self.plan.study.quantities & {"area_kge", "area_mm2"})
-        for index, entry in enumerate(self.plan.entries):
-            if record := self.record(index):
-                recorded = self.keys[index] is None
-                yield (
-                    record_row(record)
-                    | {"series": entry.values.get("series", "")}
-                    | {key: entry.point.core.settings.setting(key) for key in self.plan.settings}
-                    | (_area(entry, record, self._synthesis) if with_area else {})
-                    | {"entry": index, "recorded": recorded}
-                    | {"stale": (recorded and why_stale(record, entry.point)) or ""}
-                )
+        for index, entry, record in self._each():
+            recorded = self.keys[index] is None
+            yield (
+                record_row(record)
+                | {"series": entry.values.get("series", "")}
+                | {key: entry.point.core.settings.setting(key) for key in self.plan.settings}
+                | self._hardware.columns(entry, record)
+                | {"entry": index, "recorded": recorded}
+                | {"stale": (recorded and why_stale(record, entry.point)) or ""}
+            )
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -169,7 +157,7 @@ class Results:
     def own_frame(self) -> pd.DataFrame:
         """The points of this run, without the marks that only recorded ones need."""
         frame = self.frame if self.frame.empty else self.frame[~self.frame["recorded"]]
-        marks = frame.filter(regex="^(stale|recorded|assumed_)").columns
+        marks = frame.filter(regex="^(stale|recorded|assumed_|optimistic_)").columns
         return frame.drop(columns=marks).reset_index(drop=True)
 
     @cached_property
@@ -183,5 +171,5 @@ class Results:
             map(self.plan.names_of, entries.values()), index=list(entries), dtype=object
         )
         figures = self.frame.reindex(names.index, columns=[*quantities()]).astype(float)
-        marks = self.frame.filter(regex="^(stale|recorded|assumed)").reindex(names.index)
+        marks = self.frame.filter(regex="^(stale|recorded|assumed|optimistic)").reindex(names.index)
         return pd.concat([names, figures, marks], axis="columns").assign(published=False)

@@ -16,12 +16,15 @@ from snowrv.measure.recorded import RECORDED_SIMULATORS
 from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
 from snowrv.spec.core import Core
 from snowrv.spec.core_files import is_path, load_core
-from snowrv.study.format import Axes, Series, Study
+from snowrv.spec.isa.loading import load_isa
+from snowrv.study.format import Axes, Budget, Series, Study
 from snowrv.study.quantities import label
 from snowrv.study.validate import AXES, SHOWN_AXES, check_selections, check_views
 from snowrv.support.documents import load
 from snowrv.support.locations import place
-from snowrv.synth.area import field_latencies
+from snowrv.synth.area import with_own_units, with_sboxes
+from snowrv.synth.latencies import latency_settings
+from snowrv.synth.units import FIELD
 from snowrv.workloads.catalogue import (
     Kernel,
     catalogue,
@@ -90,13 +93,16 @@ class Plan:
 
 def _lists(study: Study, axes: Axes, algorithm: str) -> dict[str, list[Any]]:
     lists = (
-        axes.model_dump(exclude={"set", "label", "defines", "baseline"}, exclude_none=True)
+        axes.model_dump(
+            exclude={"set", "label", "defines", "baseline", "latencies"}, exclude_none=True
+        )
         | axes.set
     )
     is_program = study.program(algorithm) is not None
     impls = [PROGRAM] if is_program else axes.impl or list(kernels_of(algorithm))
     lists |= {"algorithm": [algorithm], "impl": impls}
     lists |= {"series": [axes.label]} if axes.label else {}
+    lists |= {"latencies": [axes.latencies]} if axes.latencies else {}
     unused = ("bytes", "streams") if is_program or find_workload(algorithm).repeats else ()
     ordered = {"algorithm": lists["algorithm"], "impl": lists["impl"]} | lists
     return {
@@ -130,11 +136,18 @@ class _Planner:
         }
         self.core, self.kernel_names = cache(self._core), kernel_names()
 
-    def _core(self, name: str, overrides: tuple[str, ...], sboxes: str | None) -> Core:
+    def _core(
+        self, name: str, overrides: tuple[str, ...], in_field: bool, synthesised: bool
+    ) -> Core:
         core = load_core(name, overrides, self.folder)
-        if sboxes == "field":
-            slower = [f"{key}={cycles}" for key, cycles in field_latencies(core.settings).items()]
-            core = load_core(name, [*slower, *overrides], self.folder)
+        if in_field or synthesised:
+            own = [custom.mnemonic for custom in load_isa().instructions] * synthesised
+            units = with_sboxes(with_own_units(own).by_name, in_field)
+            units = [unit for unit in units if synthesised or unit.name.endswith(FIELD)]
+            needed = [
+                f"{key}={cycles}" for key, cycles in latency_settings(core.settings, units).items()
+            ]
+            core = load_core(name, [*needed, *overrides], self.folder)
         # A file is known by its stem, unless that would be another core's name too.
         stems = [Path(other).stem if is_path(other) else other for other in self.study.cores]
         return replace(core, name=name) if stems.count(core.name) > 1 else core
@@ -150,7 +163,8 @@ class _Planner:
         impl = "-".join(filter(None, [values["impl"], values.get("variant")]))
         settings = ((key, value) for key, value in values.items() if key not in AXES)
         overrides = tuple(f"{key}={json.dumps(value)}" for key, value in settings)
-        core = self.core(values["core"], overrides, values.get("sboxes"))
+        hardware = values.get("sboxes") == "field", values.get("latencies") == "synthesised"
+        core = self.core(values["core"], overrides, *hardware)
         kernels = self._kernels(values["algorithm"], core)
         if impl not in self.kernel_names:
             choose("implementation", impl, {**implementations(), **kernels})
@@ -276,6 +290,18 @@ def _refuse_shared_names(plan: Plan, path: Path) -> None:
             raise BadInputError(f"{path}: two different points are both {label(names)}; label them")
 
 
+def _require_searchable(plan: Plan, budget: Budget, where: str) -> None:
+    points = [entry.point for entry in plan.entries if entry.row is not None]
+    if len({point.core.sha256 for point in points}) > 1:
+        raise BadInputError(f"{where}: a search starts from one core, and the study has several")
+    if budget.widths and not points[0].core.settings.vector:
+        raise BadInputError(f"{where}: it has widths, but its core has no vector unit")
+    if not all(sum(point.sizes) for point in points):
+        raise BadInputError(f"{where}: designs are ranked by Gbit/s, so all work must have bytes")
+    if any(point.sim != DEFAULT_SIMULATOR for point in points):
+        raise BadInputError(f"{where}: only the cycle model can time a unit that is narrow")
+
+
 def plan_study(path: Path, sim: str = DEFAULT_SIMULATOR) -> Plan:
     """`sim` serves each point that names no simulator."""
     simulator(sim).require_timing()
@@ -283,6 +309,8 @@ def plan_study(path: Path, sim: str = DEFAULT_SIMULATOR) -> Plan:
     check_views(study, path)
     plan = _plan(study, path, sim)
     _refuse_shared_names(plan, path)
+    if study.budget:
+        _require_searchable(plan, study.budget, place(path, "budget"))
     check_selections(
         study, (plan.names_of(entry) for entry in plan.entries if entry.row is not None), path
     )

@@ -41,8 +41,13 @@ _QUANTITIES = {
     "table_bytes": Quantity("tables", "tables (bytes)", _whole),
     "stack_bytes": Quantity("stack", "stack (bytes)", _whole),
     "area_kge": Quantity("kGE", "added area (thousands of NAND2 gates)"),
+    "pipelined_kge": Quantity(
+        "kGE pipelined", "added area with registers (thousands of NAND2 gates)"
+    ),
+    "pj_per_byte": Quantity("pJ/B", "energy of the added units (pJ per byte)"),
     "area_mm2": Quantity("mm²", "added area (mm²)"),
 }
+OF_HARDWARE = {"area_kge", "area_mm2", "pipelined_kge", "pj_per_byte"}
 OVER_BASELINE = ("gain", "cost", "change")
 SHARE = Quantity("share", "share of cycles (%)", "{:.1f}%".format)
 

@@ -6,6 +6,7 @@ from snowrv.errors import SnowrvError, WrongResultError
 from snowrv.study.execute import execute
 from snowrv.study.frame import Results
 from snowrv.study.plan import Plan
+from snowrv.study.search import search
 from snowrv.support.progress import note
 
 _FAILURES_SHOWN = 10
@@ -15,7 +16,11 @@ def measure_studies(plans: Sequence[Plan], scheduler: str | None = None) -> list
     """They are measured as one, so that each kernel is built once."""
     keys = iter(execute([point for plan in plans for point in plan.to_measure], scheduler))
     return [
-        Results(plan, [None if plan.is_recorded(entry) else next(keys) for entry in plan.entries])
+        Results(
+            plan,
+            [None if plan.is_recorded(entry) else next(keys) for entry in plan.entries],
+            search(plan, plan.study.budget, scheduler) if plan.study.budget else None,
+        )
         for plan in plans
     ]
 

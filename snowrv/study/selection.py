@@ -12,7 +12,7 @@ if TYPE_CHECKING:  # planning needs this module, and pandas takes a second to lo
     import pandas as pd
 
 Row = dict[str, Any]
-MARKS = {"stale": "!", "assumed": "†"}  # that follow a figure
+MARKS = {"stale": "!", "assumed": "†", "optimistic": "‡"}  # that follow a figure
 
 
 def with_published(shown: "pd.DataFrame", papers: Sequence[str]) -> list[Row]:
@@ -88,6 +88,17 @@ def _assumptions(rows: Sequence[Row], shown: Collection[str]) -> str | None:
     )
 
 
+def _optimism(rows: Sequence[Row], shown: Collection[str]) -> str | None:
+    causes = {_cause(row, "optimistic", name) for row in rows for name in shown}
+    if not (found := sorted({part for cause in causes for part in cause.split("; ") if part})):
+        return None
+    others = f", and results.csv has {len(found) - 1} more" * (len(found) > 1)
+    return (
+        f"{MARKS['optimistic']} It uses a latency that the pipelined unit does not meet: "
+        f"{found[0]}{others}."
+    )
+
+
 def origin_notes(rows: Sequence[Row], papers: Sequence[str], shown: Collection[str]) -> list[str]:
     """Where the figures come from that this run did not measure, and how true they are."""
     notes = [load_paper(name).note for name in papers]
@@ -102,4 +113,4 @@ def origin_notes(rows: Sequence[Row], papers: Sequence[str], shown: Collection[s
             )
     cores = dict.fromkeys(row["core"] for row in rows if row.get("sim") == DEFAULT_SIMULATOR)
     errors = [f"{words}." for words in map(error_of, cores) if words]
-    return [*notes, *filter(None, [_assumptions(rows, shown)]), *errors]
+    return [*notes, *filter(None, [_assumptions(rows, shown), _optimism(rows, shown)]), *errors]

@@ -18,7 +18,7 @@ SHOWN_AXES = (
     *("algorithm", "impl", "series", "core", "sim", "compiler", "bytes", "streams", "warm"),
     *("in_place", "defines"),
 )
-AXES = {*SHOWN_AXES, "variant", "sboxes"}  # any other key is a core setting
+AXES = {*SHOWN_AXES, "variant", "sboxes", "latencies"}  # any other key is a core setting
 FIGURE = re.compile(r"\{(\w+)\}")
 
 Keys = tuple[str | int, ...]

@@ -1,11 +1,15 @@
-"""The area that a kernel's instructions add to a core, and the latencies that go with it."""
+"""The area that a kernel's instructions add to a core."""
 
 from collections.abc import Collection, Mapping
 
+from snowrv.build.cache import stored_text
 from snowrv.spec.core import CoreSettings
 from snowrv.spec.isa.loading import load_isa
-from snowrv.synth.results import Synthesis, UnitCost, recorded_synthesis, run_synthesis
-from snowrv.synth.units import FIELD, STEP, all_units, find_units
+from snowrv.synth.conditions import unit_digest
+from snowrv.synth.results import Synthesis, UnitCost, recorded_synthesis
+from snowrv.synth.units import FIELD, all_units, find_units
+
+Added = list[tuple[UnitCost, int]]  # each unit, and how many copies of it
 
 
 def with_own_units(mnemonics: Collection[str] = ()) -> Synthesis:
@@ -18,18 +22,31 @@ def with_own_units(mnemonics: Collection[str] = ()) -> Synthesis:
     ]
     if not own:
         return recorded
+    from snowrv.synth.run import run_synthesis  # numpy is slow to load
+
     fresh = run_synthesis(find_units(own))
     return fresh.model_copy(update={"units": [*(fresh.by_name | recorded.by_name).values()]})
 
 
-def _with_sboxes(costs: Mapping[str, UnitCost], field: bool) -> list[UnitCost]:
+def known_costs(mnemonics: Collection[str]) -> dict[str, UnitCost]:
+    """The recorded ones, and those of a workspace's units that were synthesised as they are."""
+    recorded = recorded_synthesis().by_name
+    own = {custom.mnemonic for custom in load_isa().instructions} - recorded.keys()
+    units = map(all_units().get, own & {*mnemonics}) if own & {*mnemonics} else ()
+    texts = (stored_text("unit-costs", unit_digest(unit)) for unit in units if unit)
+    return recorded | {
+        cost.name: cost for cost in map(UnitCost.model_validate_json, filter(None, texts))
+    }
+
+
+def with_sboxes(costs: Mapping[str, UnitCost], field: bool) -> list[UnitCost]:
     plain = (name for name in costs if not name.endswith(FIELD))
     return [costs.get(name + FIELD * field, costs[name]) for name in plain]
 
 
 def added_units(
     mnemonics: Collection[str], core: CoreSettings, costs: Mapping[str, UnitCost], field: bool
-) -> list[tuple[UnitCost, int]]:
+) -> Added:
     """Each unit that those instructions need, and how many fill the core's datapaths."""
 
     custom = {each.mnemonic: each.is_vector for each in load_isa().instructions}
@@ -43,7 +60,7 @@ def added_units(
         has_scalar = bool(scalar if unit.bits == core.xlen else scalar - fitted)
         return across * bool(vector & {*unit.serves}) + has_scalar
 
-    chosen = [unit for unit in _with_sboxes(costs, field) if copies(unit)]
+    chosen = [unit for unit in with_sboxes(costs, field) if copies(unit)]
     for shared in [unit for unit in chosen if len(unit.serves) > 1]:
         if alone := [unit for unit in chosen if {*unit.serves} < {*shared.serves}]:
             saves = shared.area_um2 < sum(part.area_um2 for part in alone)
@@ -51,13 +68,9 @@ def added_units(
     return [(unit, copies(unit)) for unit in chosen]
 
 
-def field_latencies(core: CoreSettings) -> dict[str, int]:
-    """The core settings for S-boxes in field logic: its latency rule, on synthesised steps."""
-    settings: dict[str, int] = {}
-    for unit in recorded_synthesis().units:
-        if unit.name.endswith(FIELD):
-            cycles = core.custom.by_rule(unit.steps)
-            custom = [f"custom.latency.{mnemonic}" for mnemonic in unit.serves]
-            for key in ["vector.latency.aes"] if unit.name == STEP + FIELD else custom:
-                settings[key] = max(cycles, settings.get(key, 0))
-    return settings
+def areas(units: Added) -> dict[str, float]:
+    return {
+        "area_kge": sum(unit.nand2 * copies for unit, copies in units) / 1e3,
+        "area_mm2": sum(unit.area_um2 * copies for unit, copies in units) / 1e6,
+        "pipelined_kge": sum(unit.pipelined_nand2 * copies for unit, copies in units) / 1e3,
+    }

@@ -1,33 +1,35 @@
 """Drives units in Verilator, against the functions that the simulators run."""
 
-import os
 import re
-import shutil
+import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from snowrv.build.cache import Ingredient, cached
 from snowrv.build.generate.headers import plugin_headers
 from snowrv.build.generate.render import render_file
-from snowrv.build.tools import HOST_CXX, MAKE, VERILATOR, run, run_for_messages
+from snowrv.build.tools import HOST_CXX, MAKE, VERILATOR, run
+from snowrv.build.verilog import verilated
 from snowrv.errors import ToolError
-from snowrv.spec.isa.fields import FIELDS
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.isa.model import Instruction
 from snowrv.support import paths
-from snowrv.support.documents import read
 from snowrv.support.files import write_files
+from snowrv.synth.gates import Operation
+from snowrv.synth.operations import SLOTS, operation
+from snowrv.synth.tools import TEMPLATES
 from snowrv.synth.units import Unit
 
 RANDOM_CASES = 100_000
-TEMPLATES = Path(__file__).parent / "templates"
 _FLAGS = (
-    *("-Wall", "-Wno-fatal", "--cc", "--exe", "--top-module", "bench", "-CFLAGS", "-std=c++20"),
+    *("-Wall", "--top-module", "bench", "bench.sv", "main.cpp"),
     *("--unroll-stmts", "1"),  # unrolled, it takes minutes to build
 )
-_LIBRARY = ("verilated.o", "verilated_threads.o")
+_KEPT_CASES = 2048  # for the pipelined form
+_OPERAND_BYTES = 32
+_CASE = struct.Struct("<32s32s32s3I")  # as bench/main.cpp writes it, before each subject's result
 _WARNING = re.compile(r"^%Warning-(\w+): (?:\./)?([^:]+):(\d+):\d+: (.*)", re.MULTILINE)
 
 
@@ -37,16 +39,42 @@ class _Subject:
     instruction: Instruction | None
 
 
+def _subjects(units: Sequence[Unit]) -> list[_Subject]:
+    return [_Subject(unit, each) for unit in units for each in unit.instructions or [None]]
+
+
+@dataclass(frozen=True)
+class KeptCases:
+    """The bench's first cases, with what the semantics give for each of its subjects."""
+
+    file: Path
+    subjects: Sequence[_Subject]
+
+    def of(self, unit: Unit, ports: Sequence[str]) -> Iterator[tuple[Operation, int]]:
+        """A unit that serves several instructions gets them in turn."""
+        content, size = self.file.read_bytes(), _CASE.size + _OPERAND_BYTES * len(self.subjects)
+        own = [pair for pair in enumerate(self.subjects) if pair[1].unit is unit]
+        for start, (index, subject) in zip(range(0, len(content), size), cycle(own)):
+            fields, at = (
+                _CASE.unpack_from(content, start),
+                start + _CASE.size + _OPERAND_BYTES * index,
+            )
+            operands = [int.from_bytes(each, "little") for each in fields[: len(SLOTS)]]
+            wanted = int.from_bytes(content[at : at + _OPERAND_BYTES], "little")
+            if custom := subject.instruction:
+                choices = zip(custom.immediates, fields[len(SLOTS) :], strict=False)
+                word = custom.encode(
+                    {bits.name: bits.numbers[n % len(bits.numbers)] for bits, n in choices}
+                )
+                registers = dict(zip(SLOTS, operands, strict=True))
+                yield operation(unit, ports, custom.mnemonic, word, registers), wanted
+            else:
+                yield dict(zip(ports, operands, strict=False)), wanted
+
+
 def bench_sources(units: Sequence[Unit]) -> dict[str, str]:
     isa = load_isa()
-    subjects = [
-        _Subject(unit, instruction) for unit in units for instruction in unit.instructions or [None]
-    ]
-    values = {
-        "subjects": subjects,
-        "isa": isa,
-        "slots": [FIELDS[name].low for name in ("vd", "vs2", "vs1")],
-    }
+    values = {"subjects": _subjects(units), "isa": isa, "slots": SLOTS}
     names = ("bench.sv", "subjects.hpp")
     made = {name: render_file(TEMPLATES / f"{name}.j2", **values) for name in names}
     return made | plugin_headers(isa)
@@ -56,21 +84,7 @@ def bench_sources(units: Sequence[Unit]) -> dict[str, str]:
 class Findings:
     problems: dict[str, str] = field(default_factory=dict)  # of each unit that has one
     warnings: list[str] = field(default_factory=list)  # Verilator's
-
-
-def _make(scratch: Path) -> None:
-    """Verilator's own run-time library takes longer than a small unit, so it is kept."""
-    make = [MAKE.path, "-f", "Vbench.mk", f"-j{len(os.sched_getaffinity(0))}", "OPT_FAST=-O1"]
-
-    def build_library(folder: Path) -> None:
-        run([*make, *_LIBRARY], cwd=scratch)
-        for name in _LIBRARY:
-            shutil.copy(scratch / name, folder)
-
-    library = cached("verilator", [VERILATOR.version, HOST_CXX.version, *_FLAGS], build_library)
-    for name in _LIBRARY:
-        shutil.copy(library / name, scratch)
-    run([*make, *(f"--assume-old={name}" for name in _LIBRARY)], cwd=scratch)
+    cases: dict[str, KeptCases] = field(default_factory=dict, compare=False)  # by unit
 
 
 def _on_one_bench(units: Sequence[Unit]) -> Findings:
@@ -79,16 +93,9 @@ def _on_one_bench(units: Sequence[Unit]) -> Findings:
     files = [*verilog, *sorted((paths.RTL / "bench").glob("*.[ch]pp"))]
 
     def build(folder: Path) -> None:
-        # Not in the cache, whose path may have spaces: Verilator's makefiles refuse those.
-        with TemporaryDirectory(prefix="snowrv-") as name:
-            scratch = Path(name)
-            write_files(scratch, generated)
-            for path in files:
-                (scratch / path.name).write_text(read(path, "text"), "utf-8")
-            command = [VERILATOR.path, *_FLAGS, "--Mdir", ".", "bench.sv", "main.cpp"]
-            (folder / "messages").write_text(run_for_messages(command, cwd=scratch), "utf-8")
-            _make(scratch)
-            (folder / "verdicts").write_text(run([scratch / "Vbench", str(RANDOM_CASES)]), "utf-8")
+        with verilated("bench", _FLAGS, files, generated) as (bench, messages):
+            verdicts = run([bench, str(RANDOM_CASES), str(_KEPT_CASES), folder / "cases"])
+        write_files(folder, {"messages": messages, "verdicts": verdicts})
 
     key: list[Ingredient] = [VERILATOR.version, *_FLAGS, str(RANDOM_CASES), *generated.values()]
     folder, places = cached("equivalence", [*key, *files], build), {p.name: p for p in verilog}
@@ -100,6 +107,7 @@ def _on_one_bench(units: Sequence[Unit]) -> Findings:
             f"{places.get(file, file)}:{line}: {text} ({kind})"
             for kind, file, line, text in warnings
         ],
+        dict.fromkeys((unit.name for unit in units), KeptCases(folder / "cases", _subjects(units))),
     )
 
 
@@ -122,4 +130,5 @@ def check_units(units: Sequence[Unit]) -> Findings:
     return Findings(
         {name: problem for each in found for name, problem in each.problems.items()},
         list(dict.fromkeys(warning for each in found for warning in each.warnings)),
+        {name: cases for each in found for name, cases in each.cases.items()},
     )

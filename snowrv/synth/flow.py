@@ -2,127 +2,90 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from statistics import fmean
 
-from snowrv.build.cache import cached, digest
 from snowrv.build.generate.render import render_file
-from snowrv.build.tools import OPENSTA, YOSYS, run
-from snowrv.errors import BadInputError, ToolError
 from snowrv.support.documents import read
-from snowrv.synth.equivalence import TEMPLATES
+from snowrv.synth.conditions import ACTIVITY, CLOCK_MHZ, LOAD_INVERTERS, unit_digest
+from snowrv.synth.library import Library
+from snowrv.synth.netlist import Netlist
+from snowrv.synth.tools import TEMPLATES, figure, opensta, remembered, yosys
 from snowrv.synth.units import Unit
 
-DEFAULT_LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
-CLOCK_MHZ, ACTIVITY = 100, 0.25  # for power: every net changes in this share of the cycles
-LOAD_INVERTERS = 4  # on each output; one drives each input
+_PERIOD_NS = 1000 / CLOCK_MHZ
+_ARC = re.compile(r"\(INSTANCE c(\d+)\)|\(IOPATH (\w+) \w+ (.*)")
 
-_SCRIPTS = (TEMPLATES / "synthesis.ys.j2", TEMPLATES / "timing.tcl.j2")
+Delays = dict[int, dict[str, float]]  # by the net that a cell drives: from each of its pins
 
 
 @dataclass(frozen=True)
-class Library:
-    path: Path
-    sha256: str
-    nand2_um2: float
-    driver: str
-    load_pf: float
+class Mapped:
+    """A combinational unit, in the cache."""
+
+    folder: Path
+
+    @property
+    def figures(self) -> dict[str, float]:
+        return dict(json.loads((self.folder / "figures.json").read_bytes()))
+
+    def netlist(self) -> Netlist:
+        return Netlist.load(self.folder / "netlist.json")
+
+    def delays(self) -> Delays:
+        """Each is the mean of a rise and a fall, and all are only in proportion."""
+        return dict(json.loads((self.folder / "delays.json").read_bytes()))
 
 
-def _number(pattern: str, report: str) -> float:
-    found = re.search(pattern, report, re.MULTILINE)
-    if not found:
-        raise ToolError(f"the synthesis tools gave no figure:\n{report[-2000:]}")
-    return float(found[1])
+def _delays(sdf: str) -> Delays:
+    delays: Delays = {}
+    arcs: dict[str, float] = {}
+    for net, pin, times in _ARC.findall(sdf):
+        if net:
+            delays[int(net)] = arcs = {}
+        else:
+            latest = [float(time) for time in re.findall(r"(-?[\d.]+)\)", times)]
+            arcs[pin] = max(arcs.get(pin, 0), fmean(latest))
+    return delays
 
 
-def _map(folder: Path, module: str, parameters: Mapping[str, int]) -> str:
-    """Writes netlist.v, and returns Yosys's count of its cells."""
-    files = sorted(path.name for path in folder.glob("*.v"))
-    values = {"files": files, "constrained": (folder / "constraints").exists()}
-    script = render_file(_SCRIPTS[0], module=module, parameters=parameters, **values)
-    (folder / "script.ys").write_text(script, "utf-8")
-    run([YOSYS.path, "-q", "script.ys"], cwd=folder)
-    return (folder / "area").read_text("utf-8")
+def shortest_period_ns(scratch: Path, netlist: Netlist) -> float:
+    """Of a pipelined unit."""
+    report = opensta(scratch, netlist.verilog(), pipelined=True, period_ns=_PERIOD_NS)
+    return round(_PERIOD_NS - figure(r"^slack (-?[\d.]+)", report), 4)
 
 
-def _analyse(folder: Path, script: str) -> str:
-    (folder / "script.tcl").write_text(script, "utf-8")
-    return run([OPENSTA.path, "-no_init", "-no_splash", "-exit", "script.tcl"], cwd=folder)
+def synthesise(unit: Unit, library: Library) -> Mapped:
+    inverter = library.cells.inverter
+    pins = library.cells.types[inverter.kind].pins
+    load_pf = LOAD_INVERTERS * pins[next(iter(inverter.inputs))].capacitance_pf
 
-
-def _area(statistics: str) -> float:
-    return _number(r"Chip area.*: ([\d.]+)", statistics)
-
-
-def _remembered(key: list[str], liberty: Path, work: Callable[[Path], Any]) -> Any:
-    """What `work` returns in a scratch folder that has the library."""
-
-    def build(folder: Path) -> None:
-        with TemporaryDirectory(prefix="snowrv-") as scratch:
-            Path(scratch, "cells.lib").symlink_to(liberty.resolve())
-            (folder / "figures.json").write_text(json.dumps(work(Path(scratch))), "utf-8")
-
-    folder = cached("synthesis", [YOSYS.version, OPENSTA.version, Path(__file__), *key], build)
-    return json.loads((folder / "figures.json").read_text("utf-8"))
-
-
-def _probe(folder: Path) -> dict[str, Any]:
-    """Finds the smallest NAND gate and inverter by asking for each."""
-
-    def gate(expression: str) -> str:
-        text = f"module gate(input a, input b, output y); assign y = {expression}; endmodule\n"
-        (folder / "gate.v").write_text(text, "utf-8")
-        return _map(folder, "gate", {})
-
-    nand2, driver = _area(gate("~(a & b)")), re.findall(r"^ {5}(\S+) +1$", gate("~a"), re.M)[0]
-    net = _analyse(folder, render_file(TEMPLATES / "probe.tcl.j2"))
-    load = LOAD_INVERTERS * _number(r"Pin capacitance: +(?:r )?([\d.]+)", net)
-    return {"nand2_um2": nand2, "driver": driver, "load_pf": load}
-
-
-def read_library(path: Path | None) -> Library:
-    if path is None and not DEFAULT_LIBERTY.exists():
-        raise ToolError("no cell library; run `make setup`, or install qflow-tech-osu018")
-    path = path or DEFAULT_LIBERTY
-    if not path.is_file():
-        raise BadInputError(f"{path}: no such file; --liberty takes a Liberty (.lib) file")
-    sha256, tools = digest([path]), (YOSYS.path, OPENSTA.path)
-    try:
-        return Library(path, sha256, **_remembered([sha256, digest(_SCRIPTS)], path, _probe))
-    except (ToolError, IndexError) as error:
-        raise BadInputError(
-            f"{path}: {' and '.join(Path(tool).name for tool in tools)} cannot use it as a Liberty "
-            f"library, which needs an inverter, a buffer and a NAND gate. {error}"
-        ) from error
-
-
-def unit_digest(unit: Unit) -> str:
-    """Of its Verilog and the way it is synthesised."""
-    settings = json.dumps([unit.parameters, CLOCK_MHZ, ACTIVITY, LOAD_INVERTERS])
-    return digest([unit.module, settings, *unit.sources, *_SCRIPTS])
-
-
-def synthesise(unit: Unit, library: Library) -> dict[str, float]:
-    def work(folder: Path) -> dict[str, float]:
+    def work(scratch: Path, folder: Path) -> None:
         for path in unit.sources:
-            (folder / path.name).write_text(read(path, "text"), "utf-8")
-        constraints = f"set_driving_cell {library.driver}\nset_load {1000 * library.load_pf}\n"
-        (folder / "constraints").write_text(constraints, "utf-8")
-        statistics = _map(folder, unit.module, unit.parameters)
-        if not (cells := _number(r"Number of cells: +(\d+)", statistics)):
-            return dict.fromkeys(["cells", "area_um2", "delay_ns", "power_uw"], 0)
-        conditions = {"clock_mhz": CLOCK_MHZ, "activity": ACTIVITY, "load_pf": library.load_pf}
-        report = _analyse(folder, render_file(_SCRIPTS[1], driver=library.driver, **conditions))
-        return {
-            "cells": cells,
-            "area_um2": _area(statistics),
-            "delay_ns": _number(r"([\d.]+) +data arrival time", report),
-            "power_uw": round(1e6 * _number(r"^Total(?: +\S+){3} +(\S+)", report), 3),
-        }
+            (scratch / path.name).write_text(read(path, "text"), "utf-8")
+        constraints = f"set_driving_cell {inverter.kind}\nset_load {1000 * load_pf}\n"
+        (scratch / "constraints").write_text(constraints, "utf-8")
+        files = sorted(path.name for path in scratch.glob("*.v"))
+        values = {"module": unit.module, "parameters": unit.parameters, "files": files}
+        netlist = Netlist.from_yosys(
+            yosys(scratch, render_file(TEMPLATES / "synthesis.ys.j2", **values))["unit"]
+        )
+        figures = {"cells": len(netlist.cells), "area_um2": library.area_um2(netlist.cells)}
+        figures |= {"delay_ns": 0, "power_uw": 0}
+        delays: Delays = {}
+        if netlist.cells:
+            conditions = {"driver": inverter.kind, "load_pf": load_pf, "activity": ACTIVITY}
+            report = opensta(
+                scratch, netlist.verilog(), pipelined=False, period_ns=_PERIOD_NS, **conditions
+            )
+            figures["delay_ns"] = round(_PERIOD_NS - figure(r"^slack (-?[\d.]+)", report), 4)
+            figures["power_uw"] = round(1e6 * figure(r"^Total(?: +\S+){3} +(\S+)", report), 3)
+            delays = _delays((scratch / "delays.sdf").read_text("utf-8"))
+        netlist.save(folder / "netlist.json")
+        (folder / "figures.json").write_text(json.dumps(figures), "utf-8")
+        (folder / "delays.json").write_text(json.dumps([*delays.items()]), "utf-8")
 
-    figures: dict[str, float] = _remembered([library.sha256, unit_digest(unit)], library.path, work)
-    return figures
+    return Mapped(
+        remembered([library.sha256, unit_digest(unit), Path(__file__)], library.path, work)
+    )

@@ -1,21 +1,18 @@
 """A synthesis run's results, as they are printed and recorded."""
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from snowrv.build.tools import OPENSTA, VERILATOR, YOSYS
-from snowrv.errors import ToolError, WrongResultError
+from snowrv.errors import WrongResultError
 from snowrv.support import paths
 from snowrv.support.documents import Format1, load
-from snowrv.support.progress import run_all, working
-from snowrv.synth import flow
-from snowrv.synth.equivalence import RANDOM_CASES, check_units
-from snowrv.synth.units import STEP, Unit, all_units
+from snowrv.synth.conditions import unit_digest
+from snowrv.synth.units import all_units
 
 RECORDED = paths.RECORDED / "synthesis.json"
+SECOND_OPINION = paths.RECORDED / "synthesis-sg13g2.json"
 
 
 class UnitCost(BaseModel, frozen=True):
@@ -32,6 +29,12 @@ class UnitCost(BaseModel, frozen=True):
     steps: float
     power_uw: float
     sha256: str
+    # Of its pipelined form. A file from before there were such forms has zeros.
+    stages: int = 0
+    registers: int = 0
+    pipelined_nand2: int = 0
+    clock_ns: float = 0
+    pj_per_operation: float = 0
 
 
 class Synthesis(BaseModel, frozen=True):
@@ -43,6 +46,8 @@ class Synthesis(BaseModel, frozen=True):
     clock_mhz: float
     activity: float
     units: list[UnitCost]
+    clock_ns: float = 0  # which every pipelined unit meets
+    flip_flop_nand2: float = 0
     failures: dict[str, str] = {}  # why each other unit has no figures
     warnings: list[str] = []
 
@@ -57,53 +62,10 @@ class Synthesis(BaseModel, frozen=True):
 
     def stale(self) -> list[str]:
         """The units whose Verilog or flow has changed since."""
-        now = {name: flow.unit_digest(unit) for name, unit in all_units().items()}
+        now = {name: unit_digest(unit) for name, unit in all_units().items()}
         return [unit.name for unit in self.units if now.get(unit.name) != unit.sha256]
 
 
-def run_synthesis(units: Sequence[Unit], liberty: Path | None = None) -> Synthesis:
-    """A unit that computes the wrong thing gives no figure. The step's unit must be one of them."""
-    tools = [YOSYS.version, f"OpenSTA {OPENSTA.version}", VERILATOR.version]
-    library = flow.read_library(liberty)
-    with working("Checking the units against the semantics"):
-        findings = check_units(units)
-    failures = dict(findings.problems)
-
-    def synthesised(unit: Unit) -> dict[str, float] | None:
-        try:
-            return None if unit.name in failures else flow.synthesise(unit, library)
-        except ToolError as error:
-            failures[unit.name] = str(error)
-            return None
-
-    done = zip(units, run_all("Synthesising", synthesised, units), strict=True)
-    figures = {unit: measured for unit, measured in done if measured}
-    if STEP in failures:
-        raise WrongResultError(f"unit {STEP}, which the others are timed against, {failures[STEP]}")
-    step = next(measured["delay_ns"] for unit, measured in figures.items() if unit.name == STEP)
-    costs = [
-        UnitCost.model_validate(
-            measured
-            | {"name": unit.name, "title": unit.title, "bits": unit.inputs[0]}
-            | {"serves": unit.serves, "sha256": flow.unit_digest(unit)}
-            | {"nand2": round(measured["area_um2"] / library.nand2_um2)}
-            | {"steps": round(measured["delay_ns"] / step, 3)}
-        )
-        for unit, measured in figures.items()
-    ]
-    return Synthesis(
-        library=library.path.stem,
-        library_sha256=library.sha256,
-        tools=tools,
-        random_cases=RANDOM_CASES,
-        clock_mhz=flow.CLOCK_MHZ,
-        activity=flow.ACTIVITY,
-        units=costs,
-        failures=failures,
-        warnings=findings.warnings,
-    )
-
-
 @cache
-def recorded_synthesis() -> Synthesis:
-    return load(Synthesis, RECORDED, "JSON")
+def recorded_synthesis(file: Path = RECORDED) -> Synthesis:
+    return load(Synthesis, file, "JSON")

@@ -1,16 +1,18 @@
 """The units in rtl/: the paper's blocks, the ratified ones, and each instruction's datapath."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 from pydantic import Field
 
+from snowrv.build.verilog import module_files, sources_of
 from snowrv.errors import choose
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.isa.model import Instruction
-from snowrv.support import paths, workspace
+from snowrv.support import paths
 from snowrv.support.documents import Format1, Section, load, read
 
 FIELD = "-field"  # ends the name of a unit whose S-boxes are field logic
@@ -23,6 +25,7 @@ class _Block(Section):
     inputs: list[int]
     output: int
     serves: list[str] = Field(default_factory=list)
+    operands: list[str] = Field(default_factory=list)
 
 
 class _Shared(Section):
@@ -34,6 +37,7 @@ class _Manifest(Section):
     format: Format1
     blocks: dict[str, _Block]
     shared: dict[str, _Shared]
+    families: dict[str, list[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +50,7 @@ class Unit:
     output: int
     serves: tuple[str, ...]  # mnemonics
     instructions: tuple[Instruction, ...] = ()  # those of them that are custom
+    operands: tuple[str, ...] = ()  # for ratified ones, the field that gives each input
 
     @property
     def is_shipped(self) -> bool:
@@ -56,33 +61,29 @@ class Unit:
         return {"FIELD": 1} if self.name.endswith(FIELD) else {}
 
 
-def _sources(module: str, files: Mapping[str, Path]) -> tuple[Path, ...]:
-    """Each module has a file of its name."""
-    found = [files[module]]
-    for path in found:
-        code = re.sub("//.*", "", read(path, "text"))
-        named = (files[word] for word in dict.fromkeys(re.findall(r"\w+", code)) if word in files)
-        found += [path for path in named if path not in found]
-    return tuple(found)
+@cache
+def _manifest() -> _Manifest:
+    return load(_Manifest, paths.RTL / "units.toml", "TOML")
 
 
-def _plain_units(folders: Sequence[Path]) -> Iterator[Unit]:
-    manifest = load(_Manifest, paths.RTL / "units.toml", "TOML")
-    nearby = (path for folder in folders for path in sorted(folder.rglob("*")))
-    files = {path.stem: path for path in nearby if path.suffix in (".v", ".vh")}
+def _plain_units(files: Mapping[str, Path]) -> Iterator[Unit]:
+    manifest = _manifest()
     by_mnemonic = {instruction.mnemonic: instruction for instruction in load_isa().instructions}
 
     def datapath(name: str, title: str, module: str, serves: Sequence[str]) -> Unit:
         members = tuple(by_mnemonic[mnemonic] for mnemonic in serves)
         bits = members[0].group_bits
         return Unit(
-            name, title, module, _sources(module, files), (bits,), bits, (*serves,), members
+            name, title, module, sources_of(module, files), (bits,), bits, (*serves,), members
         )
 
     for name, block in manifest.blocks.items():
         module = block.module or name
         ports = (tuple(block.inputs), block.output)
-        yield Unit(name, block.title, module, _sources(module, files), *ports, tuple(block.serves))
+        sources, operands = sources_of(module, files), tuple(block.operands)
+        yield Unit(
+            name, block.title, module, sources, *ports, tuple(block.serves), operands=operands
+        )
     for mnemonic, instruction in by_mnemonic.items():
         if instruction.function in files:
             yield datapath(mnemonic, instruction.spec.synopsis, instruction.function, [mnemonic])
@@ -93,7 +94,7 @@ def _plain_units(folders: Sequence[Path]) -> Iterator[Unit]:
 def all_units(replacements: Sequence[Path] = ()) -> dict[str, Unit]:
     """A module in a later folder replaces one of that name in an earlier one."""
     units = {}
-    for unit in _plain_units([paths.RTL, *workspace.folders("rtl"), *replacements]):
+    for unit in _plain_units(module_files(replacements)):
         units[unit.name] = unit
         if "parameter FIELD" in read(unit.sources[0], "text"):
             name = unit.name + FIELD
@@ -105,3 +106,17 @@ def find_units(names: Sequence[str]) -> list[Unit]:
     """No names means every unit. The step's unit is always among them."""
     units = all_units()
     return [choose("unit", name, units) for name in dict.fromkeys([*(names or units), STEP])]
+
+
+def families() -> dict[str, frozenset[str]]:
+    """The mnemonics that a design has all or none of. An extension is one, unless it is split."""
+    served = {name: unit for unit in all_units().values() for name in unit.serves}
+    found = {
+        family: {name for name in served if any(fnmatchcase(name, each) for each in patterns)}
+        for family, patterns in _manifest().families.items()
+    }
+    declared = {name for members in found.values() for name in members}
+    for custom in load_isa().instructions:
+        if custom.mnemonic not in declared:
+            found.setdefault(custom.extension.name.lower(), set()).add(custom.mnemonic)
+    return {family: frozenset(members) for family, members in found.items()}

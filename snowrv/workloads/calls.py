@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 MAX_ARGUMENTS = 16  # eight in registers, and eight on the stack
 
@@ -59,6 +60,8 @@ class Call:
     profiled: bool = False
     traced: Window | None = None
     limit: int | None = None  # of instructions, if not by the size of its buffers
+    waveform: Path | None = None  # where a simulator of signals writes the last call's
+    sampled: Collection[str] = ()  # the mnemonics whose operands are reported
 
     def memory(self) -> Iterator[Memory]:
         for argument in self.arguments:

@@ -41,6 +41,7 @@ struct VectorUnit {
   Chaining chaining = Chaining::kNone;
   unsigned queue = 0;
   bool loads_wait_for_stores = false;
+  bool shares_write_port = false;
 };
 
 struct CacheShape {
@@ -56,6 +57,7 @@ struct CacheShape {
 struct PredictorShape {
   unsigned entries = 0;
   unsigned miss_cycles = 0;
+  unsigned straddle_cycles = 0;
 };
 
 // docs/cycle-model.md explains these. Zero or false leaves a cost out.

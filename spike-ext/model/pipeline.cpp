@@ -24,6 +24,8 @@ Pipeline::Pipeline(const Core& core)
       store_to_load_cycles_(core.store_to_load_cycles),
       l2_(core.l2),
       loads_wait_for_stores_(core.vector.loads_wait_for_stores),
+      shares_write_port_(core.vector.shares_write_port),
+      straddle_cycles_(core.predictor.value_or(PredictorShape{}).straddle_cycles),
       predictor_(core.predictor),
       minor_(core.minor),
       vector_registers_(core.vector),
@@ -39,6 +41,7 @@ Pipeline::Pipeline(const Core& core)
 Cycle Pipeline::issue(const Operation& operation) {
   candidate_ = free_slots_ > 0 ? last_issue_ : last_issue_ + 1;
   wait_until(fetched_, totals_.stalls.branch);
+  if (straddle_cycles_ > 0) follow_redirect(operation);
   fetch(operation);
   Cycle sources = operation.reads_vl ? vl_ready_ : 0;
   for (const unsigned index : operation.scalar_sources) {
@@ -95,6 +98,9 @@ Cycle Pipeline::start(const Operation& operation) {
   wait(std::ranges::max(pipes), stalls.unit);
   if (commit_) wait_until(commit_->room(), stalls.dcache);
   begin = std::max(begin, candidate_);
+  if (kVector && shares_write_port_ && operation.result.count > 0 && operation.accesses.empty()) {
+    wait(write_ports_[pipes.data()].reserve(begin, timing.latency, cycles), stalls.unit);
+  }
 
   Cycle missed = 0;
   if (!operation.accesses.empty()) {
@@ -134,6 +140,15 @@ Cycle Pipeline::take_slots(const Operation& operation) {
   --free_slots_;
   if (minor_.access_ends_cycle && !operation.accesses.empty()) free_slots_ = 0;
   return elapsed;
+}
+
+// Fetch brings aligned words, so a target that lies in two of them needs a second fetch.
+void Pipeline::follow_redirect(const Operation& operation) {
+  const bool straddles = operation.pc % 4 + operation.length > 4;
+  if (!std::exchange(redirected_, operation.taken) || !straddles) return;
+  const Cycle jump_done = call_start_ + schedule_.unit_free;
+  if (totals_.instructions > 0) wait_until(jump_done, totals_.stalls.unit);
+  block_for(straddle_cycles_, totals_.stalls.branch);
 }
 
 void Pipeline::follow_taken_branch() {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include "operation.hpp"
 #include "predictor.hpp"
 #include "vector_registers.hpp"
+#include "write_port.hpp"
 
 namespace snowrv {
 
@@ -85,6 +87,7 @@ class Pipeline {
   void fetch(const Operation& operation);
   Cycle access_memory(const Operation& operation, bool queued, Cycle result_delay, Cycle& begin);
   Cycle take_slots(const Operation& operation);
+  void follow_redirect(const Operation& operation);
   void follow_taken_branch();
   unsigned crossing_cycles(const Operation& operation);
   void predict(const Operation& operation);
@@ -99,6 +102,10 @@ class Pipeline {
   RecentStores stores_;
   bool loads_wait_for_stores_;
   Cycle vector_stores_done_ = 0;
+  bool shares_write_port_;
+  std::map<const Cycle*, WritePort> write_ports_;  // by the pipe's place in unit_free_
+  unsigned straddle_cycles_;
+  bool redirected_ = false;  // by the latest instruction
   std::optional<Predictor> predictor_;
   MinorCosts minor_;
   std::optional<CommitQueue> commit_;

@@ -167,6 +167,8 @@ void Monitor::step(Site& site, const CallRequest& call, CallResult& result) {
   const Decoded& decoded = site.decoded;
   Operation& operation = site.operation;
   mix(result.footprint, operation.pc);
+  if (!call.sampled.empty()) [[unlikely]]
+    sample(site, call, result);
   if (site.is_scalar) {
     if (const auto& memory = decoded.memory) {
       const reg_t base = state_.XPR[decoded.scalar_sources[0]];
@@ -227,6 +229,16 @@ void Monitor::step(Site& site, const CallRequest& call, CallResult& result) {
   const AgnosticElements agnostic(decoded, hart, insn);
   execute(site);
   agnostic.fill_with_ones(unit);
+}
+
+[[gnu::noinline]] void Monitor::sample(const Site& site, const CallRequest& call,
+                                       CallResult& result) {
+  const Decoded& decoded = site.decoded;
+  if (counting_ && site.count < kMostSamples &&
+      std::ranges::binary_search(call.sampled, decoded.pattern)) {
+    result.samples.push_back(
+        take_sample(decoded.pattern, decoded.vector, site.fetched.insn, machine_.hart()));
+  }
 }
 
 // A whole program's counters give the model's cycles.

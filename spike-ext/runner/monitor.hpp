@@ -14,6 +14,7 @@
 #include "host.hpp"
 #include "machine.hpp"
 #include "request.hpp"
+#include "sampler.hpp"
 #include "tracer.hpp"
 
 namespace snowrv {
@@ -36,6 +37,7 @@ struct CallResult {
   std::uint64_t footprint = 0;
   std::vector<SiteProfile> profile;
   std::vector<Step> trace;
+  std::vector<Sample> samples;
   std::string printed;  // by a kernel that is being debugged
   // The rest are a whole program's.
   std::uint64_t calls = 0;
@@ -94,6 +96,7 @@ class Monitor {
   void run_until(reg_t address, const CallRequest& call, CallResult& result);
   void step(Site& site, const CallRequest& call, CallResult& result);
   void execute_other(Site& site, const CallRequest& call, std::uint64_t& footprint);
+  void sample(const Site& site, const CallRequest& call, CallResult& result);
   void serve(insn_t insn);
   void execute(const Site& site);
   Site& site_at(reg_t pc, reg_t from);

@@ -38,6 +38,7 @@ struct CallRequest {
   std::optional<std::uint64_t> vl_multiple;  // asks for the shortest legal vl
   bool profiled = false;
   std::optional<Window> traced;
+  std::vector<unsigned> sampled;  // sorted indices into the decode table
 };
 
 // The addresses of the harness's labels.

@@ -253,3 +253,17 @@ def test_an_assumed_instruction_is_no_faster_than_the_chips_own(core, lmul, sew,
 def test_the_penalty_is_only_for_what_is_assumed(body, extra):
     plain = cycles_each(body, E32, "x60")
     assert cycles_each(body, E32, "x60", ["what_if_penalty=2"]) == plain + extra
+
+
+@pytest.mark.parametrize(
+    ("body", "ideal", "shared"),
+    [
+        ("vmul.vv v8, v1, v2; vxor.vv v9, v1, v2", 2, 3),
+        ("vmul.vv v8, v1, v2; vmul.vv v9, v1, v2", 2, 2),  # equal latencies never meet
+        ("vmul.vv v8, v1, v2; vle32.v v9, (a0)", 1, 1),  # a load has its own port
+    ],
+)
+def test_results_that_would_meet_at_one_write_port(body, ideal, shared):
+    """One of three cycles would write together with a next one of two."""
+    assert cycles_each(body, E32) == ideal
+    assert cycles_each(body, E32, overrides=["vector.shares_write_port=true"]) == shared

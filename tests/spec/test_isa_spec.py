@@ -174,6 +174,7 @@ def test_latencies_follow_the_stated_rule():
         "snow.v3ghash.vv": 3,
         "snow.vsvfsm.vv": 3,
         "snow.vlaner.vv": 3,
+        "snow.s2byte": 3,
         "snow.v3gfsm.vv": 9,
         "snow.v3ginit.vv": 9,
         "snow.v3gz.vv": 10,

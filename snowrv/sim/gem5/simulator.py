@@ -10,12 +10,13 @@ from snowrv.build.program import Program
 from snowrv.errors import BadInputError
 from snowrv.sim.decoding import standard_encodings
 from snowrv.sim.gem5.find import find_gem5
-from snowrv.sim.gem5.run import repeat_on_gem5
+from snowrv.sim.gem5.run import run_gem5
 from snowrv.sim.gem5.statistics import headline
 from snowrv.sim.gem5.translate import cpu_model, gem5_parameters, unexpressed
 from snowrv.sim.origin import Gem5Details, Origin
 from snowrv.sim.outcome import Outcome
 from snowrv.sim.protocol import Check, Installation
+from snowrv.sim.repeat import repeated
 from snowrv.sim.spike import SpikeSimulator
 from snowrv.spec.core import Core
 from snowrv.spec.isa import FIELDS, Isa, built_in_isa
@@ -57,9 +58,10 @@ class Gem5Simulator:
 
     def prepare(self, isa: Isa) -> Installation:
         gem5, spike = find_gem5(isa), _SPIKE.prepare(isa)
+        steps = repr([custom.steps for custom in gem5.isa.instructions])  # they shape its units
         return Installation(
             f"{spike.versions}, gem5 {gem5.version}",
-            digest([spike.sources_sha256, gem5.extras_sha256, _SCRIPT]),
+            digest([spike.sources_sha256, gem5.extras_sha256, _SCRIPT, steps]),
             digest([spike.programs_sha256, large_file_digest(gem5.program)]),
         )
 
@@ -70,7 +72,9 @@ class Gem5Simulator:
         on_spike = _SPIKE.run(program, core, calls, instructions_per_byte)
         if program.xlen == 32 and _ran_vectors(on_spike):
             raise BadInputError("gem5 24.0 has vectors only on RV64; use --sim spike")
-        return repeat_on_gem5(on_spike, core, self.timed)
+        return repeated(
+            on_spike, self.title, lambda limits: run_gem5(program, core, calls, limits, self.timed)
+        )
 
     def origin(self, outcome: Outcome, core: Core) -> Origin:
         gem5 = find_gem5(outcome.program.isa)

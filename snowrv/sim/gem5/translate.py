@@ -25,6 +25,8 @@ _NOT_IN_GEM5 = {
     "rules": "gem5 times each instruction by its class alone",
     "vector.queue": "gem5 has no queue in front of its vector unit",
     "vector.loads_wait_for_stores": "in gem5 a load waits only for a store to its own bytes",
+    "vector.shares_write_port": "gem5's units each have their own",
+    "predictor.straddle_cycles": "gem5 fetches whole lines",
     "l1d.store_to_load_cycles": "gem5 has its own forwarding",
     "what_if_penalty": "gem5 gives an assumed instruction the latency of its class",
 }

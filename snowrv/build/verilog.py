@@ -1,0 +1,65 @@
+"""Finds Verilog modules, and compiles them with Verilator."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from snowrv.build.cache import cached
+from snowrv.build.tools import HOST_CXX, MAKE, VERILATOR, run, run_for_messages
+from snowrv.support import paths, workspace
+from snowrv.support.documents import read
+from snowrv.support.files import write_files
+
+_FLAGS = ("-Wno-fatal", "--cc", "--exe", "--Mdir", ".", "-CFLAGS", "-std=c++20")
+
+
+def module_files(replacements: Sequence[Path] = ()) -> dict[str, Path]:
+    """Each module has a file of its name. One in a later folder replaces an earlier one."""
+    folders = [paths.RTL, *workspace.folders("rtl"), *replacements]
+    nearby = (path for folder in folders for path in sorted(folder.rglob("*")))
+    return {path.stem: path for path in nearby if path.suffix in (".v", ".vh")}
+
+
+def sources_of(module: str, files: Mapping[str, Path]) -> tuple[Path, ...]:
+    """Its own file, and then all that it needs."""
+    found = [files[module]]
+    for path in found:
+        code = re.sub("//.*", "", read(path, "text"))
+        named = (files[word] for word in dict.fromkeys(re.findall(r"\w+", code)) if word in files)
+        found += [path for path in named if path not in found]
+    return tuple(found)
+
+
+def _make(top: str, scratch: Path) -> None:
+    """Verilator's own run-time library takes longer than a small unit, so it is kept."""
+    make = [MAKE.path, "-f", f"V{top}.mk", f"-j{len(os.sched_getaffinity(0))}", "OPT_FAST=-O1"]
+    classes = (scratch / f"V{top}_classes.mk").read_text("utf-8")
+    objects = [f"{name}.o" for name in re.findall(r"(?m)^\t(verilated\w*) ", classes)]
+
+    def build_library(folder: Path) -> None:
+        run([*make, *objects], cwd=scratch)
+        for name in objects:
+            shutil.copy(scratch / name, folder)
+
+    key = [VERILATOR.version, HOST_CXX.version, *_FLAGS, *objects]
+    for name in objects:
+        shutil.copy(cached("verilator", key, build_library) / name, scratch)
+    run([*make, *(f"--assume-old={name}" for name in objects)], cwd=scratch)
+
+
+@contextmanager
+def verilated(
+    top: str, arguments: Sequence[str], files: Sequence[Path], generated: Mapping[str, str]
+) -> Iterator[tuple[Path, str]]:
+    """The program, for as long as the context lasts, and Verilator's messages."""
+    # Not in the cache, whose path may have spaces: Verilator's makefiles refuse those.
+    with TemporaryDirectory(prefix="snowrv-") as name:
+        scratch = Path(name)
+        write_files(scratch, {**generated, **{path.name: read(path, "text") for path in files}})
+        messages = run_for_messages([VERILATOR.path, *_FLAGS, *arguments], cwd=scratch)
+        _make(top, scratch)
+        yield scratch / f"V{top}", messages

@@ -1,0 +1,101 @@
+"""Builds the core, with a coprocessor that has each scalar instruction that can be attached."""
+
+import re
+import shutil
+from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, distribution
+from pathlib import Path
+
+from snowrv.build.cache import Ingredient, cached, digest
+from snowrv.build.generate.render import render_file
+from snowrv.build.tools import HOST_CXX, VERILATOR
+from snowrv.build.verilog import module_files, sources_of, verilated
+from snowrv.errors import ToolError
+from snowrv.sim.decoding import standard_encodings
+from snowrv.spec.isa.model import Instruction, Isa
+from snowrv.support import paths
+from snowrv.support.progress import working
+
+PACKAGE = "pythondata-cpu-cv32e40x"
+FOLDER = paths.RTL / "cv32e40x"
+
+_RATIFIED = "pack packh brev8 zip unzip xperm4 xperm8 aes32esi aes32esmi"  # scalar_crypto.sv's
+_FLAGS = ("--top-module", "system", "--trace", "--trace-structs", "--timescale", "1ns/1ns")
+# The core's own code draws these.
+_QUIET = ("-Wno-lint", "-Wno-style", "-Wno-BLKANDNBLK", "-Wno-COMBDLY", "-Wno-UNOPTFLAT")
+
+
+@dataclass(frozen=True)
+class Row:
+    mnemonic: str
+    match: int
+    mask: int
+    custom: Instruction | None = None
+
+
+@dataclass(frozen=True)
+class System:
+    program: Path
+    rows: list[Row]
+    sha256: str
+
+
+def core_version() -> str:
+    try:
+        return distribution(PACKAGE).version
+    except PackageNotFoundError:
+        raise ToolError(f"the core's RTL is missing; install snowrv[rtl], or {PACKAGE}") from None
+
+
+def why_not_attached(instruction: Instruction) -> str | None:
+    if instruction.is_vector or instruction.element_bits > 32:
+        return "the core has only 32-bit scalar registers"
+    if instruction.reads_destination:
+        return "the core's port gives it rs1 and rs2, and not rd"
+    if instruction.function not in module_files():
+        return f"it has no Verilog; write rtl/{instruction.function}.v"
+    return None
+
+
+def coprocessor_rows(isa: Isa) -> list[Row]:
+    ratified = [Row(name, *standard_encodings()[name]) for name in _RATIFIED.split()]
+    attached = (custom for custom in isa.instructions if not why_not_attached(custom))
+    return ratified + [Row(each.mnemonic, each.match, each.mask, each) for each in attached]
+
+
+def units_source(rows: list[Row]) -> str:
+    return render_file(Path(__file__).with_name("units.sv.j2"), rows=rows)
+
+
+def _core_files() -> list[str]:
+    """As its own manifest lists them, less the modules that only watch it."""
+    root = (
+        Path(str(distribution(PACKAGE).locate_file(PACKAGE.replace("-", "_")))) / "system_verilog"
+    )
+    manifest = (root / "cv32e40x_manifest.flist").read_text("utf-8")
+    listed = re.findall(r"(?m)^\$\{DESIGN_RTL_DIR\}/(\S+)", manifest)
+    return [str(root / "rtl" / name) for name in listed if "bhv" not in name or "gate" in name]
+
+
+def verilator_arguments() -> list[str]:
+    """All but our own files."""
+    return [*_FLAGS, *_QUIET, *_core_files(), "units.sv"]
+
+
+def build_system(isa: Isa) -> System:
+    rows = coprocessor_rows(isa)
+    modules = ["aes32", *(row.custom.function for row in rows if row.custom)]
+    units = sorted({path for module in modules for path in sources_of(module, module_files())})
+    own, generated = sorted(FOLDER.iterdir()), units_source(rows)
+
+    def build(folder: Path) -> None:
+        arguments = [*verilator_arguments(), *(path.name for path in own)]
+        with (
+            working("Building the core's RTL"),
+            verilated("system", arguments, [*units, *own], {"units.sv": generated}) as (program, _),
+        ):
+            shutil.copy(program, folder / "system")
+
+    sources: list[Ingredient] = [core_version(), *_FLAGS, generated, *units, *own]
+    folder = cached("rtl", [VERILATOR.version, HOST_CXX.version, *sources], build)
+    return System(folder / "system", rows, digest(sources))

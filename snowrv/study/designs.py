@@ -1,0 +1,131 @@
+"""A design: a core with some families of instructions, in a stated form. That fixes its area."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import product
+from typing import Any, Self
+
+from snowrv.spec.core import Core, CoreSettings, key_path
+from snowrv.spec.isa.loading import load_isa
+from snowrv.study.format import Budget
+from snowrv.synth.area import Added, added_units, areas, with_own_units
+from snowrv.synth.latencies import latency_settings
+from snowrv.synth.units import FIELD, families
+
+_VECTOR_REGISTERS = 32
+
+
+@dataclass(frozen=True)
+class Design:
+    width: int | None  # VLEN and the datapath's; nothing keeps the core's own
+    copies: tuple[tuple[str, int], ...] = ()  # for each family: of its units, in each vector pipe
+    in_field: bool = False
+
+    @property
+    def families(self) -> frozenset[str]:
+        return frozenset(family for family, _ in self.copies)
+
+    def only(self, families: Collection[str]) -> Self:
+        return replace(self, copies=tuple(each for each in self.copies if each[0] in families))
+
+
+def _changed(core: Core, changes: dict[str, Any]) -> Core:
+    stated = core.settings.model_dump(exclude_none=True)
+    for key, value in changes.items():
+        *tables, name = key_path(key)
+        table = stated
+        for inner in tables:
+            table = table[inner]
+        table[name] = value
+    return Core(core.name, CoreSettings.model_validate(stated))
+
+
+class DesignSpace:
+    """The designs on one core that a budget's choices allow."""
+
+    def __init__(self, core: Core, budget: Budget) -> None:
+        own = core.settings.own_instructions(load_isa())
+        self._core, self._budget = core, budget
+        self._members = {name: members - own for name, members in families().items()}
+        self._allowed = self._members.keys() if budget.families is None else {*budget.families}
+        self.synthesis = with_own_units(
+            [name for family in self._allowed for name in self._members[family]]
+        )
+        self._costs = self.synthesis.by_name
+        self.widths: list[int | None] = [*dict.fromkeys(budget.widths or ())] or [None]
+        self.bare_core, self.core, self._full = (
+            cache(self._bare),
+            cache(self._built),
+            cache(self._filling),
+        )
+
+    def families_of(self, mnemonics: Collection[str]) -> frozenset[str] | None:
+        """Nothing if the budget leaves one out, or if one of its instructions has no unit."""
+        needed = frozenset(
+            name for name, members in self._members.items() if members & {*mnemonics}
+        )
+        served = {name for unit in self._costs.values() for name in unit.serves}
+        buildable = all(self._members[family] <= served for family in needed)
+        return needed if buildable and needed <= self._allowed else None
+
+    def _bare(self, width: int | None) -> Core:
+        return _changed(self._core, {"vector.vlen": width, "vector.dlen": width} if width else {})
+
+    def _filling(self, family: str, width: int | None, in_field: bool) -> Added:
+        return added_units(
+            self._members[family], self.bare_core(width).settings, self._costs, in_field
+        )
+
+    def _units(self, design: Design) -> Iterator[tuple[Added, Added]]:
+        """For each family: what the design has, and what would fill the datapath."""
+        for family, copies in design.copies:
+            full, most = self._full(family, design.width, design.in_field), copies * self._pipes
+            yield [(unit, min(count, most)) for unit, count in full], full
+
+    @property
+    def _pipes(self) -> int:
+        return self._core.settings.units.vector
+
+    def has_field_logic(self, design: Design) -> bool:
+        return any(unit.name.endswith(FIELD) for has, _ in self._units(design) for unit, _ in has)
+
+    def designs(self, families: Collection[str], width: int | None) -> Iterator[Design]:
+        """Each different way to build those."""
+
+        def choices(family: str) -> list[tuple[str, int]]:
+            most = -(-max(count for _, count in self._full(family, width, False)) // self._pipes)
+            return [(family, n) for n in sorted({min(n, most) for n in self._budget.copies})]
+
+        for copies in product(*map(choices, sorted(families))):
+            forms = (Design(width, copies, form == "field") for form in self._budget.sboxes)
+            yield from dict.fromkeys(
+                replace(each, in_field=self.has_field_logic(each)) for each in forms
+            )
+
+    def _built(self, design: Design) -> Core:
+        """A unit that is narrower than the datapath holds its pipe for longer."""
+        bare, units = self.bare_core(design.width), list(self._units(design))
+        narrow = [
+            {
+                "instructions": " ".join(unit.serves),
+                "cycles": f"max(cycles, elements * sew / {bits})",
+            }
+            for has, full in units
+            for (unit, count), (_, most) in zip(has, full, strict=True)
+            for bits in [unit.bits * count // self._pipes]
+            if count < most
+        ]
+        latencies = latency_settings(bare.settings, (unit for has, _ in units for unit, _ in has))
+        rules = [*(bare.settings.rules or ()), *narrow]
+        return _changed(bare, {**latencies, **({"rules": rules} if narrow else {})})
+
+    def areas(self, design: Design) -> dict[str, float]:
+        """With a flip-flop for each bit that its vector registers have over the narrowest's."""
+        found = areas([each for has, _ in self._units(design) for each in has])
+        extra = _VECTOR_REGISTERS * ((design.width or 0) - min(self._budget.widths or [0]))
+        registers_kge = extra * self.synthesis.flip_flop_nand2 / 1000
+        return {
+            "area_kge": found["area_kge"],
+            "pipelined_kge": found["pipelined_kge"] + registers_kge,
+        }

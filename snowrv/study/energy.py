@@ -1,0 +1,93 @@
+"""The energy of a design's added units, on the operands that a kernel really gives them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from snowrv.build.cache import code_digest, digest, store_text, stored_text
+from snowrv.measure.point import Point
+from snowrv.measure.record import Record
+from snowrv.measure.timed_call import run_checked
+from snowrv.measure.warm_up import plan_calls
+from snowrv.sim.decoding import Pattern, decode_table
+from snowrv.sim.outcome import Sample
+from snowrv.synth.area import Added
+from snowrv.synth.energy import idle_pj_per_cycle, pj_per_operation
+from snowrv.synth.gates import Operation
+from snowrv.synth.library import read_library
+from snowrv.synth.operations import SLOTS, operation
+from snowrv.synth.pipelining import pipeline
+from snowrv.synth.units import STEP, Unit, all_units
+
+_MOST_OPERATIONS = 8192  # that are simulated on one unit
+
+Executions = Sequence[tuple[Pattern, Sample]]
+
+
+def _executions(point: Point, mnemonics: set[str]) -> Executions:
+    *warming, timed = plan_calls(point)
+    calls = [*warming, replace(timed, sampled=mnemonics)]
+    outcome = run_checked(point.kernel, point.core, calls, point.compiler)
+    patterns = decode_table(outcome.program.isa, outcome.program.xlen)
+    return [(patterns[sample.pattern], sample) for sample in outcome.report.calls[-1].samples]
+
+
+def _groups(pattern: Pattern, sample: Sample, size: int) -> Iterator[dict[int, int]]:
+    """For each element group of `size` bytes, each source's value by its field."""
+    for start in (
+        range(0, sample.elements * sample.element_bytes, size) if sample.element_bytes else [0]
+    ):
+        values = {}
+        for source in pattern.operands.sources:
+            slot, first = SLOTS.index(source.low), start * (source.span != "first")
+            group = int.from_bytes(bytes(sample.vectors[slot][first : first + size]), "little")
+            values[source.low] = sample.scalars[slot] if source.span == "scalar" else group
+        yield values
+
+
+def _operations(unit: Unit, copies: int, ports: list[str], own: Executions) -> list[Operation]:
+    """One copy's after another's. Scalar instructions have a copy to themselves."""
+    by_copy: dict[int | None, list[Operation]] = defaultdict(list)
+    across = max(1, copies - any(not pattern.operands.is_vector for pattern, _ in own))
+    for pattern, sample in own:
+        for index, values in enumerate(_groups(pattern, sample, unit.inputs[0] // 8)):
+            copy = index % across if pattern.operands.is_vector else None
+            by_copy[copy].append(operation(unit, ports, pattern.mnemonic, sample.word, values))
+    return [each for sequence in by_copy.values() for each in sequence]
+
+
+def _picojoules(point: Point, record: Record, added: Added) -> float:
+    library, units = read_library(), all_units()
+    clock_ns = pipeline(units[STEP], library).figures["clock_ns"]
+    executions, total = _executions(point, {name for unit, _ in added for name in unit.serves}), 0.0
+    for cost, copies in added:
+        unit = units[cost.name]
+        netlist = pipeline(unit, library).netlist()
+        total += copies * record.cycles * idle_pj_per_cycle(netlist, library, clock_ns)
+        own = [
+            (pattern, sample) for pattern, sample in executions if pattern.mnemonic in unit.serves
+        ]
+        if operations := _operations(unit, copies, list(netlist.inputs), own):
+            # A long loop's later iterations are not sampled, and are taken to be like the others.
+            share = len(own) / sum(record.mnemonics.get(name, 0) for name in unit.serves)
+            each = pj_per_operation(netlist, library, operations[:_MOST_OPERATIONS])
+            total += each * len(operations) / share
+    return total
+
+
+@cache
+def _method() -> str:
+    return digest([code_digest("synth", "study"), read_library().sha256])
+
+
+def pj_per_byte(point: Point, record: Record, added: Added) -> float | None:
+    """Nothing if the work has no bytes."""
+    if not (size := sum(point.sizes)) or not added:
+        return 0 if size else None
+    key = digest([_method(), record.model_dump_json(), repr(added)])
+    if not (text := stored_text("energy", key).decode()):
+        ran = next(each for each in point.each if each.kernel.name == record.kernel)
+        store_text("energy", key, text := json.dumps(_picojoules(ran, record, added) / size))
+    return float(text)

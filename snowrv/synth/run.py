@@ -1,0 +1,127 @@
+"""Checks units, synthesises them, and pipelines them."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+from snowrv.build.cache import cached, store_text
+from snowrv.build.tools import OPENSTA, VERILATOR, YOSYS
+from snowrv.errors import SnowrvError, WrongResultError
+from snowrv.support.files import make_folder, write_whole
+from snowrv.support.progress import run_all, working
+from snowrv.synth.conditions import ACTIVITY, CLOCK_MHZ, unit_digest
+from snowrv.synth.energy import pj_per_operation
+from snowrv.synth.equivalence import RANDOM_CASES, KeptCases, check_units
+from snowrv.synth.flow import synthesise
+from snowrv.synth.gates import back_to_back
+from snowrv.synth.library import Library, read_library
+from snowrv.synth.netlist import Netlist
+from snowrv.synth.pipelining import pipeline
+from snowrv.synth.results import Synthesis, UnitCost
+from snowrv.synth.units import STEP, Unit, all_units
+
+_ENERGY_CASES = 1024
+
+
+def check_pipelined(unit: Unit, netlist: Netlist, library: Library, cases: KeptCases) -> None:
+    operations, wanted = zip(*cases.of(unit, list(netlist.inputs)), strict=True)
+    for number, got in enumerate(back_to_back(netlist, library, operations)):
+        if got != wanted[number]:
+            raise WrongResultError(
+                f"pipelined, case {number} gives {got:x}, not {wanted[number]:x}"
+            )
+
+
+def _energy_once_checked(unit: Unit, library: Library, cases: KeptCases) -> float:
+    """Of an operation on uniformly random operands."""
+    pipelined = pipeline(unit, library)
+
+    def build(folder: Path) -> None:
+        netlist, random = pipelined.netlist(), Random(0)
+        check_pipelined(unit, netlist, library, cases)
+        legal = [operation for operation, _ in cases.of(unit, list(netlist.inputs))]
+        steering = {
+            "select",
+            *(bits.name for each in unit.instructions for bits in each.immediates),
+        }
+        operations = [
+            {
+                port: value if port in steering else random.getrandbits(256)
+                for port, value in each.items()
+            }
+            for each in legal[:_ENERGY_CASES]
+        ]
+        write_whole(folder / "pj.json", json.dumps(pj_per_operation(netlist, library, operations)))
+
+    code = [Path(__file__).with_name(f"{name}.py") for name in ("run", "gates", "energy")]
+    folder = cached("synthesis", [pipelined.folder.name, cases.file.parent.name, *code], build)
+    return float((folder / "pj.json").read_text("utf-8"))
+
+
+def _once_pipelined(unit: Unit, library: Library, cases: KeptCases) -> dict[str, float]:
+    figures = pipeline(unit, library).figures
+    return figures | {
+        "pipelined_nand2": round(library.in_nand2(figures["pipelined_um2"])),
+        "pj_per_operation": round(_energy_once_checked(unit, library, cases), 3),
+    }
+
+
+def _cost(unit: Unit, library: Library, cases: KeptCases) -> UnitCost:
+    figures = synthesise(unit, library).figures
+    step = synthesise(all_units()[STEP], library).figures["delay_ns"]
+    return UnitCost.model_validate(
+        figures
+        | {"name": unit.name, "title": unit.title, "bits": unit.inputs[0]}
+        | {"serves": unit.serves, "sha256": unit_digest(unit)}
+        | {"nand2": round(library.in_nand2(figures["area_um2"]))}
+        | {"steps": round(figures["delay_ns"] / step, 3)}
+        | (_once_pipelined(unit, library, cases) if library.cells.flip_flop else {})
+    )
+
+
+def run_synthesis(units: Sequence[Unit], liberty: Path | None = None) -> Synthesis:
+    """A unit that computes the wrong thing gives no figure. The step's unit must be one of them."""
+    tools = [YOSYS.version, f"OpenSTA {OPENSTA.version}", VERILATOR.version]
+    library = read_library(liberty)
+    with working("Checking the units against the semantics"):
+        findings = check_units(units)
+    failures = dict(findings.problems)
+
+    def cost(unit: Unit) -> UnitCost | None:
+        try:
+            return (
+                None if unit.name in failures else _cost(unit, library, findings.cases[unit.name])
+            )
+        except SnowrvError as error:
+            failures[unit.name] = str(error)
+            return None
+
+    costs = {each.name: each for each in run_all("Synthesising", cost, units) if each}
+    if STEP in failures:
+        raise WrongResultError(f"unit {STEP}, which the others are timed against, {failures[STEP]}")
+    for each in () if liberty else costs.values():
+        store_text("unit-costs", each.sha256, each.model_dump_json())
+    flip_flops = [*filter(None, [library.cells.flip_flop])]
+    unpipelined = [f"{library.name} has no flip-flop, so no unit is pipelined"] * (not flip_flops)
+    return Synthesis(
+        library=library.name,
+        library_sha256=library.sha256,
+        tools=tools,
+        random_cases=RANDOM_CASES,
+        clock_mhz=CLOCK_MHZ,
+        activity=ACTIVITY,
+        units=list(costs.values()),
+        clock_ns=costs[STEP].clock_ns,
+        flip_flop_nand2=round(library.in_nand2(library.area_um2(flip_flops)), 3),
+        failures=failures,
+        warnings=[*findings.warnings, *unpipelined],
+    )
+
+
+def write_netlists(units: Sequence[Unit], liberty: Path | None, out: Path) -> None:
+    """Each one's pipelined form, in the library's cells."""
+    make_folder(out)
+    for unit in units:
+        netlist = pipeline(unit, read_library(liberty)).netlist()
+        write_whole(out / f"{unit.name}.v", netlist.verilog(f"{unit.module}_pipelined"))

@@ -1,0 +1,195 @@
+"""What a study says of hardware: areas, latencies that could be built, energy, and budgets."""
+
+import csv
+import re
+
+import pytest
+from common import edit, succeeds
+
+from snowrv import api
+from snowrv.errors import BadInputError
+from snowrv.report.chapter import chapter
+from snowrv.study.plan import plan_study
+from snowrv.study.run import measure_studies
+from snowrv.synth.results import recorded_synthesis
+
+UNITS = recorded_synthesis().by_name
+SNOW32 = [f"snow.{name}" for name in ("s1word", "s2word", "mulalpha", "divalpha", "swapxor")]
+MODEM = """[axes]
+algorithm = "uea2"
+impl = ["tables", "zk", "snow32-bytes", "snow32"]
+core = "cv32e40x"
+bytes = 256
+"""
+
+
+def kge(*names):
+    return sum(UNITS[name].pipelined_nand2 for name in names) / 1000
+
+
+@pytest.fixture
+def study(tmp_path):
+    def written(text):
+        (tmp_path / "study.toml").write_text(f'format = 1\ntitle = "A study"\n{text}')
+        return tmp_path / "study.toml"
+
+    return written
+
+
+def results_of(file):
+    (results,) = measure_studies([plan_study(file)])
+    return results
+
+
+def test_an_implementations_area_is_the_same_on_all_its_work(study):
+    frame = api.study(
+        study(
+            '[axes]\nalgorithm = "uea2"\nimpl = ["snow", "snow:slots"]\nbytes = [1500, "imix"]\n'
+            'streams = 16\n[[tables]]\nvalues = "pipelined_kge"'
+        )
+    )
+    assert {*frame["kernel"][:2]} == {"lanes", "slots"}
+    both, _, slots, _ = frame["pipelined_kge"]
+    assert list(frame["pipelined_kge"]) == [both, both, slots, slots]
+    assert both > slots == pytest.approx(kge("v3g_shared", "snow.v3glfsr.vv"))
+
+
+def test_latencies_from_the_stages(study):
+    series = '[[series]]\nlabel = "a"\nlatencies = "synthesised"\nset.custom.per_step = 1\n'
+    series += '[[series]]\nlabel = "b"\nsboxes = "field"\n'
+    plan = plan_study(study(f'[axes]\nalgorithm = "uea2"\nimpl = "snow"\n{series}'))
+    table, field = (entry.point.core.settings for entry in plan.entries)
+    assert table.custom.latency["snow.v3gz.vv"] == 1 + UNITS["v3g_shared"].stages
+    assert table.vector.latency["ghash"] == 1 + UNITS["ghash"].stages
+    assert field.custom.latency["snow.v3gz.vv"] == 1 + UNITS["v3g_shared-field"].stages
+    assert field.vector.latency["aes"] == 1 + UNITS["aes_round-field"].stages
+    assert "snow.vlaner.vv" not in field.custom.latency
+
+
+@pytest.mark.parametrize(
+    "setting", ["custom.latency.snow.vsvfsm.vv=2", "custom.minimum=1 custom.per_step=0"]
+)
+def test_run_says_when_a_latency_is_below_the_stages(setting):
+    run, options = ("run", "snowv", "--impl=snow"), [f"--set={each}" for each in setting.split()]
+    assert "optimistic" not in succeeds(*run).stdout
+    warning = r"optimistic: snow.vsvfsm.vv has a latency of (2, .* 3|1, .* 2)\n"
+    assert re.search(warning, succeeds(*run, *options).stdout)
+    assert re.search(warning, succeeds(*run, *options, "--json").stderr)
+
+
+def test_a_table_marks_just_those_figures(study):
+    axes = (
+        '[axes]\nalgorithm = "snowv"\nimpl = "snow"\nset.custom.latency."snow.vsvfsm.vv" = [2, 3]'
+    )
+    (table,) = chapter(results_of(study(axes))).tables
+    assert [["‡" in cell for cell in row[1:3]] for row in table.sections[""]] == [
+        [True] * 2,
+        [False] * 2,
+    ]
+    assert "snow.vsvfsm.vv has a latency of 2, and its unit needs 3" in table.notes[-1]
+
+
+def test_a_figure_beside_an_area_must_meet_the_latency_of_the_unit_that_is_counted(study):
+    assert UNITS["v3g_shared"].stages > UNITS["snow.v3gfsm.vv"].stages
+    axes = '[axes]\nalgorithm = "uea2"\nimpl = "snow"\n[[tables]]\nvalues = '
+    alone, shared = (api.study(study(f'{axes}"{name}"')) for name in ("cycles", "area_kge"))
+    assert (alone["optimistic"][0], "snow.v3gfsm.vv" in shared["optimistic"][0]) == ("", True)
+
+
+def test_a_workspaces_unit_is_pipelined_and_can_contradict_its_description(own):
+    edit(own / "cores/narrow.toml", "per_step = 1", "per_step = 2")
+    edit(own / "isa-spec/xspeck/vspeck.vv.yaml", "longest_path: [add]", "longest_path: []")
+    succeeds("synth", "snow.vspeck.vv")
+    done = succeeds("run", "speck", "--impl=xspeck", "--bytes=64", "--core=narrow")
+    assert "optimistic: snow.vspeck.vv has a latency of 2, and its unit needs 3" in done.stdout
+
+
+def test_energy_comes_from_the_kernels_own_operations(study, tmp_path):
+    file = study(MODEM + '[[tables]]\nvalues = "pj_per_byte"')
+    done = succeeds("study", file, "--out", tmp_path / "out")
+    assert "The rest of the core is not counted" in " ".join(done.stdout.split())
+    with (tmp_path / "out/results.csv").open() as lines:
+        rows = {row["impl"]: row for row in csv.DictReader(lines)}
+    assert float(rows["tables"]["pj_per_byte"]) == 0
+    assert float(rows["snow32"]["pipelined_kge"]) == pytest.approx(kge(*SNOW32))
+    # A cipher's values look random. It has 33 clocks to start, and 64 with text.
+    on_random = sum(
+        UNITS[name].pj_per_operation * (64 + 33 * (name != SNOW32[-1])) for name in SNOW32
+    )
+    idle = 5 * 0.208 * int(rows["snow32"]["cycles"])  # five valid bits
+    assert float(rows["snow32"]["pj_per_byte"]) == pytest.approx((on_random + idle) / 256, rel=0.05)
+
+
+def test_a_vector_units_energy_counts_each_element_group(study):
+    axes = '[axes]\nalgorithm = "snowv"\nimpl = "zvk:slides"\nstreams = 2\nbytes = 1600\n'
+    (row,) = api.study(study(axes + '[[tables]]\nvalues = "pj_per_byte"')).itertuples()
+    # Two AES rounds for each block, and for each of sixteen more to start. Their round keys stay
+    # zero, which spares a little.
+    on_random = 2 * (100 + 16) * UNITS["aes_round"].pj_per_operation / 1600
+    assert 0.8 * on_random < row.pj_per_byte < 1.02 * on_random
+
+
+@pytest.mark.parametrize(
+    ("limit", "impl", "units"),
+    [
+        ("at_most.pipelined_kge = 10", "snow32", SNOW32),
+        ("at_most.pipelined_kge = 5", "snow32-bytes", ["aes32", "snow.s2byte", *SNOW32[2:]]),
+        ("at_most.pipelined_kge = 1", "tables", []),
+        ("at_least.mbit_per_s = 80", "zk", ["aes32"]),
+        ("at_most.cycles_per_byte = 13.5", "snow32-bytes", ["aes32", "snow.s2byte", *SNOW32[2:]]),
+        ('families = "aes32"', "zk", ["aes32"]),
+    ],
+)
+def test_the_best_design_for_a_budget(study, limit, impl, units):
+    best = results_of(study(f"{MODEM}[budget]\n{limit}")).search.best
+    assert [record.impl for record in best.records.values()] == [impl]
+    assert best.kge == pytest.approx(kge(*units))
+
+
+def test_a_budget_that_nothing_meets_names_the_fastest(study, tmp_path):
+    done = succeeds("study", study(f"{MODEM}[budget]\nat_least.gbit_per_s = 1"), "--out", tmp_path)
+    assert (
+        "None of 4 designs has at least 1 Gbit/s. The fastest is: scalar-lfsr + word" in done.stdout
+    )
+    assert len((tmp_path / "designs.csv").read_text().splitlines()) == 1 + 4
+    assert (tmp_path / "front.png").exists()
+
+
+def test_fewer_copies_and_field_logic_are_smaller_and_slower(study):
+    axes = '[axes]\nalgorithm = "aes256-ctr"\nimpl = "zvk"\nbytes = 8192\n'
+    axes += "[budget]\nwidths = [128, 256]"
+    search = results_of(study(axes)).search
+    found = {(*vars(each.design).values(),): each for each in search.candidates}
+    narrow, one, two, field = (
+        found[width, (("vector-aes", copies),), in_field]
+        for width, copies, in_field in [
+            (128, 1, False),
+            (256, 1, False),
+            (256, 2, False),
+            (256, 2, True),
+        ]
+    )
+    assert len(found) == 2 + 4
+    wider_registers = 32 * 128 * 4 / 1000  # a flip-flop is four NAND gates
+    assert (narrow.kge, two.kge) == pytest.approx(
+        (kge("aes_round"), 2 * kge("aes_round") + wider_registers)
+    )
+    # Fourteen of the eighteen vector instructions for 32 bytes take a second cycle.
+    assert two.gbit_per_s / one.gbit_per_s == pytest.approx(32 / 18, rel=0.12)
+    assert (field.kge < two.kge, field.gbit_per_s < two.gbit_per_s) == (True, True)
+    assert search.best is two
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"{MODEM}[budget]\nat_most.pipelined_kg = 3", "Did you mean 'pipelined_kge'"),
+        (f'{MODEM}[budget]\nfamilies = ["lane"]', "Did you mean 'lanes'"),
+        (f"{MODEM}[budget]\nwidths = 256", "its core has no vector unit"),
+        (f"{MODEM}set.clock_mhz = [1, 2]\n[budget]", "the study has several"),
+        (f"{MODEM.replace('256', '0')}[budget]", "all work must have bytes"),
+    ],
+)
+def test_a_bad_budget(study, text, message):
+    with pytest.raises(BadInputError, match=message):
+        plan_study(study(text))
