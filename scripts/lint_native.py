@@ -39,7 +39,11 @@ def _of_workspace(
     write_files(generated, kernel_headers(load_isa()) | listed_headers())
     includes = [f"-I{root / 'kernels'}", "-isystem", str(generated)]
     flags = {
-        path: [*includes, *for_target(kernel.implementation.extensions, kernel.xlen)]
+        path: [
+            *includes,
+            *(f"-D{name}" for name in kernel.defines),
+            *for_target(kernel.implementation.extensions, kernel.xlen),
+        ]
         for kernel in (each for listed in all_kernels() for each in listed.each)
         for path in kernel.sources
         if path.suffix == ".c" and path.is_relative_to(root)

@@ -7,6 +7,7 @@ check the labs.
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -15,17 +16,20 @@ from silicon.tables import TARGETED
 
 from snowrv import api
 from snowrv.measure.timed_call import run_checked
+from snowrv.report.budget import hardware_of
 from snowrv.spec.core_files import load_core
 from snowrv.spec.silicon import errors_by_kernel, recorded_kernels, recorded_tables
 from snowrv.study.frame import Results
+from snowrv.study.quantities import quantities
+from snowrv.study.search import Search
 from snowrv.support import paths
 from snowrv.support.numbers import three_figures
-from snowrv.synth.results import recorded_synthesis
+from snowrv.synth.results import SECOND_OPINION, recorded_synthesis
 from snowrv.workloads.calls import Placement
 from snowrv.workloads.catalogue import find_kernel, titles
 
 _FIGURE = re.compile(
-    r"\b\d[\d,.]* ?(×(?! ?\d)|%|kGE|[GM]bit/s|ns\b|gates|times|steps|cycles a byte|AES rounds)"
+    r"\b\d[\d,.]* ?(×(?! ?\d)|%|kGE|[GM]bit/s|ns\b|gates|pJ|times|steps|cycles a byte|AES rounds)"
     r"|\| \d+\.\d+ (?=\|)|\b(two|three|four|five|ten)( times|fold)"
 )
 _UNCHECKED = re.compile(
@@ -78,15 +82,16 @@ class _Figures:
         """The model's, in per cent of gem5's cycles."""
         return self.every(study, "change", series="Spike minor", **where)
 
-    def area(
-        self, algorithm: str, impl: str, streams: int = 1, field: bool = False
-    ) -> tuple[float, float]:
-        """The speed-up, and the kGE that it costs."""
-        where = {"streams": streams, "series": "field S-boxes" if field else "table S-boxes"}
-        speedup, kge = (
-            self.one("area", name, algorithm, impl, **where) for name in ("speedup", "area_kge")
-        )
-        return speedup, kge
+    def kge(self, algorithm: str, impl: str) -> float:
+        return self.one("area", "pipelined_kge", algorithm, impl, streams=1, series="table S-boxes")
+
+    def scalar(self, quantity: str, algorithm: str, impl: str) -> float:
+        return self.one("scalar", quantity, algorithm, impl, core="cv32e40x", bytes=1500)
+
+    def search(self, study: str) -> Search:
+        search = self.studies[f"budget-{study}"].search
+        assert search
+        return search
 
 
 def _cost(algorithm: str, impl: str, **options: Any) -> float:
@@ -117,10 +122,12 @@ def _readme(figures: _Figures) -> Iterator[str]:
     yield f"`x60` reaches {chip:.1f} Gbit/s and `inorder` {ideal:.1f}."
     uea2, uia2 = (_two(figures.headline("speedup", name, "sdr", core="sdr")) for name in _MAIN[:2])
     yield f"give {uea2}× on UEA2 and {uia2}× on UIA2, where it reports 2.5× and 1.3×"
-    aes = recorded_synthesis().by_name["aes_round"].nand2 / 1000
+    aes = recorded_synthesis().by_name["aes_round"].pipelined_nand2 / 1000
     designs = [("uea2", "sdr"), ("uea2", "snow"), ("snowv", "snow")]
-    paper, ours, snowv = (_two(figures.area(*design)[1] / aes) for design in designs)
+    paper, ours, snowv = (_two(figures.kge(*design) / aes) for design in designs)
     yield f"cost {paper} AES rounds, ours {ours}, and our SNOW-V ones {snowv}."
+    speedup, kge = (figures.scalar(name, "uea2", "snow32") for name in ("speedup", "pipelined_kge"))
+    yield f"five scalar instructions give {_two(speedup)}× on UEA2, for {_two(kge)} kGE"
 
 
 def _findings(figures: _Figures) -> Iterator[str]:
@@ -196,6 +203,10 @@ def _results(figures: _Figures) -> Iterator[str]:
 
     yield from _findings(figures)
     yield from _bounds(figures)
+    columns = ("cycles_per_byte", "code_bytes", "table_bytes", "pipelined_kge")
+    for algorithm, impl in product(_MAIN[:2], ("tables", "zk", "snow32-bytes", "snow32")):
+        cells = (quantities()[name].text(figures.scalar(name, algorithm, impl)) for name in columns)
+        yield _row(titles()[algorithm], f"`{impl}`", *cells)
     fifteen, sixteen, seventeen = (_cost("uea2", "zvk", streams=count) for count in (15, 16, 17))
     yield f"takes {sixteen:.2f} cycles a byte on sixteen packets,"
     yield f"but {fifteen:.2f} on fifteen and {seventeen:.2f} on"
@@ -276,42 +287,68 @@ def _silicon(figures: _Figures) -> Iterator[str]:
         yield _row(titles()[algorithm], ideal, *chips)
 
 
+def _budgets(figures: _Figures) -> Iterator[str]:
+    for name in ("modem", "phone", "base-station"):
+        search = figures.search(name)
+        best, budget = search.best, search.budget
+        assert best
+        limit = (
+            f"{budget.at_most['pipelined_kge']:g} kGE"
+            if budget.seeks_speed
+            else f"{budget.at_least['gbit_per_s']:g} Gbit/s"
+        )
+        yield _row(limit, hardware_of(best), *map(three_figures, (best.kge, best.gbit_per_s)))
+    fastest = search.front[-1].gbit_per_s * 1.5 / 2
+    yield f"1.5 GHz {'no design' if fastest < 20 else '?'} is enough:"
+    yield f"the fastest gives {fastest:.1f} Gbit/s"
+
+
+def _energy(figures: _Figures) -> Iterator[str]:
+    def energy(algorithm: str, impl: str) -> float:
+        return figures.one("energy", "pj_per_byte", algorithm, impl)
+
+    for algorithm in _MAIN:
+        cells = (three_figures(energy(algorithm, impl)) for impl in ("zvk", "sdr", "snow"))
+        yield _row(titles()[algorithm], *cells)
+    yield f"`snow32` takes {energy('uea2', 'snow32'):.0f} pJ a byte"
+    yield "4,776 gates at the smallest, and 12.7 pJ for 128 bits"  # theirs
+    ours, kge = 16 * energy("snowv", "snow"), figures.kge("snowv", "snow")
+    yield f"Ours take {kge:.0f} kGE, and {ours:,.0f} pJ for 128 bits"
+    ratio = fmean(
+        recorded_synthesis().by_name[name].pj_per_operation
+        / recorded_synthesis(SECOND_OPINION).by_name[name].pj_per_operation
+        for name in (f"snow.vsv{part}.vv" for part in ("fsm", "lfsr", "xor"))
+    )
+    yield f"at 1.2 V, the same units take {ratio:.0f} times less"
+
+
 def _hardware(figures: _Figures) -> Iterator[str]:
     units = recorded_synthesis().by_name
-    yield f"one AES round is {units['aes_round'].nand2 / 1000:.0f}."
-    (paper, its_area), (aes, aes_area) = figures.area("uea2", "sdr"), figures.area("uea2", "zvk")
-    yield "**Under 20 kGE**"  # a budget
-    yield f"{its_area:.0f} kGE give {_two(paper)}× on UEA2"
-    yield f"where the {aes_area:.0f} kGE of ratified AES give {aes:.2f}×"
-    (table, large), (field, small) = (
-        figures.area("snowv", "snow", field=each) for each in (False, True)
-    )
-    yield f"It gives {_two(table)}× for {large:.0f} kGE, or {_two(field)}× for {small:.0f} with"
-    yield "**With 50 to 70 kGE for SNOW 3G**"
-    alone, batch = figures.area("uea2", "snow"), figures.area("uea2", "snow:slots", 16)
-    yield f"They give {alone[0]:.0f}× on one packet and {_two(batch[0])}× on a batch,"
-    yield f"for {alone[1]:.0f} kGE. The lane"
-    yield "field S-boxes give {:.0f}× for {:.0f} kGE,".format(
-        *figures.area("uea2", "snow:lanes", 16, field=True)
-    )
-    speedup, area = figures.area("uia2", "snow")
-    yield f"brings it to {speedup:.0f}× for {area - alone[1]:.0f} kGE more"
-    speedup, area = figures.area("uia2", "sdr")
-    yield f"brings UIA2 to {_two(speedup)}× for {area - its_area:.0f} kGE more"
-    ghash = figures.area("snowv-gcm", "zvk")[1] - figures.area("snowv", "zvk")[1]
-    yield f"multipliers are {figures.area('uia2', 'zvk')[1]:.0f} kGE, and GHASH is {ghash:.0f},"
-    yield f"AES round's {units['aes_round'].delay_ns:.2f} ns"
-    steps = [units[f"snow.{name}.vv"].steps for name in ("v3gfsm", "v3ginit", "v3gz")]
-    yield f"at {min(steps):.1f} to {max(steps):.1f} steps"
-    fsm, lfsr = (units[f"snow.{name}.vv"].steps for name in ("vfsm", "v3glfsr"))
-    yield f"takes {fsm:.2f} of its one step, and `snow.v3glfsr.vv` {lfsr:.2f}."
+    yield f"one AES round is {units['aes_round'].pipelined_nand2 / 1000:.0f}."
+    yield from _budgets(figures)
+    yield f"the {recorded_synthesis().clock_ns:.2f} ns that an AES round takes"
+    apart = sum(units[f"snow.{name}.vv"].pipelined_nand2 for name in ("v3gfsm", "v3ginit", "v3gz"))
+    yield f"which takes {units['v3g_shared'].pipelined_nand2 / apart:.0%} of the area"
+    yield f"goes with a latency of {units['v3g_shared'].stages + 1}, and not 9"
+    for algorithm, size in [("uea2", 1500), ("uia2", 1500), ("snowv", 1500), ("pdcp", "imix")]:
+        changes = (
+            figures.one("buildable", "change", algorithm, "snow", bytes=size, series=series)
+            for series in ("latencies from stages", "and one write port")
+        )
+        work = "IMIX" if size == "imix" else f"{size:,} B"
+        yield _row(f"{titles()[algorithm]}, {work}", *(f"{change:+.0f}%" for change in changes))
+    yield from _energy(figures)
     for name in ("aes", "sq"):
         forms = (units[f"sbox_{name}{form}"] for form in ("", "-field"))
         yield f"| {name.upper()} | " + " | ".join(
             f"{unit.nand2:,} gates, {unit.delay_ns:.2f} ns" for unit in forms
         )
-    chain = units["v3g_shared"].nand2 / 1000
-    yield f"add up to 24 kGE to its {chain:.0f};"  # the first by counting bits
+
+
+def _rtl(figures: _Figures) -> Iterator[str]:
+    errors = figures.every("rtl", "change", series="model")
+    yield f"On {len(errors)} calls of every scalar kernel"
+    yield f"at most {max(map(abs, errors)):.2f}% from the RTL"
 
 
 def _llvm(figures: _Figures) -> Iterator[str]:
@@ -349,6 +386,7 @@ _PAGES = {
     "docs/gem5.md": _gem5,
     "docs/silicon.md": _silicon,
     "docs/hardware.md": _hardware,
+    "docs/rtl.md": _rtl,
     "docs/llvm.md": _llvm,
     "docs/kernels.md": _kernels,
     "docs/studies.md": _studies,

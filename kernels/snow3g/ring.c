@@ -24,7 +24,7 @@ INLINE void apply(const word* z, const uint8_t* in, uint8_t* out, size_t bytes) 
   const uint8_t* const keystream = (const uint8_t*)z;
   const size_t lead = -(uintptr_t)in % 4;
   size_t at = 0;
-  if (lead == -(uintptr_t)out % 4 && lead < bytes) {
+  if (lead > 0 && lead == -(uintptr_t)out % 4 && lead < bytes) {
     for (; at < lead; at++) out[at] = in[at] ^ keystream[at];
     const word* from = (const word*)(in + lead);
     word* to = (word*)(out + lead);

@@ -26,7 +26,7 @@ _WIDTHS = (
 )
 
 
-def _hardware(candidate: Candidate) -> str:
+def hardware_of(candidate: Candidate) -> str:
     design = candidate.design
     parts = [family + f" ×{copies}" * (copies > 1) for family, copies in design.copies]
     parts = [" + ".join(parts) or "no added units", *["field S-boxes"] * design.in_field]
@@ -53,7 +53,7 @@ def _described(candidate: Candidate) -> str:
         for work, record in candidate.records.items()
     )
     area = three_figures(candidate.kge)
-    return f"{_hardware(candidate)}. For {area} kGE it gives {'; and '.join(rates)}."
+    return f"{hardware_of(candidate)}. For {area} kGE it gives {'; and '.join(rates)}."
 
 
 def verdict(search: Search) -> str:
@@ -67,7 +67,7 @@ def verdict(search: Search) -> str:
 
 
 def _row(candidate: Candidate, search: Search, marks: dict[str, list[Candidate]]) -> dict[str, Any]:
-    row = {"design": _hardware(candidate), **candidate.areas, "gbit_per_s": candidate.gbit_per_s}
+    row = {"design": hardware_of(candidate), **candidate.areas, "gbit_per_s": candidate.gbit_per_s}
     row["meets_budget"] = candidate.meets(search.budget)
     row |= {name: any(candidate is each for each in marked) for name, marked in marks.items()}
     for work, record in candidate.records.items():
@@ -89,7 +89,7 @@ def front_table(search: Search) -> Table:
     shown = [each for each in search.candidates if any(each is other for other in [*front, *best])]
     rows = [
         [
-            _hardware(each) + " (best)" * (each in best),
+            hardware_of(each) + " (best)" * (each in best),
             three_figures(each.kge),
             *map(three_figures, each.values("gbit_per_s")),
         ]

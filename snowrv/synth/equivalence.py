@@ -13,7 +13,7 @@ from snowrv.build.generate.render import render_file
 from snowrv.build.tools import HOST_CXX, MAKE, VERILATOR, run
 from snowrv.build.verilog import verilated
 from snowrv.errors import ToolError
-from snowrv.spec.isa.loading import load_isa
+from snowrv.spec.isa.loading import isa_for
 from snowrv.spec.isa.model import Instruction
 from snowrv.support import paths
 from snowrv.support.files import write_files
@@ -73,7 +73,7 @@ class KeptCases:
 
 
 def bench_sources(units: Sequence[Unit]) -> dict[str, str]:
-    isa = load_isa()
+    isa = isa_for([each.extension.name.lower() for unit in units for each in unit.instructions])
     values = {"subjects": _subjects(units), "isa": isa, "slots": SLOTS}
     names = ("bench.sv", "subjects.hpp")
     made = {name: render_file(TEMPLATES / f"{name}.j2", **values) for name in names}

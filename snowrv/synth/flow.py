@@ -21,8 +21,8 @@ Delays = dict[int, dict[str, float]]  # by the net that a cell drives: from each
 
 
 @dataclass(frozen=True)
-class Mapped:
-    """A combinational unit, in the cache."""
+class Built:
+    """A unit's gates and figures, in the cache."""
 
     folder: Path
 
@@ -32,6 +32,10 @@ class Mapped:
 
     def netlist(self) -> Netlist:
         return Netlist.load(self.folder / "netlist.json")
+
+
+class Mapped(Built):
+    """A combinational one."""
 
     def delays(self) -> Delays:
         """Each is the mean of a rise and a fall, and all are only in proportion."""

@@ -64,7 +64,7 @@ def shortfalls(
         if sharing or len(unit.serves) == 1 or all(map(_timing_class, unit.serves))
     }
     for unit, _ in added_units(added, core, usable, field):
-        needed = needed_latency(core, unit.stages)
+        needed = min(needed_latency(core, unit.stages), 1 + unit.stages)  # a rule may be cautious
         for mnemonic in sorted(added & {*unit.serves}):
             if (stated := _stated_latency(core, mnemonic)) < needed:
                 yield f"{mnemonic} has a latency of {stated}, and its unit needs {needed}"

@@ -2,13 +2,12 @@
 
 import json
 import math
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from snowrv.errors import ToolError
 from snowrv.synth.cuts import Cutter, Stages
-from snowrv.synth.flow import Mapped, shortest_period_ns, synthesise
+from snowrv.synth.flow import Built, Mapped, shortest_period_ns, synthesise
 from snowrv.synth.library import Library
 from snowrv.synth.netlist import Cell, Netlist
 from snowrv.synth.tools import remembered
@@ -18,20 +17,6 @@ from snowrv.synth.units import STEP, Unit, all_units
 # each of these shares of a stage's spare time in turn.
 _SHARES_OF_SLACK = (1, 0.5, 0)
 _WORTH_TRYING = 1.05  # times a step, for one stage's estimate
-
-
-@dataclass(frozen=True)
-class Pipelined:
-    """A unit with its registers, in the cache."""
-
-    folder: Path
-
-    @property
-    def figures(self) -> dict[str, float]:
-        return dict(json.loads((self.folder / "figures.json").read_bytes()))
-
-    def netlist(self) -> Netlist:
-        return Netlist.load(self.folder / "netlist.json")
 
 
 def with_registers(netlist: Netlist, stages: Stages, total: int, library: Library) -> Netlist:
@@ -73,7 +58,7 @@ def _meeting(
     raise ToolError(f"{total} stages do not meet {clock_ns:.2f} ns; some gate has too many loads")
 
 
-def pipeline(unit: Unit, library: Library) -> Pipelined:
+def pipeline(unit: Unit, library: Library) -> Built:
     """The clock is the one that the step's unit meets as a single stage."""
     mapped, step = synthesise(unit, library), all_units()[STEP]
     is_step = unit.name == STEP
@@ -94,6 +79,4 @@ def pipeline(unit: Unit, library: Library) -> Pipelined:
         (folder / "figures.json").write_text(json.dumps(figures), "utf-8")
 
     code = [Path(__file__), Path(__file__).with_name("cuts.py")]
-    return Pipelined(
-        remembered([mapped.folder.name, f"{clock_ns} {steps}", *code], library.path, work)
-    )
+    return Built(remembered([mapped.folder.name, f"{clock_ns} {steps}", *code], library.path, work))

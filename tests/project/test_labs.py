@@ -37,7 +37,7 @@ def test_the_third_labs_instruction_is_short():
     assert (len(own), sum(text.count("\n") for text in own) + 1 < 60) == (4, True)
 
 
-@pytest.mark.parametrize(("page", "commands"), [("studies", 4), ("cores", 1), ("programs", 1)])
+@pytest.mark.parametrize(("page", "commands"), [("studies", 5), ("cores", 1), ("programs", 1)])
 def test_a_page_prints_what_it_says(page, commands, tmp_path):
     assert follow(paths.ROOT / f"docs/{page}.md", tmp_path) == commands
 

@@ -17,7 +17,7 @@ typedef uint32_t __attribute__((may_alias)) word;
 enum { WORDS = 16, BLOCK_BYTES = 64, DOUBLE_ROUNDS = 10 };
 
 // Word i of a row of the 4 by 4 state. With a slant of 1 the columns are its diagonals.
-#define AT(row) x[4 * (row) + (i + slant * (row)) % 4]
+#define AT(row) x[(size_t)4 * (row) + (i + slant * (row)) % 4]
 
 // The four quarter rounds go side by side, so that none waits for a result.
 #define MIX(sum, addend, target, amount)                         \

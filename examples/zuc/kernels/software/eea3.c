@@ -21,12 +21,12 @@ static void encrypt_blocks(zuc* state, const uint8_t* in, uint8_t* out, size_t b
 
 static void encrypt_tail(zuc* state, const uint8_t* in, uint8_t* out, size_t bytes) {
   uint32_t words[ZUC_BLOCK_BYTES / 4];
-  uint64_t keystream[ZUC_BLOCK_BYTES / 8];
+  uint64_t keystream[ZUC_BLOCK_BYTES / 8] = {0};
   const size_t count = (bytes + 3) / 4;
   words[(count - 1) | 1] = 0;  // an odd word's partner
   zuc_last_words(state, words, count);
-  for (size_t i = 0; i < count; i += 2) {
-    keystream[i / 2] = swap64((uint64_t)words[i] << 32 | words[i + 1]);
+  for (size_t i = 0; 8 * i < bytes; i++) {
+    keystream[i] = swap64((uint64_t)words[2 * i] << 32 | words[2 * i + 1]);
   }
   xor_bytes(out, in, keystream, bytes);
 }

@@ -59,13 +59,10 @@ void zuc_initialise(zuc* state) {
   }
 }
 
+// Unrolled, with an exit at each clock, this takes clang 19 many minutes to compile.
 void zuc_last_words(zuc* restrict state, uint32_t* restrict words, size_t count) {
-  for (;;) {
-    UNROLLED for (int t = FIRST_CLOCK; t < FIRST_CLOCK + RING; t++) {
-      *words++ = clocked(state, t, false);
-      if (--count == 0) return;
-    }
-  }
+  for (size_t i = 0; i < count; i++)
+    words[i] = clocked(state, (int)((FIRST_CLOCK + i) % RING), false);
 }
 
 INLINE void use_word(zuc* state, zuc_text* text, uint32_t z) {
