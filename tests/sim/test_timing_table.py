@@ -51,7 +51,8 @@ def test_every_instruction_of_spikes_has_a_class_or_a_reason():
 def test_each_name_is_one_of_spikes_and_has_one_row():
     rows = (row for timing in timing_classes().values() for row in timing.rows)
     names = [name for row in rows for name in row.names]
-    assert sorted(names) == sorted({row.name for row in STANDARD})
+    on_rv32 = [row for row in decode_table(load_isa(), 32) if row.timing_class in timing_classes()]
+    assert sorted(names) == sorted({row.name for row in on_rv32})
     assert len({(row.match, row.mask) for row in STANDARD}) == len(STANDARD)
 
 

@@ -153,7 +153,9 @@ def test_higher_bits_of_bearer_and_direction_are_ignored(kernel):
 
     def with_ones(arguments):
         pairs = zip(kind.signature, arguments, strict=True)
-        return [Number(it.value | spare[of.name]) if of.name in spare else it for of, it in pairs]
+        return [
+            Number(it.value | spare[of.name], 32) if of.name in spare else it for of, it in pairs
+        ]
 
     calls = [
         replace(call, arguments=with_ones(call.arguments))

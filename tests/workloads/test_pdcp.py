@@ -31,7 +31,7 @@ def job(packet, is_genuine, random):
         source = Buffer("in", received, misalignment=random.randrange(64))
         target = Buffer("out", b"\xff" * len(received), True, released, random.randrange(64))
     keys = [Buffer(name, packet[name], misalignment=size % 8) for name in ("key", "integrity_key")]
-    numbers = [Number(packet[name]) for name in ("count", "bearer", "direction")]
+    numbers = [Number(packet[name], 32) for name in ("count", "bearer", "direction")]
     return [*keys, *numbers, len(header), source, target, size]
 
 
