@@ -7,14 +7,14 @@ from pydantic import BaseModel
 from snowrv.support.documents import between, validate
 from snowrv.workloads.calls import Buffer, Call, Placement
 from snowrv.workloads.catalogue import find_workload
-from snowrv.workloads.signature import MAX_BYTES, Hex, of_length
+from snowrv.workloads.signature import MAX_BYTES, Hex, Whole, of_length
 from snowrv.workloads.workload import Case
 
 STATE_BYTES, CHUNK_BYTES = 256, 64  # of snow_state, and SNOW_PIECE_BYTES
 
 
 class _Bearer(BaseModel, strict=True):
-    bearer: Annotated[int, between(0, 31)]
+    bearer: Annotated[Whole, between(0, 31)]
 
 
 def eia1(fields: dict[str, Any], origin: str) -> Case:
@@ -33,7 +33,7 @@ class _Keystream(BaseModel, strict=True, frozen=True):
     iv: Annotated[Hex, of_length(16)]
     key_3gpp: Annotated[Hex, of_length(16)] | None = None
     iv_3gpp: Annotated[Hex, of_length(16)] | None = None
-    offset: Annotated[int, between(0, MAX_BYTES)] = 0
+    offset: Annotated[Whole, between(0, MAX_BYTES)] = 0
     output: Hex
 
     def calls(self, placement: Placement) -> list[Call]:

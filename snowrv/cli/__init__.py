@@ -1,5 +1,6 @@
 """The command line. Results go to standard output, and progress to standard error."""
 
+import signal
 import sys
 from collections.abc import Callable
 from importlib.metadata import version
@@ -58,6 +59,8 @@ def _own_arguments(words: list[str]) -> list[str]:
 
 def main() -> None:
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
+    # As an exception, so that temporary folders are removed on the way out.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="snowrv", args=_own_arguments(sys.argv[1:]))
     except SnowrvError as error:

@@ -8,6 +8,7 @@ from snowrv.errors import ToolError
 from snowrv.measure.recorded import RECORDED_SIMULATORS
 from snowrv.report.chapter import Chapter
 from snowrv.report.costs import costs_chapter
+from snowrv.report.folder import Folder
 from snowrv.report.outline import outline
 from snowrv.report.silicon import silicon_chapter
 from snowrv.report.write import write_chapter, write_page, write_study
@@ -18,7 +19,6 @@ from snowrv.study.frame import Results
 from snowrv.study.plan import Plan, plan_study
 from snowrv.study.run import measure_studies
 from snowrv.support import paths, workspace
-from snowrv.support.files import make_folder
 from snowrv.support.progress import working
 from snowrv.synth.results import recorded_synthesis
 from snowrv.synth.run import run_synthesis
@@ -73,7 +73,7 @@ def _costs(everything: bool, left_out: list[str]) -> Chapter:
 
 def reproduce(out: Path, sim: str = DEFAULT_SIMULATOR, everything: bool = False) -> Reproduction:
     """The headline's points on `sim` are measured, even if there are recorded ones."""
-    make_folder(out)
+    root = Folder(out)
     (first, file), *others = _studies().items()
     plans = {first: plan_study(file, (everything and _installed_of_recorded()) or sim)}
     left_out = []
@@ -84,15 +84,16 @@ def reproduce(out: Path, sim: str = DEFAULT_SIMULATOR, everything: bool = False)
         else:
             plans[name] = plan
     results = measure_studies(list(plans.values()))
-    folders = [out if name == first else out / name for name in plans]
+    folders = [root if name == first else Folder(out / name) for name in plans]
     recorded = [_costs(everything, left_out), silicon_chapter()]
+    beside = [Folder(out / chapter.name) for chapter in recorded]
     with working("Drawing the figures"):
         chapters = [
             write_study(measured, folder) for measured, folder in zip(results, folders, strict=True)
         ]
-        for chapter in recorded:
-            write_chapter(chapter, out / chapter.name)
+        for chapter, folder in zip(recorded, beside, strict=True):
+            write_chapter(chapter, folder)
     place = len(outline().first)
     chapters[place:place] = recorded
-    write_page(outline().title, chapters, left_out, out)
+    write_page(outline().title, chapters, left_out, root)
     return Reproduction(chapters[0], results, left_out)

@@ -1,6 +1,7 @@
 """What all figures share: colours, axes, the legend, and the files that they become."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from snowrv.build.cache import cached, code_digest, digest
+from snowrv.support.progress import note
 from snowrv.workloads.catalogue import catalogue, implementations
 
 if TYPE_CHECKING:  # a cached figure needs no matplotlib, which takes a second to load
@@ -70,6 +72,15 @@ def house_style() -> Iterator[None]:
         yield
 
 
+def _without_glyphs(figure: "Figure") -> str:
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+    from matplotlib.text import Text
+
+    glyphs = get_font(findfont(FontProperties())).get_charmap()
+    used = "".join(text.get_text() for text in figure.findobj(Text))
+    return "".join(dict.fromkeys(each for each in used if each != "\n" and ord(each) not in glyphs))
+
+
 @dataclass(frozen=True)
 class Plot:
     name: str  # of its files
@@ -83,10 +94,16 @@ class Plot:
             # None has a date. The PNG has a digest of its data, by which to tell a stale copy.
             shown = {"Description": digest([self.title, self.content])}
             metadata = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": shown}
-            with house_style():
+            with house_style(), warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support")
                 figure = self.draw()
                 for suffix in FORMATS:
                     figure.savefig(folder / f"plot.{suffix}", dpi=120, metadata=metadata[suffix])
+                if lacking := _without_glyphs(figure):
+                    note(
+                        f"The plot {self.name} shows boxes for {lacking}, which its font lacks. "
+                        "The tables have them."
+                    )
 
         styles = repr([implementations(), catalogue().speedups])
         key = [

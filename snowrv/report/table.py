@@ -19,6 +19,7 @@ def _markdown(text: str) -> str:
 def _latex(text: str) -> str:
     """In braces, so that a line break before it cannot take a [ or a * as its own."""
     encoded = unicode_to_latex(" ".join(text.split()), unknown_char_warning=False)
+    encoded = encoded.replace("|", r"\textbar{}")
     return f"{{{encoded}}}" if encoded.startswith(("[", "*")) else str(encoded)
 
 

@@ -1,5 +1,6 @@
 """What a study file may say. docs/studies.md explains each key."""
 
+from collections.abc import Collection
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -8,7 +9,7 @@ from snowrv.errors import BadInputError, unknown_name
 from snowrv.study.quantities import quantities
 from snowrv.support.documents import Format1, Section, Several, Values, between
 from snowrv.synth.units import families
-from snowrv.workloads.catalogue import catalogue
+from snowrv.workloads.catalogue import algorithm_named, catalogue
 from snowrv.workloads.mixes import weighted_sizes, weights_text
 from snowrv.workloads.programs import DEFAULT_LIMIT, names_a_file
 from snowrv.workloads.signature import MAX_BYTES
@@ -28,6 +29,16 @@ def _dotted(table: Any) -> Any:
                 raise ValueError(f"it gives {name} twice; give each key once")
             flat[name] = leaf
     return flat
+
+
+def _algorithms_renamed(value: Any, programs: Collection[str], key: str = "") -> Any:
+    """Wherever a study names an algorithm, an alias will do."""
+    if isinstance(value, dict):
+        return {name: _algorithms_renamed(inner, programs, name) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_algorithms_renamed(member, programs, key) for member in value]
+    is_name = key == "algorithm" and isinstance(value, str) and value not in programs
+    return algorithm_named(value) if is_name and not names_a_file(value) else value
 
 
 def _scalar(value: Any) -> Any:
@@ -233,6 +244,12 @@ class Study(Section):
     comparisons: Several[Comparison] = Field(default_factory=list)
     figures: dict[str, Lookup] = Field(default_factory=dict)
     budget: Budget | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_our_names(cls, data: Any) -> Any:
+        programs = data.get("programs") if isinstance(data, dict) else None
+        return _algorithms_renamed(data, programs if isinstance(programs, dict) else {})
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:

@@ -8,6 +8,7 @@ from typing import Any
 from snowrv.support import workspace
 from snowrv.support.numbers import ABSENT, three_figures
 from snowrv.workloads.catalogue import catalogue, titles
+from snowrv.workloads.mixes import IMIX
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,9 @@ def value_text(axis: str, value: Any) -> str:
     if axis == "algorithm":
         return titles().get(value, str(value))
     if axis == "bytes":
-        return value.upper() if isinstance(value, str) else f"{value:,.0f} B"
+        return (
+            {IMIX.name: "IMIX"}.get(value, value) if isinstance(value, str) else f"{value:,.0f} B"
+        )
     if axis in ("warm", "in_place"):
         return {"warm": ["cold", "warm"], "in_place": ["out of place", "in place"]}[axis][
             bool(value)

@@ -100,11 +100,22 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return seen
 
 
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        before = text[: error.pos].rstrip()
+        if before.endswith(",") and text[error.pos : error.pos + 1] in ("]", "}"):
+            line = 1 + before.count("\n")
+            raise ValueError(f"line {line} has a trailing comma; remove it") from error
+        raise
+
+
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "text": str,
     "TOML": tomllib.loads,
     "YAML": lambda text: yaml_reader().load(text),
-    "JSON": lambda text: json.loads(text, object_pairs_hook=_without_repeats),
+    "JSON": _json,
 }
 
 

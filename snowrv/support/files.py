@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from tempfile import TemporaryFile
 from uuid import uuid4
 
 from snowrv.errors import BadInputError
@@ -12,6 +13,10 @@ def make_folder(out: Path) -> None:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BadInputError(f"cannot make {out}: {error.strerror}; choose another --out") from error
+    try:
+        TemporaryFile(dir=out).close()
+    except OSError as error:
+        raise BadInputError(f"cannot write in {out}; choose another --out") from error
 
 
 def write_whole(path: Path, content: bytes | str | Iterable[str]) -> None:

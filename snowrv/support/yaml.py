@@ -2,10 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.constructor import SafeConstructor
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+
+MAX_VALUES = 10_000
 
 
 @dataclass(frozen=True)
@@ -18,8 +22,32 @@ class AmbiguousNumber:
         return self.digits
 
 
+class HexNumber(int):
+    """It remembers its digits, for a field that wants hex text."""
+
+    digits: str
+
+
+def _expanded_size(node: Node, sizes: dict[int, int]) -> int:
+    """With each alias written out."""
+    if id(node) not in sizes:
+        pairs = node.value if isinstance(node, MappingNode) else ()
+        members = node.value if isinstance(node, SequenceNode) else chain.from_iterable(pairs)
+        sizes[id(node)] = 1 + sum(_expanded_size(member, sizes) for member in members)
+    return sizes[id(node)]
+
+
 class _Constructor(SafeConstructor):
+    def construct_document(self, node: Any) -> Any:
+        if _expanded_size(node, {}) > MAX_VALUES:
+            raise ValueError(f"with its aliases written out, it has over {MAX_VALUES:,} values")
+        return super().construct_document(node)
+
     def integer(self, node: Any) -> Any:
+        if re.fullmatch("0x[0-9a-fA-F]+", node.value):
+            number = HexNumber(node.value, 16)
+            number.digits = node.value.removeprefix("0x")
+            return number
         if re.fullmatch(r"0+[1-7][0-7]+", node.value):
             return AmbiguousNumber(node.value)
         is_hex_text = re.fullmatch(r"0\d*[89]\d*", node.value)

@@ -257,12 +257,30 @@ def implementations() -> dict[str, Implementation]:
     return catalogue().implementations
 
 
+def spelling(name: str) -> str:
+    """Without its case, its spacing, and the key's size that a standard puts first."""
+    return re.sub(r"^(128|256)\W|\W", "", name.strip().lower())
+
+
+def algorithm_named(name: str) -> str:
+    """By its name, an alias or its title. What names none stays as it is."""
+    algorithms = catalogue().algorithms
+    if name in algorithms:
+        return name
+    found = [
+        own
+        for own, entry in algorithms.items()
+        if spelling(name) in map(spelling, [own, entry.title or own, *entry.aliases])
+    ]
+    return found[0] if len(found) == 1 else name
+
+
 def find_workload(algorithm: str) -> Workload:
-    return choose("algorithm", algorithm, catalogue().workloads)
+    return choose("algorithm", algorithm_named(algorithm), catalogue().workloads)
 
 
 def kernels_of(algorithm: str) -> dict[str, Kernel]:
-    return choose("algorithm", algorithm, catalogue().kernels)
+    return choose("algorithm", algorithm_named(algorithm), catalogue().kernels)
 
 
 def all_kernels() -> list[Kernel]:

@@ -55,6 +55,7 @@ Part = Annotated[list[str] | dict[str, list[str]], BeforeValidator(_files_by_xle
 
 class Algorithm(Section):
     title: str | None = None
+    aliases: list[str] = Field(default_factory=list)
     interface: Interface | None = None
     defines: list[str] = Field(default_factory=list)
     shared: list[str] = Field(default_factory=list)

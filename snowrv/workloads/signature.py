@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, mod
 
 from snowrv.errors import unknown_name
 from snowrv.support.documents import Section, between
+from snowrv.support.hexadecimal import hex_bytes, number_from_text
 from snowrv.workloads.calls import MAX_ARGUMENTS
 
 MAX_BYTES = 4 << 20  # in one call, over all its streams
@@ -78,17 +79,16 @@ def _argument(text: Any) -> Argument:
 
 
 def _from_hex(text: Any) -> bytes:
-    try:
-        is_binary = isinstance(text, bytes | bytearray | memoryview)
-        data = bytes(text) if is_binary else bytes.fromhex(text)
-    except (TypeError, ValueError):
-        raise ValueError(f"must be a string of hex digits in pairs, not {text!r:.40}") from None
+    if not isinstance(text, str | bytes | bytearray | memoryview):
+        raise ValueError(f"must be a string of hex digits in pairs, not {text!r:.40}")
+    data = hex_bytes(text) if isinstance(text, str) else bytes(text)
     if len(data) > MAX_BYTES:
         raise ValueError(f"has {len(data):,} bytes; the limit is {MAX_BYTES:,}")
     return data
 
 
 Hex = Annotated[bytes, BeforeValidator(_from_hex)]  # a byte string in a vector file
+Whole = Annotated[int, BeforeValidator(number_from_text)]  # and a number there
 
 
 def of_length(size: int | None, least: int | None = None) -> AfterValidator:

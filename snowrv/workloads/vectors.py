@@ -12,7 +12,7 @@ from snowrv.errors import BadInputError, unknown_name
 from snowrv.support import documents
 from snowrv.support.documents import Format1
 from snowrv.workloads.calls import Call, Placement
-from snowrv.workloads.catalogue import catalogue, find_workload
+from snowrv.workloads.catalogue import algorithm_named, catalogue, find_workload, spelling
 
 
 class _Document(BaseModel):
@@ -40,11 +40,21 @@ def _reader(name: str) -> tuple[str, Callable[[dict[str, Any], str], KnownAnswer
     return algorithm, run_path(str(view.file))[view.name]
 
 
+def _form_named(name: str) -> str:
+    """An algorithm's aliases take the view that one of them has, since their fields differ."""
+    known, algorithm = catalogue(), algorithm_named(name)
+    aliases = known.algorithms[algorithm].aliases if algorithm in known.algorithms else []
+    if name in known.workloads:
+        return name
+    wanted = [*map(spelling, aliases)]
+    wanted = wanted if spelling(name) in wanted else [spelling(name)]
+    return next((view for view in known.views if spelling(view) in wanted), algorithm)
+
+
 def load_vectors(path: Path) -> VectorFile:
     document = documents.load(_Document, path, "JSON")
-    names, named = [*catalogue().workloads, *catalogue().views], document.algorithm.strip()
-    by_spelling = {name.lower(): name for name in names} | {name: name for name in names}
-    if not (name := by_spelling.get(named) or by_spelling.get(named.lower())):
+    names, name = [*catalogue().workloads, *catalogue().views], _form_named(document.algorithm)
+    if name not in names:
         raise BadInputError(f"{path}: {unknown_name('algorithm', document.algorithm, names)}")
     algorithm, read_case = _reader(name)
     cases: list[tuple[str, KnownAnswer]] = []

@@ -13,7 +13,7 @@ from snowrv.errors import BadInputError
 from snowrv.support.documents import between, validate
 from snowrv.support.python import PythonFunction
 from snowrv.workloads.calls import Buffer, Call, Number, Placement, StructArray, Value
-from snowrv.workloads.signature import MAX_BYTES, MESSAGE, Argument, Hex, of_length
+from snowrv.workloads.signature import MAX_BYTES, MESSAGE, Argument, Hex, Whole, of_length
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,7 @@ class Workload:
             )
             may_be_empty = argument.kind == "in" and not argument.size and argument.name != MESSAGE
             fields[f"field_{argument.name}"] = (
-                Annotated[int, between(0, most)]
+                Annotated[Whole, between(0, most)]
                 if argument.kind in ("u", "bits")
                 else Annotated[Hex, of_length(argument.size, argument.least)],
                 Field(b"" if may_be_empty else ..., alias=argument.name),

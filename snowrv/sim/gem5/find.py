@@ -18,6 +18,7 @@ _IDENTIFY = (
     "import _m5.core, m5.defines; "
     "print('identity', _m5.core.gem5Version, m5.defines.buildEnv.get('SNOWRV_EXTRAS'))"
 )
+_TRIED = "24.0.0.1"
 _HOW = f"build it for RISC-V with EXTRAS={paths.GEM5_MODEL}, as docs/gem5.md says"
 
 
@@ -43,6 +44,11 @@ def _identity(program: Path) -> tuple[str, str]:
     if not found:
         raise ToolError(f"{program} does not run as gem5: {done.stderr.strip():.300}")
     version, extras = found.groups()
+    if extras == "None" and version != _TRIED:
+        raise ToolError(
+            f"{program} is gem5 {version}, and our extras have been tried only on {_TRIED}; "
+            f"they may not build on yours. Get that one, and {_HOW}"
+        )
     if extras == "None":
         raise ToolError(f"{program} was built without snowrv's extras; {_HOW}")
     return version, extras

@@ -7,7 +7,8 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from snowrv.spec.isa.fields import FIELDS, Immediate
 from snowrv.support.documents import Format1, Section, between
-from snowrv.support.yaml import AmbiguousNumber
+from snowrv.support.hexadecimal import hex_words
+from snowrv.support.yaml import AmbiguousNumber, HexNumber
 
 # The latency rule's count for each thing on an instruction's longest path.
 STEPS = {"sbox": 1, "add": 1, "clmul": 2}
@@ -91,13 +92,15 @@ class Elements(Section):
     group: Annotated[int, between(1, 32, power_of_two=True)]
 
 
-def _is_text(words: object) -> object:
-    if isinstance(words, int | AmbiguousNumber):
+def _words(text: object) -> object:
+    if isinstance(text, HexNumber):
+        return text.digits
+    if isinstance(text, int | AmbiguousNumber):
         raise ValueError("needs quotes, since YAML reads these digits as a number")
-    return words
+    return " ".join(hex_words(text)) if isinstance(text, str) else text
 
 
-Words = Annotated[str, Field(pattern=r"^[0-9a-fA-F]+( +[0-9a-fA-F]+)*$"), BeforeValidator(_is_text)]
+Words = Annotated[str, Field(min_length=1), BeforeValidator(_words)]
 
 
 class Example(Section):
