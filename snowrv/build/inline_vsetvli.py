@@ -7,7 +7,7 @@ itself, and after which the compiler sets them again. Most of those settings cha
 import re
 from collections.abc import Iterator
 
-MARK = "inline_vsetvli"  # starts the name of a label on each one that <riscv_snow.h> emits
+MARK = "inline_vsetvli"  # starts the name of a label on each one that the C header emits
 
 _SETTING = re.compile(r"vseti?vli\s+(\w+), *(\w+), *(.*)")
 _MARKED = re.compile(rf"{MARK}\w*:")

@@ -56,13 +56,13 @@ def list_implementations(
         }
         print(json.dumps(listing, indent=1))
         return
-    table = Table("algorithm", "impl", "for", "constant time", "role", box=None, pad_edge=False)
+    table = Table("algorithm", "impl", "constant time", "for", "role", box=None, pad_edge=False)
     for kernel, verdict in zip(kernels, verdicts, strict=True):
         answer = "yes" + "*" * bool(verdict.unreached) if verdict.constant_time else "no"
         names = ", ".join(each.full_impl for each in kernel.choices)
         role = kernel.implementation.role + f" (the fastest of {names})" * bool(names)
         bases = " ".join(f"RV{form.xlen}" for form in reversed(kernel.forms))
-        table.add_row(kernel.algorithm, kernel.impl, bases, answer, role)
+        table.add_row(kernel.algorithm, kernel.impl, answer, bases, role)
     Console(markup=False, highlight=False).print(table)
     if any(verdict.unreached for verdict in verdicts):
         print("* Some of its code went unreached, and so untested. --json says where.")

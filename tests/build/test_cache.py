@@ -111,10 +111,10 @@ def test_a_generated_header_follows_the_python_that_writes_it(own):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("--target=riscv32", "cannot take --target=riscv32: kernels are RV64"),
-        ("-target riscv32-unknown-elf", "kernels are RV64"),
-        ("-m32", "kernels are RV64"),
-        ("-march=rv32gc -mabi=ilp32d", "kernels are RV64"),
+        ("--target=riscv32", "cannot take --target=riscv32: a core's xlen chooses"),
+        ("-target riscv32-unknown-elf", "a core's xlen chooses"),
+        ("-m32", "a core's xlen chooses"),
+        ("-march=rv32gc -mabi=ilp32d", "the core's xlen is 64"),
         ("-fuse-ld=bfd", "the linker is fixed"),
         ("-S", "must get a program"),
         ("@flags.txt", "give the file's flags"),

@@ -203,7 +203,7 @@ def test_it_can_add_an_implementation_of_our_algorithm_and_a_hash(own):
             1,
             r"unit snow.vspeck.vv, case 0",
         ),
-        ("rtl/vspeck_vv.v", ".c(vs1)", ".c(vs3)", "synth snow.vspeck.vv", 2, r"vspeck_vv.v:8:"),
+        ("rtl/vspeck_vv.v", ".c(vs1)", ".c(vs3)", "synth snow.vspeck.vv", 1, r"vspeck_vv.v:8:"),
     ],
 )
 def test_a_mistake_is_reported_with_its_file_and_line(

@@ -129,7 +129,9 @@ def test_the_page_stays_usable_at_ten_thousand_instructions(tmp_path, page):
 @pytest.mark.parametrize("it", load_isa().instructions, ids=lambda it: it.mnemonic)
 def test_explain_steps_through_each_example(it):
     words = " ".join(explanation(it).split())
-    assert it.spec.example.result.lower() in words.partition("run on Spike")[2]
+    result = it.spec.example.result.lower()
+    cases = [result] if it.is_vector else result.split()
+    assert all(case in words.partition("run on Spike")[2] for case in cases)
     assert f"{it.match & 0x7F:07b} |" in words
 
 

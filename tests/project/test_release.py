@@ -16,16 +16,16 @@ from snowrv.workloads.catalogue import find_kernel
 RELEASED = DATA / "format-1"
 CYCLES = list(csv.DictReader((RELEASED / "cycles.csv").read_text().splitlines()))
 CORES = ("sdr", "inorder", "minor")
-NEW_COLUMNS = ("assumed", "kernel", "packets_per_s")
+NEW_COLUMNS = ("inline_vsetvli", "assumed", "kernel", "packets_per_s")
 
 
 def is_rewritten(algorithm, impl):
     """The same ELF takes the same cycles. These are other programs now, and may only be faster."""
     if impl in ("rvv", "zvk", "snow"):
         return algorithm not in ("aes256-ctr", "speck")
-    others = ["uea2/snow-serial", "uia2/snow-c", "snowv/sdr", "snowv-gcm/sdr"]
-    others += ["snowv/snow-c", "snowv/snow-serial", "snowv-gcm/snow-c"]
-    return f"{algorithm}/{impl}" in others
+    others = ["uea2/snow-serial", "snowv/sdr", "snowv-gcm/sdr"]
+    others += ["snowv/snow-serial"]
+    return impl.endswith("-c") or f"{algorithm}/{impl}" in others  # C has fewer vsetvli
 
 
 def each_row(rewritten):

@@ -97,11 +97,11 @@ def test_a_figure_beside_an_area_must_meet_the_latency_of_the_unit_that_is_count
 
 
 def test_a_workspaces_unit_is_pipelined_and_can_contradict_its_description(own):
-    edit(own / "cores/narrow.toml", "per_step = 1", "per_step = 2")
+    edit(own / "cores/narrow.toml", "minimum = 2", "minimum = 1")
     edit(own / "isa-spec/xspeck/vspeck.vv.yaml", "longest_path: [add]", "longest_path: []")
     succeeds("synth", "snow.vspeck.vv")
     done = succeeds("run", "speck", "--impl=xspeck", "--bytes=64", "--core=narrow")
-    assert "optimistic: snow.vspeck.vv has a latency of 2, and its unit needs 3" in done.stdout
+    assert "optimistic: snow.vspeck.vv has a latency of 1, and its unit needs 2" in done.stdout
 
 
 def test_energy_comes_from_the_kernels_own_operations(study, tmp_path):

@@ -244,7 +244,15 @@ def test_an_edit_to_a_file_that_the_semantics_includes(own, no_points, name):
 
 def test_an_edit_to_the_code_that_interprets_a_core(tmp_path, no_points):
     package = shutil.copytree(paths.PACKAGE, tmp_path / "copy/snowrv")
-    for folder in ("isa-spec", "spike-ext", "gem5-model", "llvm-patch", "kernels", "experiments"):
+    for folder in (
+        "isa-spec",
+        "spike-ext",
+        "gem5-model",
+        "llvm-patch",
+        "kernels",
+        "rtl",
+        "experiments",
+    ):
         package.with_name(folder).symlink_to(paths.ROOT / folder)
     arguments, options = ("study", sweep(tmp_path, 1), "--out", tmp_path), {"cwd": package.parent}
     assert [cached(succeeds(*arguments, **options)) for _ in range(2)] == [0, 1]

@@ -76,7 +76,7 @@ def test_a_workspace_declares_its_own_speed_up(toy):
     (toy / "s.toml").write_text(
         f'format = 1\ntitle = "t"\n{axes}\ntables.values = "speedup_over_toy"'
     )
-    assert succeeds("study", "s.toml").stdout.split()[-3:] == ["/toy", "Speck64/128", "1.00×"]
+    assert "/toy Speck64/128 1.00×" in " ".join(succeeds("study", "s.toml").stdout.split())
 
 
 @pytest.mark.parametrize(

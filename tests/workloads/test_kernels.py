@@ -60,7 +60,7 @@ def test_third_party_vectors_on_every_implementation(path):
     verdicts = check_files([file := load_vectors(path)], None, core_with(256))
     failures = {str(verdict.kernel): verdict.failures for verdict in verdicts}
     kernels = kernels_of(file.algorithm).values()
-    assert failures == {str(each): [] for it in kernels for each in it.each}
+    assert failures == {str(each): [] for it in kernels if it.xlen == 64 for each in it.each}
 
 
 @each_vlen

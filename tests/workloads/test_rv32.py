@@ -84,7 +84,7 @@ def test_a_kernel_that_the_core_cannot_run_is_refused_by_name(arguments, message
 
 def test_a_study_leaves_it_out_with_a_note(tmp_path):
     (tmp_path / "study.toml").write_text(
-        'format = 1\n[[axes]]\nalgorithm = "uea2"\nimpl = ["tables", "snow", "snow32"]\n'
+        'format = 1\ntitle = "A"\n[axes]\nalgorithm = "uea2"\nimpl = ["tables", "snow", "snow32"]\n'
         'core = "cv32e40x"\nbytes = 64\n'
     )
     done = succeeds("study", tmp_path / "study.toml", "--out", tmp_path / "out")
