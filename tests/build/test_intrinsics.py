@@ -218,6 +218,5 @@ def test_no_inner_loop_has_a_redundant_vsetvli(kernel):
 
 
 @needs_llvm
-def test_inline_assembly_does_have_them():
-    kernels = (find_kernel(name, "sdr-c") for name in ("uea2", "uia2", "snowv", "snowv-gcm"))
-    assert any(redundant_vsetvli(kernel, "clang") for kernel in kernels)
+def test_unoptimised_inline_assembly_does_have_them():
+    assert redundant_vsetvli(find_kernel("snowv", "snow-c"), "clang -O0")

@@ -1,6 +1,7 @@
 """What commit 07e028c made and measured, in tests/data/format-1."""
 
 import csv
+import re
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from snowrv.workloads.catalogue import find_kernel
 RELEASED = DATA / "format-1"
 CYCLES = list(csv.DictReader((RELEASED / "cycles.csv").read_text().splitlines()))
 CORES = ("sdr", "inorder", "minor")
-NEW_COLUMNS = ("inline_vsetvli", "assumed", "kernel", "packets_per_s")
+NEW_COLUMNS = ("inline_vsetvli", "optimistic", "assumed", "kernel", "packets_per_s")
 
 
 def is_rewritten(algorithm, impl):
@@ -58,7 +59,7 @@ def test_its_workspace_study_and_script_give_the_same(tmp_path):
     folder = shutil.copytree(RELEASED / "workspace", tmp_path / "workspace")
     printed = subprocess.check_output([sys.executable, "script.py"], cwd=folder, text=True)
     for column in NEW_COLUMNS:
-        printed = printed.replace(f" {column} ", " ")
+        printed = re.sub(rf" {column}(?=\s)", "", printed)
     lines, rows = parts_of(printed)
     old_lines, old_rows = parts_of((folder / "script.txt").read_text())
     assert lines == old_lines
