@@ -3,11 +3,18 @@
 BIN := .venv/bin
 SNOWRV := $(BIN)/snowrv
 
-RUN_PACKAGES := python3 python3-venv g++ clang-19 lld-19 nlohmann-json3-dev device-tree-compiler \
-	gcc-riscv64-unknown-elf binutils-riscv64-unknown-elf picolibc-riscv64-unknown-elf \
-	yosys opensta verilator qflow-tech-osu018
-LLVM_PACKAGES := llvm-19-dev libclang-19-dev libzstd-dev zlib1g-dev ninja-build patch
+RUN_PACKAGES := python3 python3-venv g++ nlohmann-json3-dev \
+	gcc-riscv64-unknown-elf binutils-riscv64-unknown-elf picolibc-riscv64-unknown-elf
+CLANG_PACKAGES := clang-19 lld-19
+HARDWARE_PACKAGES := yosys opensta verilator
+LLVM_PACKAGES := $(CLANG_PACKAGES) llvm-19-dev libclang-19-dev libzstd-dev zlib1g-dev ninja-build patch
 TEST_PACKAGES := git clang-format-19 clang-tidy-19
+
+# A newer clang serves as well, if its linker is there too.
+on_path = $(wildcard $(addsuffix /$(1),$(subst :, ,$(PATH))))
+ifeq ($(and $(call on_path,clang-[23][0-9]),$(call on_path,ld.lld-[23][0-9])),)
+RUN_PACKAGES += $(CLANG_PACKAGES)
+endif
 ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += libipsec-mb-dev
 endif
@@ -15,12 +22,12 @@ ifeq ($(shell . /etc/os-release && echo $$ID),debian)
 TEST_PACKAGES += chromium
 endif
 
-.PHONY: all setup packages llvm test-setup lint test benchmark plots check-figures record-gem5 record-synthesis \
-	record-silicon
+.PHONY: all setup packages hardware spike llvm test-setup lint test benchmark plots check-figures \
+	record-gem5 record-synthesis record-silicon
 .NOTPARALLEL:
 
 all: setup
-	@$(SNOWRV) reproduce
+	@$(SNOWRV) reproduce --brief
 
 setup: packages .venv/installed
 
@@ -34,23 +41,33 @@ packages:
 	$(SNOWRV) doctor
 	@touch $@
 
+# For `snowrv synth`, energy, a workspace's areas, and `--sim rtl`.
+hardware: setup .venv/installed-rtl
+	@scripts/install-packages $(HARDWARE_PACKAGES)
+
+# For running the spike program by hand.
+spike: setup
+	@scripts/install-packages device-tree-compiler
+
 # Set LLVM_SOURCE to a tarball or tree to use it instead of the distribution's source package.
 llvm: setup
 	@scripts/install-packages $(LLVM_PACKAGES)
 	@$(SNOWRV) llvm $(if $(LLVM_SOURCE),--source "$$LLVM_SOURCE")
 
-test-setup: llvm .venv/installed-dev
+test-setup: llvm hardware spike .venv/installed-dev
 	@scripts/install-packages $(TEST_PACKAGES)
 
-# Where micromamba is at hand, the tests try the flow on conda-forge's Yosys too.
+# Where micromamba is at hand, the tests try conda-forge's Yosys and Python too.
 ifneq ($(shell command -v micromamba),)
-test-setup: .venv/other-yosys
-.venv/other-yosys: | .venv/installed
-	micromamba create --quiet --yes --prefix "$(CURDIR)/$@" --channel conda-forge yosys
+test-setup: .venv/other-yosys .venv/other-python
+CONDA_yosys := yosys
+CONDA_python := python=3.13
+.venv/other-%: | .venv/installed
+	micromamba create --quiet --yes --prefix "$(CURDIR)/$@" --channel conda-forge $(CONDA_$*)
 endif
 
-.venv/installed-dev: .venv/installed
-	$(BIN)/pip install --quiet --editable '.[dev]'
+.venv/installed-%: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@
 
 lint: test-setup
@@ -64,18 +81,18 @@ lint: test-setup
 test: lint check-figures
 	@$(BIN)/pytest --numprocesses auto --dist worksteal
 
-benchmark: setup .venv/installed-dev
+benchmark: hardware .venv/installed-dev
 	@$(BIN)/python benchmarks/speed.py
 
-plots: llvm
+plots: llvm hardware
 	$(BIN)/python scripts/figures.py --write
 
-check-figures: llvm
+check-figures: llvm hardware
 	$(BIN)/python scripts/figures.py
 
 # Needs IHP's open cell library, for the second opinion.
 SG13G2 ?= ../shared/cells/sg13g2.lib
-record-synthesis: setup
+record-synthesis: hardware
 	$(BIN)/python scripts/record_synthesis.py $(SG13G2)
 
 # Needs SNOWRV_GEM5.

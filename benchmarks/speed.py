@@ -59,10 +59,25 @@ def _time_and_memory(*arguments: str, cache: str | None = None) -> tuple[float, 
     return time.perf_counter() - start, peak / MIB
 
 
+def first_table(scratch: str) -> None:
+    cache = f"{scratch}/first"
+    _time_and_memory("doctor", cache=cache)  # as `make setup` does
+    command = [sys.executable, "-m", "snowrv", "reproduce", "--brief", "--out", f"{scratch}/out"]
+    start, environment = time.perf_counter(), os.environ | {"SNOWRV_CACHE": cache}
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        if not (process.stdout and process.stdout.readline()):
+            raise SystemExit("snowrv reproduce --brief failed")
+        seconds = time.perf_counter() - start
+        process.terminate()
+    print(f"the first table after set-up (target: 30 s)\n  {seconds:6.1f} s")
+
+
 def reproduce(scratch: str) -> None:
     print("reproduce (target: 300 s and 1,024 MiB)")
     cache = f"{scratch}/cache"
-    _time_and_memory("doctor", cache=cache)  # as `make setup` does
+    _time_and_memory("doctor", cache=cache)
     for label in ("first run after set-up", "second run"):
         seconds, mib = _time_and_memory("reproduce", "--out", f"{scratch}/out", cache=cache)
         print(f"  {label:24} {seconds:6.1f} s {mib:6.0f} MiB")
@@ -170,14 +185,17 @@ def against_gem5(algorithm: str, impl: str, size: int) -> None:
     program, calls = build_kernel(point.kernel), plan_calls(point)
     limit = point.kernel.implementation.instructions_per_byte
     counts = [
-        it.totals.instructions for it in simulator().run(program, minor, calls, limit).report.calls
+        call.totals.instructions
+        for call in simulator().run(program, minor, calls, limit).report.calls
     ]
     seconds = {"Spike": _best_time(lambda: simulator().run(program, minor, calls, limit))}
     for name, core in {"Minor": minor, "O3": load_core("ooo")}.items():
         start = time.perf_counter()
         run_gem5(program, core, calls, [2 * count for count in counts])
         seconds[name] = time.perf_counter() - start
-    rates = ", ".join(f"{name} {sum(counts) / 1e6 / it:.3g} M/s" for name, it in seconds.items())
+    rates = ", ".join(
+        f"{name} {sum(counts) / 1e6 / taken:.3g} M/s" for name, taken in seconds.items()
+    )
     print(f"  {point.kernel!s:16} {rates}: {seconds['Minor'] / seconds['Spike']:.0f}× Minor's")
 
 
@@ -191,7 +209,7 @@ def growth() -> None:
 def main() -> None:
     build_model()
     with TemporaryDirectory() as scratch:
-        for benchmark in (reproduce, synthesis, studies, search, edits):
+        for benchmark in (first_table, reproduce, synthesis, studies, search, edits):
             benchmark(scratch)
         print("Spike with the cycle model, against plain Spike (target: 5× on scalar code)")
         for run in LONG_RUNS:

@@ -1,13 +1,14 @@
 """Fails if a published figure is not what the code gives. With --write, it rewrites plots/."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from io import BytesIO
 
 from PIL import Image
 from prose_figures import stale_prose
 
+from snowrv.build.tools import GCC, YOSYS
 from snowrv.measure.recorded import why_stale
 from snowrv.report.chapter import chapter
 from snowrv.report.costs import costs_chapter
@@ -25,11 +26,19 @@ from snowrv.synth.units import all_units
 PLOTS = paths.ROOT / "plots"
 
 
-def measured_studies() -> dict[str, Results]:
+def studies_of_other_tools() -> dict[str, str]:
+    """Those whose published figures come from another version of a tool than this machine has."""
+    yosys = recorded_synthesis().tools[0].partition(" (")[0]
+    needs = {"compilers": (GCC, " 12."), "energy": (YOSYS, f"{yosys} ")}
+    return {name: tool.version for name, (tool, part) in needs.items() if part not in tool.version}
+
+
+def measured_studies(left_out: Collection[str]) -> dict[str, Results]:
     """gem5's points are the recorded ones."""
     plans = [
         replace(plan, study=plan.study.model_copy(update={"recorded": True}))
         for plan in map(plan_study, sorted(paths.STUDIES.glob("*.toml")))
+        if plan.name not in left_out
     ]
     every = measure_studies(plans)
     raise_failures(every)
@@ -88,16 +97,20 @@ def stale_plots(wanted: dict[str, bytes]) -> Iterator[str]:
 
 
 def main() -> int:
-    studies = measured_studies()
+    left_out = studies_of_other_tools()
+    for name, version in left_out.items():
+        print(f"Not checked: the study {name}, whose figures are not from {version}")
+    studies = measured_studies(left_out)
     if not (problems := [*dict.fromkeys(stale_recordings(studies))]):
-        files = plot_files(studies)
+        kept = {path.name: path.read_bytes() for path in PLOTS.iterdir() if path.stem in left_out}
+        files = plot_files(studies) | kept
         if "--write" in sys.argv:
             for old in PLOTS.iterdir():
                 old.unlink()
             for name, content in files.items():
                 (PLOTS / name).write_bytes(content)
         problems = [*stale_plots(files), *stale_prose(studies)]
-    print(*problems or ["Every published figure is current"], sep="\n")
+    print(*problems or [f"Every {'other ' * bool(left_out)}published figure is current"], sep="\n")
     return 1 if problems else 0
 
 

@@ -86,7 +86,7 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
             build,
             *(build.parents[1] / name for name in ("src", "ext", "ext/softfloat", "include")),
         )
-        extras = ["-std=c++17", "-DTRACING_ON=1", *(f"-isystem{it}" for it in folders)]
+        extras = ["-std=c++17", "-DTRACING_ON=1", *(f"-isystem{folder}" for folder in folders)]
         extras += [f"-I{paths.ROOT}", f"-I{paths.SPIKE_EXT}"]
         flags |= dict.fromkeys(paths.GEM5_MODEL.glob("*.cpp"), extras)
     flags[paths.ROOT / "scripts/silicon/loops.c"] = [
@@ -133,7 +133,7 @@ def main() -> int:
         *LLVM_FOLDERS,
     )
     sources = [
-        it for folder in folders for glob in ("*.[ch]", "*.[ch]pp") for it in folder.rglob(glob)
+        path for folder in folders for glob in ("*.[ch]", "*.[ch]pp") for path in folder.rglob(glob)
     ]
     formatting = subprocess.run(["clang-format-19", "--dry-run", "--Werror", *sources], check=False)
     with TemporaryDirectory() as generated:

@@ -276,6 +276,14 @@ def _silicon(figures: _Figures) -> Iterator[str]:
     yield _row(*(f"{max(abs(each.error) for each in chip.held_out):.0%}" for chip in kernels))
     yield f"unit-stride rows are {tables['x60'].mean_error('VLMAX', ['unit-stride']):.0%} off"
     yield f"permutes {tables['x280'].mean_error('vl = 1', ['permute']):.0%} at"
+    (uea2, slow_uea2), (gcm, slow_gcm) = (
+        [
+            _two(api.run(name, "snow", core="x60", set=changed)["mbit_per_s"].item() / 1000)
+            for changed in ({}, {"vector.latency.config": 4})
+        ]
+        for name in ("uea2", "snowv-gcm")
+    )
+    yield f"from {uea2} to {slow_uea2} Gbit/s, and SNOW-V-GCM from {gcm} to {slow_gcm}."
     for algorithm in _MAIN:
         ideal = f"{_two(figures.on_chip('speedup', algorithm, 'inorder'))}×"
         chips = (
@@ -408,6 +416,9 @@ def stale_on_page(text: str, phrases: list[str]) -> Iterator[str]:
 def stale_prose(studies: Mapping[str, Results]) -> Iterator[str]:
     for page in [paths.ROOT / "README.md", *sorted((paths.ROOT / "docs").glob("*.md"))]:
         name = page.relative_to(paths.ROOT).as_posix()
+        if _PAGES.get(name) is _hardware and "energy" not in studies:
+            print(f"Not checked: {name}, which quotes the study energy")
+            continue
         phrases = list(_PAGES[name](_Figures(studies))) if name in _PAGES else []
         yield from (
             f"{name}: {problem}" for problem in stale_on_page(page.read_text("utf-8"), phrases)

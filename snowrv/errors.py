@@ -19,6 +19,10 @@ class ToolError(SnowrvError):
     """A tool that is missing, or that failed."""
 
 
+class MissingToolError(ToolError):
+    """One that is not installed."""
+
+
 class WrongResultError(SnowrvError):
     """A kernel that gave a wrong answer or broke a rule, so that there is no figure."""
 

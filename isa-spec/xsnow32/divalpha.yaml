@@ -8,7 +8,12 @@ sources:
 result: the new cell
 longest_path: []
 description: |
-  Shifts `rs1` right by a byte, and adds DIVα of the byte that left, and `rs2`.
+  The second half of the LFSR's feedback. Dividing by α shifts `rs1` right by a byte, and XORs in a
+  word, DIVα, that the lost byte chooses. XORing in `rs2`, from `snow.mulalpha`, completes the new
+  cell.
+flow:
+  α⁻¹·s11: {does: "shift right, ⊕ DIVα(low byte)", takes: [rs1]}
+  sum: {does: XOR, takes: [α⁻¹·s11, rs2]}
 example:
   rs1: "00000301"
   rs2: "919fcd13"

@@ -8,7 +8,11 @@ sources:
 result: α·s0 ⊕ s2
 longest_path: []
 description: |
-  Shifts `rs1` left by a byte, and adds MULα of the byte that left, and `rs2`.
+  The first half of the LFSR's feedback. Multiplying by α shifts `rs1` left by a byte, and XORs in a
+  word, MULα, that the lost byte chooses. Then it XORs in `rs2`.
+flow:
+  α·s0: {does: "shift left, ⊕ MULα(high byte)", takes: [rs1]}
+  sum: {does: XOR, takes: [α·s0, rs2]}
 example:
   rs1: "01000002"
   rs2: "70000000"

@@ -7,7 +7,12 @@ sources:
 result: the next R2
 longest_path: [sbox]
 description: |
-  Passes each byte through the AES S-box, and mixes the four as AES mixes a column.
+  S1 is the function between the FSM's first two registers. It passes each byte through the S-box of
+  the cipher AES, a fixed table of 256 bytes, and then mixes the four as AES mixes a column, so that
+  each depends on all.
+flow:
+  bytes: {does: four AES S-boxes, takes: [rs1]}
+  S1: {does: mix the column, takes: [bytes]}
 example:
   rs1: "00000000 00000001"
   result: "63636363 427c7c5d"

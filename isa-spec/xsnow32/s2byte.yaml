@@ -9,8 +9,13 @@ immediates: [row]
 result: the new sum
 longest_path: [1, sbox]  # choosing the byte and placing its part take the other step
 description: |
-  Passes byte `row` of `rs2` through SQ, and adds its part of the mixed column to `rs1`.
-  Byte 0 is the lowest. The four bytes' parts add up to S2(`rs2`).
+  A quarter of S2, with one S-box in place of four. It passes byte `row` of `rs2` through the S-box
+  SQ, and XORs that byte's part of the mixed column into `rs1`. Byte 0 is the lowest. The XOR of the
+  four bytes' parts is S2(`rs2`).
+flow:
+  byte: {does: SQ of byte row, takes: [rs2]}
+  part: {does: its part of the mix, takes: [byte]}
+  sum: {does: XOR, takes: [rs1, part]}
 example:
   rs1: "00000001"
   rs2: "00000100"

@@ -8,7 +8,11 @@ sources:
 result: the next R3 ⊕ s5
 longest_path: [sbox]
 description: |
-  Computes S2(`rs1`) ⊕ `rs2`. The FSM uses R3 only in that sum.
+  S2 is the function between the FSM's last two registers: like S1, but with another S-box, SQ. This
+  computes S2(`rs1`) ⊕ `rs2`, since the FSM uses R3 only in that XOR.
+flow:
+  S2: {does: "four SQ boxes, and the mix", takes: [rs1]}
+  sum: {does: XOR, takes: [S2, rs2]}
 example:
   rs1: "00000000 00000100"
   rs2: "00000005 24242720"

@@ -8,7 +8,11 @@ sources:
 result: the word to store
 longest_path: []
 description: |
-  Reverses the bytes of `rs1`, and adds `rs2`. SNOW 3G's words are big-endian.
+  Encrypts four bytes. SNOW 3G's words are big-endian and RISC-V's are not, so it reverses the bytes
+  of the keystream in `rs1`, and then XORs them into the text in `rs2`.
+flow:
+  swapped: {does: reverse the bytes, takes: [rs1]}
+  sum: {does: XOR, takes: [swapped, rs2]}
 example:
   rs1: "01020304"
   rs2: "000000f0"

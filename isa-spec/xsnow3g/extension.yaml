@@ -3,8 +3,10 @@ name: Xsnow3g
 title: Our own instructions for SNOW 3G
 opcode: custom-2
 description: |
-  There are two families. The `v3g` instructions do eight clocks of one stream, and the `vlane` ones do
-  one clock of many.
+  SNOW 3G's state is a shift register of sixteen words, the LFSR's cells s0 to s15, and the three
+  registers R1 to R3 of its FSM. Each clock updates both, and gives four bytes of keystream. A stream is
+  one packet's run of the cipher. There are two families: the `v3g` instructions do eight clocks of one
+  stream, and the `vlane` ones do one clock of many.
 
   **Eight clocks at once.** A stream's state is three 256-bit element groups: `lo` is s0..s7, `hi` is s8..s15, and `fsm` is R1,
   R2 and R3 with a copy of s5..s7. At the start `fsm` is `lo` with its first three words cleared.
@@ -48,8 +50,8 @@ rationale: |
   accesses transpose the text for them, while RVV cannot scatter 256-bit groups. The study `families`
   has the figures. The `snow` implementation has a kernel for each family, and both stay supported.
 
-  **Why eight clocks, and 256-bit groups.** Each clock adds one step to the longest path, and each
-  instruction one more cycle. By the latency rule, four clocks in a 128-bit group take 7 cycles if the
+  **Why eight clocks, and 256-bit groups.** Each clock adds one logic step to the longest path, and
+  each instruction one more cycle. By the latency rule, four clocks in a 128-bit group take 7 cycles if the
   state is four values of R1, or 5 if it is R1, R2 and R3. Those chains alone are 0.44 and 0.31 cycles
   per byte, and eight clocks' is 0.28. The larger gain is in operands: the LFSR's sixteen cells fit two
   256-bit sources, but its feedback would need four of 128 bits.
@@ -60,7 +62,7 @@ rationale: |
 
   **Why a hash instruction.** Once the cipher is fast, the hash is most of UIA2. With Zvbc a block takes
   a byte swap, two multiplies and two XORs, and the sums must be reduced at the end. `snow.v3ghash.vv`
-  does a whole reduced step, so a short packet needs no powers of the key, and a long one hashes in the
+  hashes a block and reduces it, so a short packet needs no powers of the key, and a long one hashes in the
   cycles that the FSM leaves free. Its unit is about the size of the Zvbc multipliers that it replaces.
 instructions: [v3gfsm.vv, v3glfsr.vv, v3ginit.vv, v3gz.vv, v3ghash.vv,
   vlanes1.v, vlaner.vv, vlanef.vv, vlanelfsr.vv, vlanexor.vv]

@@ -10,10 +10,17 @@ sources:
 result: (sum ⊕ block) × key, for each
 longest_path: [clmul]
 description: |
-  UIA2 treats a message as a polynomial whose coefficients are its 64-bit blocks, and evaluates it at a
-  key. This is one step of Horner's rule for that, modulo x⁶⁴ + x⁴ + x³ + x + 1. Every value is eight
-  bytes in the message's order, most significant first. The elements are bytes, so that a loop can load
-  at any alignment with no change of SEW.
+  UIA2 hashes a message by treating its 64-bit blocks as the coefficients of a polynomial, and
+  evaluating that at a secret key. Horner's rule does so a block at a time: XOR the block into the
+  sum, and multiply by the key. This does that once in each 64-bit half. The product is carry-less,
+  and is reduced to 64 bits modulo x⁶⁴ + x⁴ + x³ + x + 1.
+
+  Every value is eight bytes in the message's order, most significant first. The elements are bytes,
+  so that a loop can load at any alignment with no change of SEW.
+flow:
+  sum: {does: XOR, takes: [vd, vs1]}
+  product: {does: "64 × 64 bits, carry-less", takes: [vs2, sum]}
+  reduced: {does: back to 64 bits, takes: [product]}
 example:
   vd: 00 00 00 00 00 00 00 01 80 00 00 00 00 00 00 00
   vs2: 00 00 00 00 00 00 01 03 00 00 00 00 00 00 00 04

@@ -10,7 +10,11 @@ sources:
 result: s16..s23
 longest_path: [sbox, add, sbox, add, sbox, add, sbox, add]
 description: |
-  Computes the next eight cells with F added to each. It runs the FSM inside to get F, and discards it.
+  While the cipher stirs its key, the FSM's output F is XORed into each new LFSR cell. This makes
+  eight such cells. Each F needs the cell before it, so the instruction clocks a copy of the FSM
+  inside, and then discards that copy.
+flow:
+  eight clocks: {does: F from the FSM; new cell = α·s0 ⊕ s2 ⊕ α⁻¹·s11 ⊕ F, takes: [vd, vs2, vs1]}
 example:
   vd: cd328518 73198320 b26846ac 2b05a333 00c3324a 810ae79f bbfc5d8e d1c68af2
   vs2: 8f1215a6 e003a052 9241c929 68d7bf8c 16bf4c2a 8def9d70 32381704 11dd346a

@@ -10,8 +10,13 @@ sources:
 result: 32 bytes of keystream, in message order
 longest_path: [sbox, add, sbox, add, sbox, add, sbox, add, add]
 description: |
-  Computes the output of clocks 1 to 8 from the state at clock 0, each word big-endian. Starting one
-  clock late skips the word that SNOW 3G discards after initialisation.
+  Each clock's word of keystream is z = F ⊕ s0, where F = (s15 + R1) ⊕ R2. From the state at clock
+  0, this makes the words of clocks 1 to 8, big-endian and so ready to XOR into the text. Starting
+  one clock late skips the word that SNOW 3G discards after initialisation.
+flow:
+  s16..s23: {does: eight LFSR clocks, takes: [vd, vs2]}
+  R1 and R2: {does: after each of eight FSM clocks, takes: [vd, vs2, vs1]}
+  z: {does: "(s15 + R1) ⊕ R2 ⊕ s0, at each clock", takes: [vd, vs2, s16..s23, R1 and R2]}
 example:
   vd: 8f1215a6 e003a052 9241c929 68d7bf8c 16bf4c2a 8def9d70 32381704 11dd346a
   vs2: e18b81ea 77ebd4fe 57ed9505 0c33c0ef 1a037b59 97591e82 a91ccb44 7b48e04f

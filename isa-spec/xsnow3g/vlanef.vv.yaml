@@ -10,7 +10,11 @@ sources:
 result: F
 longest_path: [add]
 description: |
-  Computes (s15 + R1) ⊕ R2.
+  Each lane holds a different stream. This computes the FSM's output, F = (s15 + R1) ⊕ R2, for all
+  of them.
+flow:
+  sum: {does: s15 + R1, takes: [vd, vs2]}
+  F: {does: XOR, takes: [sum, vs1]}
 example:
   vd: "00000001"
   vs2: "000000ff"

@@ -10,7 +10,12 @@ sources:
 result: v
 longest_path: []
 description: |
-  Computes α·s0 ⊕ s2 ⊕ α⁻¹·s11.
+  Computes each stream's new LFSR cell, v = α·s0 ⊕ s2 ⊕ α⁻¹·s11. It takes the register of s0, which
+  is no longer needed.
+flow:
+  α·s0: {does: "shift, ⊕ MULα", takes: [vd]}
+  α⁻¹·s11: {does: "shift, ⊕ DIVα", takes: [vs1]}
+  v: {does: XOR, takes: [α·s0, vs2, α⁻¹·s11]}
 example:
   vd: "01000002"
   vs2: "70000000"

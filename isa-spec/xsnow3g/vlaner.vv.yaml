@@ -10,7 +10,12 @@ sources:
 result: the next R1
 longest_path: [sbox, add]
 description: |
-  Computes R2 + (R3 ⊕ s5), where R3 is S2 of the earlier R2.
+  Computes each stream's next R1, which is R2 + (R3 ⊕ s5). R3 is always S2 of the R2 of one clock
+  earlier, so it is made here and never stored.
+flow:
+  R3: {does: S2, takes: [vd]}
+  mixed: {does: XOR, takes: [R3, vs1]}
+  sum: {does: add, takes: [mixed, vs2]}
 example:
   vd: "00000100"
   vs2: "00000001"

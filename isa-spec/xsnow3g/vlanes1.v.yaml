@@ -8,7 +8,11 @@ sources:
 result: the next R2
 longest_path: [sbox]
 description: |
-  Computes S1(R1).
+  Computes each stream's next R2, which is S1(R1): each byte passes through the AES S-box, and the
+  four are mixed.
+flow:
+  bytes: {does: four AES S-boxes, takes: [vs2]}
+  S1: {does: mix the column, takes: [bytes]}
 example:
   vs2: "00000001"
   result: "427c7c5d"

@@ -10,7 +10,11 @@ sources:
 result: the text, XORed with z
 longest_path: []
 description: |
-  XORs the big-endian bytes of F ⊕ s0 into `vd`.
+  Encrypts four bytes of each stream. The keystream word is z = F ⊕ s0, and its bytes go into the
+  text most significant first.
+flow:
+  z: {does: "XOR, and reverse the bytes", takes: [vs2, vs1]}
+  text: {does: XOR, takes: [vd, z]}
 example:
   vd: "ff000000"
   vs2: "01020300"

@@ -3,6 +3,9 @@ name: Xsnowsdr
 title: The SDR'10 paper's instructions for SNOW 3G
 opcode: custom-0
 description: |
+  SNOW 3G's state is a shift register of sixteen words, the LFSR's cells s0 to s15, and the three
+  registers R1 to R3 of its FSM. Each clock updates both, and gives four bytes of keystream.
+
   These are the four operations that the SDR'10 paper adds to a DSP's vector unit, moved to RVV
   unchanged: each does one clock of SNOW 3G in each 128-bit element group. The paper's `snow3g_v`
   has an optional third source, so it is two instructions here.

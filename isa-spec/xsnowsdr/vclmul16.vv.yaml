@@ -10,8 +10,12 @@ sources:
 result: the 31-bit product of a and b
 longest_path: [clmul]
 description: |
-  Multiplies the low halves of each pair of elements as polynomials over GF(2), and ignores the high
+  A carry-less multiplication is long multiplication with XOR in place of addition, and UIA2's hash
+  is made of them. This multiplies the low halves of each pair of elements, and ignores the high
   halves. It works on single elements, so it takes a mask and any `vl`.
+flow:
+  rows: {does: "a shifted, for each set bit of b", takes: [vs2, vs1]}
+  product: {does: XOR of the rows, takes: [rows]}
 example:
   vs2: 00000003 0000ffff 00008000 dead0007
   vs1: 00000003 0000ffff 00008000 beef001b

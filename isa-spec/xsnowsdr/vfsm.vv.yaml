@@ -10,9 +10,15 @@ sources:
 result: S1(R1) S2(R2) F r
 longest_path: [sbox]
 description: |
-  Computes the FSM's output F = (s15 + R1) ⊕ R2 and its next registers: r = R2 + (R3 ⊕ s5) is the
-  next R1, S1(R1) the next R2 and S2(R2) the next R3. The adders work beside the S-boxes.
-  `snow.vshuffle.v` puts the result in order for the next clock.
+  The FSM is the cipher's three registers, R1 to R3. One clock reads the LFSR's cells s15 and s5,
+  and gives an output, F, and three new values: r is the next R1, S1(R1) the next R2, and S2(R2) the
+  next R3. The adders work beside the S-boxes. `snow.vshuffle.v` puts the result in order for the
+  next clock.
+flow:
+  S1: {does: of R1, takes: [vd]}
+  S2: {does: of R2, takes: [vd]}
+  F: {does: (s15 + R1) ⊕ R2, takes: [vd, vs2]}
+  r: {does: R2 + (R3 ⊕ s5), takes: [vd, vs1]}
 example:
   vd: 00000001 00000100 000000f0 deadbeef
   vs2: deadbeef deadbeef ffffffff deadbeef

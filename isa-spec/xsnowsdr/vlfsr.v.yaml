@@ -9,8 +9,14 @@ sources:
 result: v s0 s1 s2
 longest_path: []
 description: |
-  Computes the LFSR's next cell, v = α·s0 ⊕ s2 ⊕ α⁻¹·s11. MULα and DIVα are linear, so the whole
-  instruction is an XOR network.
+  Computes the LFSR's new cell, v = α·s0 ⊕ s2 ⊕ α⁻¹·s11. Multiplying or dividing by α is a shift by
+  a byte, and an XOR with a word, MULα or DIVα, that the lost byte chooses. Each bit of those words
+  is an XOR of that byte's bits, so the instruction needs no table.
+flow:
+  kept: {does: s0 s1 s2, takes: [vd]}
+  α·s0 ⊕ s2: {does: "shift, ⊕ MULα, ⊕ s2", takes: [vd]}
+  α⁻¹·s11: {does: "shift, ⊕ DIVα", takes: [vs2]}
+  v: {does: XOR, takes: [α·s0 ⊕ s2, α⁻¹·s11]}
 example:
   vd: deadbeef 01000002 11111111 70000000
   vs2: deadbeef deadbeef 00000301 deadbeef

@@ -10,7 +10,13 @@ sources:
 result: v s0 s1 s2
 longest_path: []
 description: |
-  Computes v = α·s0 ⊕ s2 ⊕ α⁻¹·s11 ⊕ F. F is where `snow.vshuffle.v` leaves it.
+  As `snow.vlfsr.v`, but while the cipher stirs its key the FSM's output is XORed in too: v = α·s0 ⊕
+  s2 ⊕ α⁻¹·s11 ⊕ F. F is in the lane where `snow.vshuffle.v` leaves it.
+flow:
+  kept: {does: s0 s1 s2, takes: [vd]}
+  α·s0 ⊕ s2: {does: "shift, ⊕ MULα, ⊕ s2", takes: [vd]}
+  α⁻¹·s11: {does: "shift, ⊕ DIVα", takes: [vs2]}
+  v: {does: XOR, takes: [α·s0 ⊕ s2, α⁻¹·s11, vs1]}
 example:
   vd: deadbeef 01000002 11111111 70000000
   vs2: deadbeef deadbeef 00000301 deadbeef

@@ -9,6 +9,9 @@ result: z w x y
 longest_path: []
 description: |
   Moves each word up one lane and the last to lane 0. After `snow.vfsm.vv` it leaves R1 R2 R3 F.
+flow:
+  z: {does: down to lane 0, takes: [vs2]}
+  w x y: {does: up one lane, takes: [vs2]}
 example:
   vs2: aaaaaaaa bbbbbbbb cccccccc dddddddd
   result: dddddddd aaaaaaaa bbbbbbbb cccccccc

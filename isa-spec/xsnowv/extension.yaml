@@ -3,8 +3,11 @@ name: Xsnowv
 title: Instructions for SNOW-V and its descendants
 opcode: custom-1
 description: |
-  The paper's ideas, applied to SNOW-V: an FSM update, the LFSR feedback, the keystream function and
-  the σ shuffle. The cipher's state lives in four 256-bit element groups, each made of two 128-bit
+  SNOW-V's state is two shift registers, the LFSRs a and b, of sixteen 16-bit cells each, and the three
+  128-bit registers R1 to R3 of its FSM. Each cipher step updates them, and gives sixteen bytes of
+  keystream. As in the SDR'10 paper, there is an instruction for each part.
+
+  The state lives in four 256-bit element groups, each made of two 128-bit
   halves, low half first:
 
   | group | low half | high half |
@@ -14,7 +17,7 @@ description: |
   | `lo` | a0..a7 | b0..b7 |
   | `hi` | a8..a15 | b8..b15 |
 
-  One step encrypts 16 bytes with three instructions. Then `old` and `fsm` swap names, as do `lo`
+  One cipher step encrypts 16 bytes with three instructions. Then `old` and `fsm` swap names, as do `lo`
   and `hi`:
 
   ```asm
@@ -34,7 +37,7 @@ rationale: |
   **Why 256-bit groups.** A step changes R1, R2, both LFSRs and a block of text. With one
   destination of 128 bits, that is at least five instructions, and six if R3 is kept: five or six
   cycles a block on one vector pipe, however wide it is. Two halves to a group bring it to three
-  instructions, and the `snow` kernel measures 3.1 cycles a block on the `inorder` core. The
+  instructions, and on a long message the `snow` kernel takes little more than their three cycles. The
   price is two AES rounds in one instruction, which a 256-bit Zvkned datapath already has.
 
   **Why R3 is not stored.** R1, R2 and R3 do not fit one destination. R3 is the AES round of the

@@ -11,9 +11,16 @@ immediates: [variant]
 result: the next R1, the next R2
 longest_path: [sbox, add]
 description: |
-  Computes the next R1 = σ(R2 + (R3 ⊕ T2)) and the next R2 = AES(R1), where R3 = AES(the earlier R2)
-  and AES is one encryption round with a zero key. T2 is a0..a7 in SNOW-V and a8..a15 in its
-  descendants, so `vs1` is `lo` or `hi`. The adders are 32 bits wide, or 16 for SNOW 5G.
+  SNOW-V's FSM has three 128-bit registers. The next R1 is σ(R2 + (R3 ⊕ T2)), and the next R2 is
+  AES(R1), where AES is one round of that cipher with a zero key. R3 is always AES of the R2 of one
+  cipher step earlier, so it is made here and never stored.
+
+  T2 is eight cells of the LFSR: a0..a7 in SNOW-V and a8..a15 in its descendants, so `vs1` is `lo`
+  or `hi`. The adders are 32 bits wide, or 16 for SNOW 5G.
+flow:
+  R3: {does: AES round, takes: [vd]}
+  next R1: {does: σ(R2 + (R3 ⊕ T2)), takes: [R3, vs2, vs1]}
+  next R2: {does: AES round of R1, takes: [vs2]}
 example:
   vd: deadbeef deadbeef deadbeef deadbeef 00000000 00000000 00000000 00000000
   vs2: bee33d19 2be2f4a0 2a8dc69a 0848f8e9 10101010 10101010 10101010 10101010

@@ -11,8 +11,13 @@ immediates: [variant]
 result: a16..a23 ⊕ z, b16..b23
 longest_path: [add]
 description: |
-  Does `snow.vsvlfsr.vv`, and XORs the keystream block z into the new a cells as initialisation
-  requires. An initial step is then two instructions, and not three.
+  While the cipher stirs its key, its keystream block z goes back into the LFSR. This does
+  `snow.vsvlfsr.vv`, and XORs z into the new a cells, so that an initial cipher step is two
+  instructions, and not three.
+flow:
+  new cells: {does: eight clocks of a and b, takes: [vd, vs1]}
+  z: {does: (R1 + b8..b15) ⊕ R2, takes: [vs2, vs1]}
+  fed back: {does: XOR z into the a cells, takes: [new cells, z]}
 example:
   vd: 00008000 00000000 00000000 00000000 00000000 00010000 00000000 00000000
   vs2: ffffffff 00000001 00000002 00000003 000000f0 000000f0 000000f0 000000f0

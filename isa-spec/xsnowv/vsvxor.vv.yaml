@@ -11,8 +11,12 @@ immediates: [half, variant]
 result: the same blocks, one of them XORed with z
 longest_path: [add]
 description: |
-  XORs z = (R1 + T1) ⊕ R2 into the chosen half of `vd`. T1 is b8..b15, so `vs1` is `hi`. Two steps
-  encrypt the 32 bytes of one load. The adders are 32 bits wide, or 16 for SNOW 5G.
+  Encrypts sixteen bytes: it XORs the keystream block z = (R1 + T1) ⊕ R2 into the chosen half of
+  `vd`. T1 is the LFSR's cells b8..b15, so `vs1` is `hi`. Two cipher steps encrypt the 32 bytes of
+  one load. The adders are 32 bits wide, or 16 for SNOW 5G.
+flow:
+  z: {does: (R1 + T1) ⊕ R2, takes: [vs2, vs1]}
+  text: {does: XOR into one half, takes: [vd, z]}
 example:
   vd: aaaaaaaa aaaaaaaa aaaaaaaa aaaaaaaa bbbbbb00 bbbbbb00 bbbbbb00 bbbbbb00
   vs2: ffffffff 00000001 00000002 00000003 000000f0 000000f0 000000f0 000000f0

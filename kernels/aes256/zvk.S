@@ -1,6 +1,6 @@
 // AES-256 in counter mode, on ratified vector crypto. Needs V, Zbb, Zvbb and Zvkned, at any VLEN.
 //
-// The fifteen round keys stay in v1 to v15. Two groups of blocks take turns, so that neither waits
+// The fifteen round keys stay in v1 to v15. Two groups of blocks alternate, so that neither waits
 // for its last round.
 #include "common/function.inc"
 

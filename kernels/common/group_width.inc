@@ -6,7 +6,7 @@
 
 #include "function.inc"
 
-#define PIECE_BYTES 32
+#define CHUNK_BYTES 32
 
 .set paired, 0
 
@@ -35,7 +35,7 @@
 .macro move_groups instruction, registers:vararg
     .irp register, \registers
     \instruction \register, (t0)
-    addi        t0, t0, PIECE_BYTES
+    addi        t0, t0, CHUNK_BYTES
     .endr
 .endm
 
@@ -43,7 +43,7 @@
 .macro AT_ANY_VLEN name, body
 FUNCTION \name
     csrr        t0, vlenb
-    li          t1, PIECE_BYTES
+    li          t1, CHUNK_BYTES
     bltu        t0, t1, \name\()_paired
     \body
 END \name

@@ -33,9 +33,11 @@ def _towers() -> list[list[int]]:
         return reduce(xor, terms, 0)
 
     found = []
-    for root in (it for it in range(256) if evaluate(GF16_MODULUS, it) == 0):
+    for root in (byte for byte in range(256) if evaluate(GF16_MODULUS, byte) == 0):
         small = [evaluate(nibble, root) for nibble in range(16)]
-        for y in (it for it in range(256) if power(it, 2, AES_MODULUS) ^ it == small[_LAMBDA]):
+        for y in (
+            byte for byte in range(256) if power(byte, 2, AES_MODULUS) ^ byte == small[_LAMBDA]
+        ):
             found.append([multiply(high, y, AES_MODULUS) ^ low for high in small for low in small])
     return found
 
@@ -44,15 +46,18 @@ def _tower_constants() -> dict[str, tuple[int, Sequence[int]]]:
     def leave(tower: list[int]) -> Callable[[int], int]:
         return lambda x: tables.aes_box(power(tower[x], 254, AES_MODULUS)) ^ tables.aes_box(0)
 
-    tower = min(_towers(), key=lambda it: _weight(it.index) + _weight(leave(it)))
+    tower = min(_towers(), key=lambda choice: _weight(choice.index) + _weight(leave(choice)))
 
     def squares(x: int) -> int:
-        high, low = (power(tower[it], 2, AES_MODULUS) for it in divmod(tower.index(x), 16))
+        high, low = (power(tower[nibble], 2, AES_MODULUS) for nibble in divmod(tower.index(x), 16))
         return tower.index(multiply(high, tower[_LAMBDA], AES_MODULUS) ^ low)
 
     return {
         "GF16_REDUCTION": (4, [GF16_MODULUS % 16]),
-        "GF16_INVERSES": (4, [tower.index(power(it, 254, AES_MODULUS)) for it in tower[:16]]),
+        "GF16_INVERSES": (
+            4,
+            [tower.index(power(element, 254, AES_MODULUS)) for element in tower[:16]],
+        ),
         "TO_TOWER": (8, _columns(tower.index)),
         "TOWER_SQUARES": (4, _columns(squares)),
         "FROM_TOWER_TO_AES_BOX": (8, _columns(leave(tower))),

@@ -182,7 +182,7 @@ void snow_pdcp_unprotect_batch(const snow_pdcp_job* jobs, size_t count, int8_t* 
 void snow_aes256_ctr_batch(const snow_snowv_job* jobs, size_t count);
 void snow_aes256_gcm_seal_batch(const snow_snowv_gcm_job* jobs, size_t count);
 
-// ---- Raw keystreams, a piece at a time ----
+// ---- Raw keystreams, a chunk at a time ----
 //
 // An `_xor` call XORs the next `bytes` of keystream onto `in`. It may be followed by another only
 // if `bytes` was a multiple of SNOW_PIECE_BYTES.

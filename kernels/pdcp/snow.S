@@ -29,14 +29,14 @@
 #define SUMS            v20
 #define BLOCKS          v22
 
-// The frame has the row, and then the integrity stream's first piece.
-#define FRAME           (ROW_BYTES + PIECE_BYTES)
+// The frame has the row, and then the integrity stream's first chunk.
+#define FRAME           (ROW_BYTES + CHUNK_BYTES)
 
-// It loads a piece ahead, before the cipher's store overwrites the start of that.
-.macro hash_piece
+// It loads a chunk ahead, before the cipher's store overwrites the start of that.
+.macro hash_chunk
     beq         HASHED, HASH_END, .Lhashed\@
     snow.v3ghash.vv SUMS, P4, BLOCKS
-    addi        HASHED, HASHED, PIECE_BYTES
+    addi        HASHED, HASHED, CHUNK_BYTES
     vle8.v      BLOCKS, (HASHED)
 .Lhashed\@:
 .endm
@@ -101,9 +101,9 @@
     both_clocks HI, LO, MAC_HI, MAC_LO
     mv          HASHED, OUT
     add         OUT, OUT, HEADER_BYTES
-    addi        LAST, MAC, MAC_BYTES - PIECE_BYTES
+    addi        LAST, MAC, MAC_BYTES - CHUNK_BYTES
     snow.v3gz.vv MAC_LO, MAC_HI, MAC_FSM
-    first_piece
+    first_chunk
     addi        t0, sp, ROW_BYTES
     vmv.v.i     SUMS, 0
     vse32.v     MAC_LO, (t0)
@@ -113,9 +113,9 @@
     square      MAC_LO, P4
     square      P4, MAC_LO
     words
-3:  encrypt_rest OUT, OUT, LAST, hash_piece
+3:  encrypt_rest OUT, OUT, LAST, hash_chunk
 
-    bytes       PIECE
+    bytes       CHUNK
     add_to_row  PLACE, SUMS, BLOCKS
     vsetivli    zero, MAC_BYTES, e8, m1, ta, ma
     vle8.v      BLOCKS, (MAC)

@@ -1,6 +1,6 @@
 // SNOW 3G's FSM alone, on the scalar tables, a line to a cycle. Needs Zba.
 //
-// void snow3g_run_fsm(stretch *rows, size_t count);
+// void snow3g_run_fsm(window *rows, size_t count);
 //
 // Plain RVV does not help here: each S-box waits for the last, and a scalar look-up is the quickest.
 #include "common/function.inc"

@@ -41,10 +41,10 @@ AT_ANY_VLEN snow3g_last_words, last_words
 .macro apply_keystream
     words
     move_state  vle32.v, LO, HI, FSM
-    li          PIECE, PIECE_BYTES
+    li          CHUNK, CHUNK_BYTES
     add         a3, a3, a2
-    addi        a3, a3, -PIECE_BYTES
-    first_piece
+    addi        a3, a3, -CHUNK_BYTES
+    first_chunk
     encrypt_rest a1, a2, a3, , store_state
     ret
 .endm

@@ -35,13 +35,13 @@ void snow3g_snow_initialise(snow3g_groups* c) {
   store(c, lo, hi, fsm);
 }
 
-void snow3g_first_pieces(const group_states* states, size_t streams, uint64_t pieces[][4]) {
+void snow3g_first_chunks(const group_states* states, size_t streams, uint64_t chunks[][4]) {
   const size_t vl = GROUP * streams;
   vuint32m4_t lo = __riscv_vle32_v_u32m4(states->part[0][0], vl);
   vuint32m4_t hi = __riscv_vle32_v_u32m4(states->part[1][0], vl);
   vuint32m4_t fsm = __riscv_vmerge(lo, 0, FSM_LANES(8), vl);
   INITIALISE(lo, hi, fsm, vl)
-  __riscv_vse32((uint32_t*)pieces, __riscv_snow_v3gz(lo, hi, fsm, vl), vl);
+  __riscv_vse32((uint32_t*)chunks, __riscv_snow_v3gz(lo, hi, fsm, vl), vl);
 }
 
 void snow3g_last_words(snow_state* state, uint32_t* z, size_t count) {
@@ -64,25 +64,25 @@ INLINE void apply(vuint32m2_t z, const uint8_t* in, uint8_t* out, size_t bytes) 
   __riscv_vse8(out, __riscv_vxor(text, __riscv_vreinterpret_u8m2(z), bytes), bytes);
 }
 
-// Each piece is applied while the next is made, so that nothing waits for it.
+// Each chunk is applied while the next is made, so that nothing waits for it.
 void snow_snow3g_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t bytes) {
   if (bytes == 0) return;
   snow3g_groups* const c = (snow3g_groups*)state;
   vuint32m2_t lo = LOAD(c->lo), hi = LOAD(c->hi), fsm = LOAD(c->fsm);
   vuint32m2_t ready = eight_clocks(&lo, &hi, &fsm);
-  // Aligned words need no change of SEW. After four pieces, each value is back in its register.
+  // Aligned words need no change of SEW. After four chunks, each value is back in its register.
   if (((uintptr_t)in | (uintptr_t)out) % 4 == 0) {
-    for (; bytes > 4 * (size_t)PIECE_BYTES; bytes -= 4 * (size_t)PIECE_BYTES) {
-      UNROLLED for (int i = 0; i < 4; i++, in += PIECE_BYTES, out += PIECE_BYTES) {
+    for (; bytes > 4 * (size_t)CHUNK_BYTES; bytes -= 4 * (size_t)CHUNK_BYTES) {
+      UNROLLED for (int i = 0; i < 4; i++, in += CHUNK_BYTES, out += CHUNK_BYTES) {
         const vuint32m2_t next = eight_clocks(&lo, &hi, &fsm);
         __riscv_vse32((uint32_t*)out, __riscv_vxor(LOAD((const uint32_t*)in), ready, GROUP), GROUP);
         ready = next;
       }
     }
   }
-  for (; bytes > PIECE_BYTES; in += PIECE_BYTES, out += PIECE_BYTES, bytes -= PIECE_BYTES) {
+  for (; bytes > CHUNK_BYTES; in += CHUNK_BYTES, out += CHUNK_BYTES, bytes -= CHUNK_BYTES) {
     const vuint32m2_t next = eight_clocks(&lo, &hi, &fsm);
-    apply(ready, in, out, PIECE_BYTES);
+    apply(ready, in, out, CHUNK_BYTES);
     ready = next;
   }
   store(c, lo, hi, fsm);

@@ -29,4 +29,4 @@ INLINE void snow3g_load_groups(uint32_t lo[8], uint32_t hi[8], const uint8_t key
 }
 
 // Initialises from parts 0 and 1, and writes each stream's first 32 bytes of keystream.
-void snow3g_first_pieces(const group_states* states, size_t streams, uint64_t pieces[][4]);
+void snow3g_first_chunks(const group_states* states, size_t streams, uint64_t chunks[][4]);

@@ -42,7 +42,7 @@
     each_stream fetch_key
     few_bytes   16
     each_stream load_key
-    bytes       PIECE
+    bytes       CHUNK
     each_stream spread_key
     words
     each_stream place_count

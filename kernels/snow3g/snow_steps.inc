@@ -1,12 +1,12 @@
 // SNOW 3G on Xsnow3g, eight clocks at once. Needs V, Zbb, Zvbb and Xsnow3g.
 //
 // A stream is three groups: `lo` is the cells s0..s7, `hi` is s8..s15, and `fsm` is R1, R2 and R3.
-// Eight clocks give a piece of 32 bytes. The macros take 32 in PIECE.
+// Eight clocks give a chunk of 32 bytes. The macros take 32 in CHUNK.
 #pragma once
 
 #include "common/group_width.inc"
 
-#define PIECE           t6
+#define CHUNK           t6
 
 // Constants for loading a key and an IV.
 #define TWICE_REVERSED  v22
@@ -28,8 +28,8 @@
 
 .macro load_constants
     lla         t0, .Lloading_constants
-    li          PIECE, PIECE_BYTES
-    bytes       PIECE
+    li          CHUNK, CHUNK_BYTES
+    bytes       CHUNK
     move_groups vle8.v, TWICE_REVERSED, INVERTED, COUNT_CELLS, FRESH_CELLS, DIRECTION_BITS
 .endm
 
@@ -93,55 +93,55 @@
     snow.v3gz.vv \z, \hi, \fsm
 .endm
 
-.macro first_piece
+.macro first_chunk
     vmv.v.v     Z0, LO
     snow.v3gfsm.vv NEXT, FSM, HI
     generate    Z0, LO, HI, FSM
 .endm
 
-// Applies \ready to a whole piece, while the eight clocks after it begin.
-.macro piece in, out, meanwhile, ready, z, lo, hi, fsm, next
+// Applies \ready to a whole chunk, while the eight clocks after it begin.
+.macro chunk in, out, meanwhile, ready, z, lo, hi, fsm, next
     snow.v3gfsm.vv \next, \fsm, \hi
-    bytes       PIECE
+    bytes       CHUNK
     vle8.v      TEXT, (\in)
     words
     generate    \z, \lo, \hi, \fsm
-    bytes       PIECE
+    bytes       CHUNK
     .ifnc \in,\out
-    addi        \in, \in, PIECE_BYTES
+    addi        \in, \in, CHUNK_BYTES
     .endif
     \meanwhile
     vxor.vv     TEXT, TEXT, \ready
     vmv.v.v     \ready, \hi
     vse8.v      TEXT, (\out)
-    addi        \out, \out, PIECE_BYTES
+    addi        \out, \out, CHUNK_BYTES
     words
 .endm
 
-.macro last_piece in, out, last, z
+.macro last_chunk in, out, last, z
     sub         t0, \last, \out
-    addi        t0, t0, PIECE_BYTES
+    addi        t0, t0, CHUNK_BYTES
     bytes       t0
     vle8.v      TEXT, (\in)
     vxor.vv     TEXT, TEXT, \z
 .endm
 
-// Follows first_piece. \last is the end of the output, less one piece, and may be negative. Before
-// each store it runs the macro \meanwhile, on bytes. If the pieces are even it runs \keep_state.
+// Follows first_chunk. \last is the end of the output, less one chunk, and may be negative. Before
+// each store it runs the macro \meanwhile, on bytes. If the chunks are even it runs \keep_state.
 .macro encrypt_rest in, out, last, meanwhile, keep_state
     vmv.v.v     Z1, HI
     bge         \out, \last, .Lodd\@
-.Lpieces\@:
-    piece       \in, \out, \meanwhile, Z0, Z1, HI, LO, NEXT, FSM
+.Lchunks\@:
+    chunk       \in, \out, \meanwhile, Z0, Z1, HI, LO, NEXT, FSM
     bge         \out, \last, .Leven\@
-    piece       \in, \out, \meanwhile, Z1, Z0, LO, HI, FSM, NEXT
-    blt         \out, \last, .Lpieces\@
+    chunk       \in, \out, \meanwhile, Z1, Z0, LO, HI, FSM, NEXT
+    blt         \out, \last, .Lchunks\@
 .Lodd\@:
-    last_piece  \in, \out, \last, Z0
+    last_chunk  \in, \out, \last, Z0
     j           .Lstore\@
 .Leven\@:
     \keep_state
-    last_piece  \in, \out, \last, Z1
+    last_chunk  \in, \out, \last, Z1
 .Lstore\@:
     vse8.v      TEXT, (\out)
 .endm

@@ -121,7 +121,7 @@ END snow3g_tables_initialise
 
 // void snow3g_tables_clock(cipher *c, uint64_t *z, size_t bytes);
 //
-// Fills z, a whole number of 64-byte laps, with pairs of keystream words.
+// Fills z, a whole number of 64-byte unrolled blocks, with pairs of keystream words.
 FUNCTION snow3g_tables_clock
     enter
     add     a2, a2, Z

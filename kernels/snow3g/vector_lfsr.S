@@ -1,6 +1,6 @@
 // SNOW 3G's LFSR in keystream mode, five cells at a time. Needs V and Zba, at any VLEN.
 //
-// void snow3g_run_in_turn(stretch *rows, size_t count);
+// void snow3g_run_in_turn(window *rows, size_t count);
 //
 // Appends at least `count` cells to the first sixteen, and then runs the FSM. The five just made are
 // the next five s11, so they never wait for memory. The other terms are prepared an iteration ahead.

@@ -1,4 +1,4 @@
-// One stretch of SNOW 3G's sequences lies in three rows, so that one pointer reaches them all.
+// One window of SNOW 3G's sequences lies in three rows, so that one pointer reaches them all.
 // Shared by C and assembly.
 #pragma once
 

@@ -1,6 +1,6 @@
 // SNOW 3G's FSM alone, with S1 as an AES round, a line to a cycle. Needs V, Zba and Zvkned.
 //
-// void snow3g_run_fsm(stretch *rows, size_t count);
+// void snow3g_run_fsm(window *rows, size_t count);
 //
 // R1 fills all four columns of a group, which undoes ShiftRows. S2 stays on the scalar tables, in the
 // other issue slot: a gather, an AES round and its correction would take no fewer instructions.

@@ -2,7 +2,7 @@
 // Needs V, Zba, Zvbb and Zvkned. It suits a core that charges a gather by vl and not by the size of
 // its table. Below VLEN 256 the box does not fit.
 //
-// void snow3g_run_rows(stretch *rows, size_t count);
+// void snow3g_run_rows(window *rows, size_t count);
 //
 // The pass at clock t takes R1 at t - 1, t and t + 1 through one AES round, which gives R2 at t to
 // t + 2. S2 of the first two is R3, and so it has R1 at t + 2 and t + 3. A store's surplus words are

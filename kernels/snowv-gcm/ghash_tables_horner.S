@@ -120,7 +120,7 @@ FUNCTION \name
     addi    LEFT, LEFT, -1
     addi    BLOCKS, BLOCKS, 16
 
-    // Each turn takes three cycles: it fetches index k + 1, looks up k, and adds entry k - 1.
+    // Each iteration takes three cycles: it fetches index k + 1, looks up k, and adds entry k - 1.
     .irp k, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
     form_address \k, \n
     .if \k < 15

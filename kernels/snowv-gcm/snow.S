@@ -119,7 +119,7 @@ FUNCTION SEAL_PAIRS
     addi        JOBS, JOBS, 2 * JOB_BYTES
     store_tag   TAG, TAG_BYTES, FIRST_TAG
     store_tag   a0, a1, SECOND_TAG
-    bytes       PIECE
+    bytes       CHUNK
     bne         JOBS, END_OF_JOBS, 1b
     addi        sp, sp, LENGTHS
     ret

@@ -6,7 +6,7 @@
 
 enum { BLOCK = GROUP / 2 };
 
-#define HASH_PIECE(text) (sums = __riscv_vghsh(sums, h2, text, GROUP))
+#define HASH_CHUNK(text) (sums = __riscv_vghsh(sums, h2, text, GROUP))
 
 INLINE vuint32m2_t first_sums(vuint32m2_t h, const uint8_t* aad, size_t aad_bytes) {
   if (aad_bytes == 0) return __riscv_vmv_v_x_u32m2(0, GROUP);
@@ -26,19 +26,19 @@ void snow_snowv_gcm_seal(const uint8_t key[32], const uint8_t iv[16], const uint
   snowv_start(&state, key, iv, gcm_b_low());
   LOAD_STATE(m2, (uint32_t*)&state, kPartWords, GROUP);
   vuint32m2_t secrets = __riscv_vmv_v_x_u32m2(0, GROUP);
-  ENCRYPT_PIECE(secrets, GROUP);
+  ENCRYPT_CHUNK(secrets, GROUP);
   const vuint32m2_t h = __riscv_vslideup(secrets, secrets, BLOCK, GROUP);
   const vuint32m2_t h2 = __riscv_vgmul(h, h, GROUP);
   vuint32m2_t sums = first_sums(h, aad, aad_bytes);
 
-  ENCRYPT_ALIGNED(HASH_PIECE, 1)
+  ENCRYPT_ALIGNED(HASH_CHUNK, 1)
   for (size_t part; bytes > 0; in += part, out += part, bytes -= part) {
-    part = smaller(bytes, PIECE_BYTES);
+    part = smaller(bytes, CHUNK_BYTES);
     vuint32m2_t text = load_bytes(in, part);
-    ENCRYPT_PIECE(text, GROUP);
+    ENCRYPT_CHUNK(text, GROUP);
     __riscv_vse8(out, __riscv_vreinterpret_u8m2(text), part);
-    if (bytes > PIECE_BYTES) {
-      HASH_PIECE(text);
+    if (bytes > CHUNK_BYTES) {
+      HASH_CHUNK(text);
     } else if (bytes > 16) {
       sums = __riscv_vghsh(sums, __riscv_vslideup(h2, h, BLOCK, GROUP), load_padded(out, bytes),
                            GROUP);

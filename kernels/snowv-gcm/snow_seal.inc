@@ -45,7 +45,7 @@
 // NCA4's b cells start as zeros.
 #define B_LOW       v30
 .macro set_up_sealing
-    set_up_pieces
+    set_up_chunks
     .if !POLYVAL
     lla         t0, .Lgcm_cells
     vle8.v      B_LOW, (t0)
@@ -62,11 +62,11 @@
 .endm
 
 .macro hash_first text:vararg
-    hash_piece  v28, \text
+    hash_chunk  v28, \text
 .endm
 
 .macro hash_second text:vararg
-    hash_piece  v29, \text
+    hash_chunk  v29, \text
 .endm
 
 // Draws the secrets, encrypts, and hashes all but the lengths. The macros \first to \third are for
@@ -107,7 +107,7 @@
     beqz        BYTES, .Lsealed\@
     encrypt_text \hash, \stream
     vmv.v.v     v0, TEXT1
-    hash_last_piece \sums, \h, v0, BYTES
+    hash_last_chunk \sums, \h, v0, BYTES
 .Lsealed\@:
     .endif
 .endm

@@ -33,7 +33,7 @@
     addi        sp, sp, -16
     words       4
     vle32.v     H, (SECRETS)
-    li          PIECE, PIECE_BYTES
+    li          CHUNK, CHUNK_BYTES
     .if POLYVAL
     addi        SECRETS, SECRETS, 16
     vle32.v     LAST_KEY, (SECRETS)

@@ -1,14 +1,14 @@
 // GCM's tag on Zvkg, two blocks to a group. Needs V, Zbb and Zvkg.
 //
-// A group of sums holds what is still to be added to the next two blocks, so each piece of 32 bytes
+// A group of sums holds what is still to be added to the next two blocks, so each chunk of 32 bytes
 // is one vghsh by H squared. With POLYVAL set, this gives NCA4's tag: that is GHASH on reversed
-// blocks, with keys that are reversed and multiplied by x. The macros take 32 in PIECE.
+// blocks, with keys that are reversed and multiplied by x. The macros take 32 in CHUNK.
 #pragma once
 
 #include "common/out_of_line.inc"
 #include "field.h"
 
-#define PIECE       t6
+#define CHUNK       t6
 
 #define H2          v14     // H squared, twice
 #define SPARE       v16
@@ -36,7 +36,7 @@
 
 // Makes GHASH's keys from POLYVAL's, in place.
 .macro convert_keys h, q
-    bytes       PIECE
+    bytes       CHUNK
     vrgather.vv SPARE, \h, REVERSAL
     vrgather.vv BLOCKS, \q, REVERSAL
     vmv.v.v     \h, TIMES_X
@@ -51,10 +51,10 @@
     vgmul.vv    \square, \key
 .endm
 
-// Takes a whole piece, at SEW 32. It may be done in two parts, \early and then \late.
-.macro hash_piece sums, text, early=1, late=1
+// Takes a whole chunk, at SEW 32. It may be done in two parts, \early and then \late.
+.macro hash_chunk sums, text, early=1, late=1
     .if POLYVAL && \early
-    bytes       PIECE
+    bytes       CHUNK
     vrgather.vv BLOCKS, \text, REVERSAL
     words
     .endif
@@ -67,9 +67,9 @@
 
 // Takes a message's last \count bytes, from 1 to 32, which \padded has with zeros after them. The
 // hash is then the XOR of the two sums. It starts at any SEW.
-.macro hash_last_piece sums, h, padded, count
+.macro hash_last_chunk sums, h, padded, count
     .if POLYVAL
-    bytes       PIECE
+    bytes       CHUNK
     vrgather.vv BLOCKS, \padded, REVERSAL
     last_blocks \sums, \h, BLOCKS, \count
     .else
@@ -96,62 +96,62 @@
 // Hashes \count bytes at \at, of which there is at least one, and pads them with zeros. Leaves the
 // hash in the first sum, and zero in the second. The last four operands are spare groups.
 //
-// In a long message two groups of sums take alternate pieces, with H to the fourth.
+// In a long message two groups of sums take alternate chunks, with H to the fourth.
 .macro hash_bytes sums, h, at, count, text, odd_text, h4, odd_sums
-    sltiu       t0, \count, 8 * PIECE_BYTES
+    sltiu       t0, \count, 8 * CHUNK_BYTES
     bnez        t0, .Lshort\@
     square_key  \h4, H2
     vmv.v.i     \odd_sums, 0
-    bytes       PIECE
-    addi        t1, \at, PIECE_BYTES
+    bytes       CHUNK
+    addi        t1, \at, CHUNK_BYTES
     vle8.v      \text, (\at)
     add         \count, \count, \at
     vle8.v      \odd_text, (t1)
-    addi        t0, \count, -4 * PIECE_BYTES
+    addi        t0, \count, -4 * CHUNK_BYTES
 .Lpairs\@:
     .if POLYVAL
     vrgather.vv BLOCKS, \text, REVERSAL
-    addi        \at, \at, 2 * PIECE_BYTES
+    addi        \at, \at, 2 * CHUNK_BYTES
     vrgather.vv SPARE, \odd_text, REVERSAL
     vle8.v      \text, (\at)
-    addi        t1, t1, 2 * PIECE_BYTES
+    addi        t1, t1, 2 * CHUNK_BYTES
     vle8.v      \odd_text, (t1)
     words
     vghsh.vv    \sums, \h4, BLOCKS
     vghsh.vv    \odd_sums, \h4, SPARE
-    bytes       PIECE
+    bytes       CHUNK
     .else
     words
-    addi        \at, \at, 2 * PIECE_BYTES
+    addi        \at, \at, 2 * CHUNK_BYTES
     vghsh.vv    \sums, \h4, \text
-    addi        t1, t1, 2 * PIECE_BYTES
+    addi        t1, t1, 2 * CHUNK_BYTES
     vghsh.vv    \odd_sums, \h4, \odd_text
-    bytes       PIECE
+    bytes       CHUNK
     vle8.v      \text, (\at)
     vle8.v      \odd_text, (t1)
     .endif
     bleu        \at, t0, .Lpairs\@
     words
-    hash_piece  \sums, \text
+    hash_chunk  \sums, \text
     sub         \count, \count, t1
     mv          \at, t1
     vxor.vv     \sums, \sums, \odd_sums
 .Lshort\@:
-    bleu        \count, PIECE, .Llast\@
-.Lpieces\@:
-    bytes       PIECE
+    bleu        \count, CHUNK, .Llast\@
+.Lchunks\@:
+    bytes       CHUNK
     vle8.v      \text, (\at)
     words
-    addi        \count, \count, -PIECE_BYTES
-    addi        \at, \at, PIECE_BYTES
-    hash_piece  \sums, \text
-    bgtu        \count, PIECE, .Lpieces\@
+    addi        \count, \count, -CHUNK_BYTES
+    addi        \at, \at, CHUNK_BYTES
+    hash_chunk  \sums, \text
+    bgtu        \count, CHUNK, .Lchunks\@
 .Llast\@:
     vmv.v.i     \text, 0
     vmv.v.v     \h4, H2
     bytes       \count, tu
     vle8.v      \text, (\at)
-    hash_last_piece \sums, \h, \text, \count
+    hash_last_chunk \sums, \h, \text, \count
     vmv.v.v     H2, \h4
     vmv.v.v     \odd_sums, \sums
     vslidedown.vi \text, \sums, 4

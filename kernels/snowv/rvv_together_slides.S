@@ -35,8 +35,8 @@
     vmv.v.x     \register, t0
 .endm
 
-// Turns the masked elements of each block of \x and \y down by \places, of the block's \count.
-.macro turn_rows x, y, from_x, from_y, places, count, moving, wrapping
+// Rotates the masked elements of each block of \x and \y down by \places, of the block's \count.
+.macro rotate_rows x, y, from_x, from_y, places, count, moving, wrapping
     vmmv.m      v0, \moving
     vmv.v.v     \x, \from_x
     vmv.v.v     \y, \from_y
@@ -59,9 +59,9 @@
 // With p = row ^ next row, MixColumns is next row ^ 2p ^ (p from two rows on).
 .macro finish_rounds r1, r2
     bytes
-    turn_rows   \r1, \r2, LOADED, GATHERED, 4, 16, ODD_ROWS, ODD_ROWS_LAST
+    rotate_rows   \r1, \r2, LOADED, GATHERED, 4, 16, ODD_ROWS, ODD_ROWS_LAST
     cells
-    turn_rows   LOADED, GATHERED, \r1, \r2, 4, 8, MOVING_DOWN, LOW_ROWS_RIGHT
+    rotate_rows   LOADED, GATHERED, \r1, \r2, 4, 8, MOVING_DOWN, LOW_ROWS_RIGHT
     words
     rotate_columns \r1, \r2, LOADED, GATHERED, 8
     vxor.vv     LOADED, LOADED, \r1

@@ -1,6 +1,6 @@
 // Clocks SNOW-V's LFSRs in scalar registers of either width, with two or four cells to each.
 //
-// The two LFSRs take turns, so that neither a multiply nor a second issue slot waits. The including
+// The two LFSRs alternate, so that neither a multiply nor a second issue slot waits. The including
 // file names the registers CELL_ONES, MUL_A, DIV_A, MUL_B and DIV_B, and four spare ones, W to Z.
 #include "common/scalar.inc"
 #include "variant.h"

@@ -4,7 +4,7 @@
 // void snow_snowv(const uint8_t key[32], const uint8_t iv[16], const uint8_t *in, uint8_t *out,
 //                 size_t bytes);
 .macro whole_message
-    set_up_pieces
+    set_up_chunks
     start_streams , take_text
     encrypt_text no_hash, FIRST
     ret
@@ -33,7 +33,7 @@ AT_ANY_VLEN snow_snowv, whole_message
     mv          STATE, a0
     mv          a0, a1
     mv          a1, a2
-    set_up_pieces
+    set_up_chunks
     vslideup.vi v14, v16, 16
     start_streams v14
     words
@@ -48,7 +48,7 @@ AT_ANY_VLEN snowv_start, start
     mv          STATE, a0
     words
     move_state  vle32.v
-    set_up_pieces
+    set_up_chunks
     mv          IN, a1
     mv          OUT, a2
     mv          BYTES, a3

@@ -16,9 +16,9 @@ void snow_snowv_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t b
   LOAD_STATE(m2, (uint32_t*)state, kPartWords, GROUP);
   ENCRYPT_ALIGNED((void), 0)
   for (size_t part; bytes > 0; in += part, out += part, bytes -= part) {
-    part = smaller(bytes, PIECE_BYTES);
+    part = smaller(bytes, CHUNK_BYTES);
     vuint32m2_t text = load_bytes(in, part);
-    ENCRYPT_PIECE(text, GROUP);
+    ENCRYPT_CHUNK(text, GROUP);
     __riscv_vse8(out, __riscv_vreinterpret_u8m2(text), part);
   }
   STORE_STATE((uint32_t*)state, kPartWords, GROUP);

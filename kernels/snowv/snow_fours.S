@@ -5,7 +5,7 @@
 #include "snow_stream.inc"
 
 #define JOB_LIST    a0
-#define CHUNK       t2      // bytes in a register
+#define VLENB       t2      // bytes in a register
 #define ITERATIONS  t1      // in which every packet has a whole chunk
 
 #define FSM         v2      // these four are FIRST
@@ -73,7 +73,7 @@
 
 .macro start_packets
     each_packet find_job
-    li          t1, PIECE_BYTES
+    li          t1, CHUNK_BYTES
     each_packet find_key_and_iv
     vsetvli     zero, t1, e8, m1, ta, ma
     vle8.v      v16, (a4)
@@ -152,7 +152,7 @@
     .endif
 .endm
 
-.macro make_piece z, moves:vararg
+.macro make_chunk z, moves:vararg
     vmv.v.i     \z, 0
     step_and_move \z, 0, FSM, OLD, LO, HI, \moves
     step_and_move \z, 1, OLD, FSM, HI, LO, \moves
@@ -161,14 +161,14 @@
 // The two macros in \moves run for each packet in turn, in the spare issue slots.
 .macro encrypt_chunks moves:vararg
     .set moved, 0
-    make_piece  v16, \moves
-    make_piece  v18, \moves
+    make_chunk  v16, \moves
+    make_chunk  v18, \moves
     .if doubled
     exchange    8, v16, v18
     .else
-    make_piece  v20, \moves
+    make_chunk  v20, \moves
     vmmv.m      v0, ODD_GROUPS
-    make_piece  v22, \moves
+    make_chunk  v22, \moves
     exchange    8, v16, v18, v20, v22
     vmmv.m      v0, HIGH_GROUPS
     exchange    16, v16, v20, v18, v22
@@ -181,29 +181,29 @@
 
 .macro load_whole index, in, out, left, count, text
     vl1re8.v    \text, (\in)
-    add         \in, \in, CHUNK
+    add         \in, \in, VLENB
 .endm
 
 .macro store_whole index, in, out, left, count, text
     vs1r.v      \text, (\out)
-    add         \out, \out, CHUNK
+    add         \out, \out, VLENB
 .endm
 
 .macro size_part index, in, out, left, count, text
-    minu        \count, \left, CHUNK
+    minu        \count, \left, VLENB
 .endm
 
 .macro load_part index, in, out, left, count, text
     vsetvli     zero, \count, e8, m1, ta, ma
     sub         \left, \left, \count
     vle8.v      \text, (\in)
-    add         \in, \in, CHUNK
+    add         \in, \in, VLENB
 .endm
 
 .macro store_part index, in, out, left, count, text
     vsetvli     zero, \count, e8, m1, ta, ma
     vse8.v      \text, (\out)
-    add         \out, \out, CHUNK
+    add         \out, \out, VLENB
 .endm
 
 .macro restore index, in, out, left, count, text
@@ -220,7 +220,7 @@ FUNCTION \name
     .if doubled
     vmmv.m      v0, ODD_GROUPS
     .endif
-    li          CHUNK, 128 >> doubled
+    li          VLENB, 128 >> doubled
     beqz        ITERATIONS, 4f
     encrypt_chunks no_move, load_whole
     addi        ITERATIONS, ITERATIONS, -1

@@ -37,7 +37,7 @@ NOINLINE void in_fours(const snow_snowv_job* jobs, size_t count, set_function* r
 }
 
 void snow_snowv_batch(const snow_snowv_job* jobs, size_t count) {
-  const size_t groups = __riscv_vlenb() / PIECE_BYTES;
+  const size_t groups = __riscv_vlenb() / CHUNK_BYTES;
   if (count >= SET - 1 && (groups == SET || 2 * groups == SET)) {
     in_fours(jobs, count, groups == SET ? snowv_four : snowv_four_doubled);
   } else {

@@ -8,10 +8,10 @@
 #include "common/stream_text.h"
 #include "snowv.h"
 
-void snowv_initialise_groups(group_states* states, size_t streams, void* first_pieces);
-void snowv_xor_groups(uint32_t* first_stream, const stream_text* texts, size_t turns);
+void snowv_initialise_groups(group_states* states, size_t streams, void* first_chunks);
+void snowv_xor_groups(uint32_t* first_stream, const stream_text* texts, size_t iterations);
 
-INLINE size_t streams_in_register(void) { return __riscv_vlenb() / PIECE_BYTES; }
+INLINE size_t streams_in_register(void) { return __riscv_vlenb() / CHUNK_BYTES; }
 
 // How many of `count` jobs to run together next. Zero means that the rest should run alone.
 INLINE size_t snowv_set_size(size_t count) {
@@ -31,13 +31,13 @@ INLINE void snowv_load_groups(group_states* states, size_t stream, const uint8_t
 }
 
 // The texts are in order of falling length. A register's streams run together for as long as the
-// shortest has a whole turn, and then each finishes alone.
+// shortest has a whole iteration, and then each finishes alone.
 INLINE void snowv_xor_texts(group_states* states, const stream_text* texts, size_t count) {
-  const size_t n = streams_in_register(), turn_bytes = n * PIECE_BYTES;
+  const size_t n = streams_in_register(), iteration_bytes = n * CHUNK_BYTES;
   for (size_t first = 0; first < count; first += n) {
-    const size_t turns = texts[first + n - 1].bytes / PIECE_BYTES >> n / 2;  // n is 2 or 4
-    const size_t done = turns * turn_bytes;
-    if (turns) snowv_xor_groups(states->part[0][first], texts + first, turns);
+    const size_t iterations = texts[first + n - 1].bytes / CHUNK_BYTES >> n / 2;  // n is 2 or 4
+    const size_t done = iterations * iteration_bytes;
+    if (iterations) snowv_xor_groups(states->part[0][first], texts + first, iterations);
     for (size_t i = first; i < first + n; i++) {
       if (texts[i].bytes == done) continue;
       snow_state state;

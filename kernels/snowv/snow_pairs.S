@@ -19,14 +19,14 @@ FUNCTION snowv_pairs
     .set job_bytes, JOB_BYTES
     mv          JOBS, a0
     mv          END_OF_JOBS, a1
-    set_up_pieces
+    set_up_chunks
 1:  start_streams , fetch_texts
     encrypt_text no_hash, FIRST
     mv          BYTES, a2
     mv          IN, a0
     mv          OUT, a1
     encrypt_text no_hash, SECOND
-    bytes       PIECE
+    bytes       CHUNK
     bne         JOBS, END_OF_JOBS, 1b
     ret
     end_of_paths

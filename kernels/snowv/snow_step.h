@@ -21,7 +21,7 @@ enum { GROUP = 8 };
     SHIFT();                                                                     \
   } while (0)
 
-#define ENCRYPT_PIECE(text, vl) \
+#define ENCRYPT_CHUNK(text, vl) \
   do {                          \
     STEP(text, 0, vl);          \
     STEP(text, 1, vl);          \

@@ -31,7 +31,7 @@
     add_keystream   \text, \half, \fsm, \hi
 .endm
 
-// Two steps, which encrypt a piece of 32 bytes.
+// Two steps, which encrypt a chunk of 32 bytes.
 .macro encrypt text, fsm, old, lo, hi
     step            \text, 0, \fsm, \old, \lo, \hi
     update_fsm      \old, \fsm, \hi, \lo

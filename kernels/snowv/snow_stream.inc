@@ -1,14 +1,14 @@
 // Whole messages on Xsnowv: the start of one stream or of two, and the loops over a text.
 //
 // One stream's steps wait for the FSM while it initialises, so a batch starts two together. After
-// that one stream fills the vector pipe. The macros need set_up_pieces.
+// that one stream fills the vector pipe. The macros need set_up_chunks.
 #pragma once
 
 #include "common/out_of_line.inc"
 #include "snow_step.inc"
 
-#define PIECE       t6
-#define TWO_PIECES  t3
+#define CHUNK       t6
+#define TWO_CHUNKS  t3
 
 // fsm, old, lo and hi. The second stream has odd registers, and so needs VLEN 256 or more.
 #define FIRST       v2, v4, v6, v8
@@ -128,7 +128,7 @@
     each_stream add_key_high
 .endm
 
-// The text's loops take these. Each macro \hash is like hash_piece in zvkg.inc.
+// The text's loops take these. Each macro \hash is like hash_chunk in zvkg.inc.
 #define IN          a4
 #define OUT         a5
 #define BYTES       a6
@@ -136,19 +136,19 @@
 .macro no_hash text:vararg
 .endm
 
-// Encrypts \text. In the spare issue slots, stores and hashes \other, and loads the next piece there.
+// Encrypts \text. In the spare issue slots, stores and hashes \other, and loads the next chunk there.
 .macro encrypt_and_refill hash, text, other, fsm, old, lo, hi
     update_fsm  \fsm, \old, \lo, \hi
     update_lfsr \lo, \hi
     vse32.v     \other, (OUT)
     add_keystream \text, 0, \fsm, \hi
-    addi        OUT, OUT, PIECE_BYTES
+    addi        OUT, OUT, CHUNK_BYTES
     update_fsm  \old, \fsm, \hi, \lo
     \hash       \other, 1, 0
     update_lfsr \hi, \lo
     vle32.v     \other, (IN)
     add_keystream \text, 1, \old, \lo
-    addi        IN, IN, PIECE_BYTES
+    addi        IN, IN, CHUNK_BYTES
     \hash       \other, 0, 1
 .endm
 
@@ -159,23 +159,23 @@
     bnez        t0, .Lunaligned\@
     vle32.v     TEXT0, (IN)
     addi        t0, BYTES, -1
-    addi        t1, IN, PIECE_BYTES
-    andi        t0, t0, -2 * PIECE_BYTES
+    addi        t1, IN, CHUNK_BYTES
+    andi        t0, t0, -2 * CHUNK_BYTES
     vle32.v     TEXT1, (t1)
     sub         BYTES, BYTES, t0
     add         t0, t0, IN
-    addi        IN, IN, 2 * PIECE_BYTES
+    addi        IN, IN, 2 * CHUNK_BYTES
     encrypt     TEXT0, \stream
 .Lwords\@:
     encrypt_and_refill \hash, TEXT1, TEXT0, \stream
     encrypt_and_refill \hash, TEXT0, TEXT1, \stream
     bne         IN, t0, .Lwords\@
     vse32.v     TEXT0, (OUT)
-    addi        OUT, OUT, PIECE_BYTES
+    addi        OUT, OUT, CHUNK_BYTES
     \hash       TEXT0
     encrypt     TEXT1, \stream
     vse32.v     TEXT1, (OUT)
-    addi        OUT, OUT, PIECE_BYTES
+    addi        OUT, OUT, CHUNK_BYTES
     \hash       TEXT1
 .Lunaligned\@:
 .endm
@@ -183,24 +183,24 @@
 // Leaves at most 64 bytes, and at least one, at any alignment.
 .macro encrypt_long hash, stream:vararg
     words
-    sltiu       t0, BYTES, 4 * PIECE_BYTES + 1
-    bnez        t0, .Lpieces\@
+    sltiu       t0, BYTES, 4 * CHUNK_BYTES + 1
+    bnez        t0, .Lchunks\@
     encrypt_aligned \hash, \stream
     j           .Lmore\@
-.Lpieces\@:
-    bytes       PIECE
+.Lchunks\@:
+    bytes       CHUNK
     vle8.v      TEXT0, (IN)
     words
-    addi        IN, IN, PIECE_BYTES
+    addi        IN, IN, CHUNK_BYTES
     encrypt     TEXT0, \stream
-    bytes       PIECE
+    bytes       CHUNK
     vse8.v      TEXT0, (OUT)
     words
-    addi        BYTES, BYTES, -PIECE_BYTES
+    addi        BYTES, BYTES, -CHUNK_BYTES
     \hash       TEXT0
-    addi        OUT, OUT, PIECE_BYTES
+    addi        OUT, OUT, CHUNK_BYTES
 .Lmore\@:
-    bgtu        BYTES, TWO_PIECES, .Lpieces\@
+    bgtu        BYTES, TWO_CHUNKS, .Lchunks\@
 .endm
 
 // A pair's streams end here, and need no last update.
@@ -220,16 +220,16 @@
     .endif
 .endm
 
-// Encrypts BYTES, which may be zero, from any SEW. It leaves the last piece in TEXT1, and vl at its
+// Encrypts BYTES, which may be zero, from any SEW. It leaves the last chunk in TEXT1, and vl at its
 // size, which is in BYTES.
 .macro encrypt_text hash, stream:vararg
-    bgtu        BYTES, TWO_PIECES, .Llong\@
+    bgtu        BYTES, TWO_CHUNKS, .Llong\@
 .Lshort\@:
-    bytes       PIECE
-    bleu        BYTES, PIECE, .Lone\@
-    addi        BYTES, BYTES, -PIECE_BYTES
+    bytes       CHUNK
+    bleu        BYTES, CHUNK, .Lone\@
+    addi        BYTES, BYTES, -CHUNK_BYTES
     vle8.v      TEXT0, (IN)
-    addi        IN, IN, PIECE_BYTES
+    addi        IN, IN, CHUNK_BYTES
     bytes       BYTES
     vle8.v      TEXT1, (IN)
     words
@@ -237,9 +237,9 @@
     encrypt_last TEXT1, \stream
     \hash       TEXT0
     end_last    TEXT1, \stream
-    bytes       PIECE
+    bytes       CHUNK
     vse8.v      TEXT0, (OUT)
-    addi        OUT, OUT, PIECE_BYTES
+    addi        OUT, OUT, CHUNK_BYTES
 .Lstore\@:
     bytes       BYTES, tu
     vse8.v      TEXT1, (OUT)
@@ -256,8 +256,8 @@
     .previous
 .endm
 
-.macro set_up_pieces
-    li          PIECE, PIECE_BYTES
-    li          TWO_PIECES, 2 * PIECE_BYTES
-    bytes       PIECE
+.macro set_up_chunks
+    li          CHUNK, CHUNK_BYTES
+    li          TWO_CHUNKS, 2 * CHUNK_BYTES
+    bytes       CHUNK
 .endm

@@ -26,17 +26,17 @@
     addi        LAST, BITS, 7
     srli        LAST, LAST, 3
     add         LAST, LAST, OUT
-    addi        LAST, LAST, -PIECE_BYTES
-    first_piece
+    addi        LAST, LAST, -CHUNK_BYTES
+    first_chunk
     encrypt_rest IN, OUT, LAST
 
     andi        BITS, BITS, 7           // spare bits are cleared
     beqz        BITS, 1f
-    lbu         t0, PIECE_BYTES - 1(LAST)
+    lbu         t0, CHUNK_BYTES - 1(LAST)
     li          t1, 0xFF00
     srl         t1, t1, BITS
     and         t0, t0, t1
-    sb          t0, PIECE_BYTES - 1(LAST)
+    sb          t0, CHUNK_BYTES - 1(LAST)
 1:  ret
 .endm
 AT_ANY_VLEN snow_uea2, uea2

@@ -1,6 +1,6 @@
 // UEA2 with a stream in each lane. Needs V, Zvbb and Xsnow3g, at any VLEN.
 //
-// Text moves a quad at a time, by indexed segment accesses, through two buffers that take turns.
+// Text moves a quad at a time, by indexed segment accesses, through two buffers that alternate.
 // Past the last whole quad a buffer starts as zeros, and so ends as keystream.
 #include "common/function.inc"
 #include "snow_lanes.h"

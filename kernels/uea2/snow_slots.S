@@ -8,7 +8,7 @@
 #define STOP        t1
 
 // A slot is its two cursors and its last place in the output, then its text and its FSM, and then its
-// keystream, lo and hi. Those three change names with each piece, and come round after three.
+// keystream, lo and hi. Those three change names with each chunk, and come round after three.
 #define SLOT_A      a2, a3, a4, v0, v1
 #define SLOT_B      a5, a6, a7, v5, v6
 #define SLOT_C      t2, t3, t4, v10, v11
@@ -29,10 +29,10 @@
     \scalar     \in, WAITING_IN(\at)
     .irp group, \z, \lo, \hi
     \vector     \group, (\at)
-    addi        \at, \at, PIECE_BYTES
+    addi        \at, \at, CHUNK_BYTES
     .endr
     \vector     \fsm, (\at)
-    addi        \at, \at, WAITING_BYTES - 3 * PIECE_BYTES
+    addi        \at, \at, WAITING_BYTES - 3 * CHUNK_BYTES
 .endm
 
 .macro take slot:vararg
@@ -45,36 +45,36 @@
     .endif
 .endm
 
-// Encrypts a piece in one slot, and loads the text of the next slot. If that is its last piece, the
+// Encrypts a chunk in one slot, and loads the text of the next slot. If that is its last chunk, the
 // next slot is refilled first; with an empty queue, this one and the \third go back there.
 //
-// At VLEN 256 a piece is a whole register, which moves at any alignment with no change of SEW.
-.macro turn out, in, last, text, fsm, z, lo, hi, out2, in2, last2, text2, fsm2, z2, lo2, hi2, third:vararg
-.Lturn\@:
-    bgeu        \out2, \last2, .Llast_piece\@
+// At VLEN 256 a chunk is a whole register, which moves at any alignment with no change of SEW.
+.macro visit out, in, last, text, fsm, z, lo, hi, out2, in2, last2, text2, fsm2, z2, lo2, hi2, third:vararg
+.Lvisit\@:
+    bgeu        \out2, \last2, .Llast_chunk\@
     vxor.vv     \text, \text, \z
     .if whole_registers
     vl1re8.v    \text2, (\in2)
     snow.v3glfsr.vv \z, \lo, \hi
-    addi        \in2, \in2, PIECE_BYTES
+    addi        \in2, \in2, CHUNK_BYTES
     snow.v3gz.vv \lo, \hi, \fsm
     vs1r.v      \text, (\out)
     .else
     snow.v3glfsr.vv \z, \lo, \hi
-    bytes       PIECE
+    bytes       CHUNK
     vle8.v      \text2, (\in2)
     vse8.v      \text, (\out)
     words
     snow.v3gz.vv \lo, \hi, \fsm
-    addi        \in2, \in2, PIECE_BYTES
+    addi        \in2, \in2, CHUNK_BYTES
     .endif
     snow.v3gfsm.vv \fsm, \fsm, \hi
-    addi        \out, \out, PIECE_BYTES
+    addi        \out, \out, CHUNK_BYTES
 
     .subsection 1
-.Llast_piece\@:
+.Llast_chunk\@:
     sub         t5, \last2, \out2
-    addi        t5, t5, PIECE_BYTES
+    addi        t5, t5, CHUNK_BYTES
     bytes       t5
     vle8.v      \text2, (\in2)
     vxor.vv     \text2, \text2, \z2
@@ -82,9 +82,9 @@
     words
     beq         HEAD, STOP, .Lempty\@
     take        \out2, \in2, \last2, \text2, \fsm2, \z2, \lo2, \hi2
-    j           .Lturn\@
+    j           .Lvisit\@
 .Lempty\@:
-    addi        \in, \in, -PIECE_BYTES
+    addi        \in, \in, -CHUNK_BYTES
     put_back    \out, \in, \last, \text, \fsm, \z, \lo, \hi
     put_back    \third
     ret
@@ -94,44 +94,44 @@
 .macro three_slots
     take        B0
     take        C0
-1:  turn        A0, B0, C0
-    turn        B0, C0, A1
-    turn        C0, A1, B1
-    turn        A1, B1, C1
-    turn        B1, C1, A2
-    turn        C1, A2, B2
-    turn        A2, B2, C2
-    turn        B2, C2, A0
-    turn        C2, A0, B0
+1:  visit       A0, B0, C0
+    visit       B0, C0, A1
+    visit       C0, A1, B1
+    visit       A1, B1, C1
+    visit       B1, C1, A2
+    visit       C1, A2, B2
+    visit       A2, B2, C2
+    visit       B2, C2, A0
+    visit       C2, A0, B0
     j           1b
 .endm
 
 .macro two_slots
     take        B0
-1:  turn        A0, B0
-    turn        B0, A1
-    turn        A1, B1
-    turn        B1, A2
-    turn        A2, B2
-    turn        B2, A0
+1:  visit       A0, B0
+    visit       B0, A1
+    visit       A1, B1
+    visit       B1, A2
+    visit       A2, B2
+    visit       B2, A0
     j           1b
 .endm
 
 // void NAME(waiting *queue, const waiting *tail);
 //
 // Runs until a slot finds the queue empty, and leaves the other slots' streams at its front. The
-// first stream must have more than one piece left.
+// first stream must have more than one chunk left.
 .macro RUN_SLOTS name, slots, whole
 FUNCTION \name
     .set whole_registers, \whole
     mv          STOP, a1
     mv          HEAD, QUEUE
-    li          PIECE, PIECE_BYTES
+    li          CHUNK, CHUNK_BYTES
     words
     take        A0
-    bytes       PIECE
+    bytes       CHUNK
     vle8.v      v0, (a3)
-    addi        a3, a3, PIECE_BYTES
+    addi        a3, a3, CHUNK_BYTES
     words
     \slots
     .subsection 1
@@ -145,7 +145,7 @@ RUN_SLOTS uea2_two_slots, two_slots, 0
 // void uea2_finish_alone(const waiting *stream);
 FUNCTION uea2_finish_alone
     mv          HEAD, QUEUE
-    li          PIECE, PIECE_BYTES
+    li          CHUNK, CHUNK_BYTES
     words
     take        a2, a3, a4, TEXT, NEXT, Z0, HI, LO
     encrypt_rest a3, a2, a4

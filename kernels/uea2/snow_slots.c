@@ -4,7 +4,7 @@
 #include "uea2.h"
 
 // The break-evens for a set with two or three packets, and what the start of a set encrypts.
-enum { TWO_FROM_BITS = 8 * 1408, THREE_FROM_BITS = 8 * 384, STARTED_BITS = 8 * 2 * PIECE_BYTES };
+enum { TWO_FROM_BITS = 8 * 1408, THREE_FROM_BITS = 8 * 384, STARTED_BITS = 8 * 2 * CHUNK_BYTES };
 
 start_sets uea2_start_sets;
 

@@ -1,10 +1,10 @@
 // The queue of UEA2 streams that wait for a slot. Shared by C and assembly.
 #pragma once
 
-// An entry begins with four groups: the keystream of its next piece, and then lo, hi and fsm.
-#define WAITING_OUT 128  // where that piece goes
+// An entry begins with four groups: the keystream of its next chunk, and then lo, hi and fsm.
+#define WAITING_OUT 128  // where that chunk goes
 #define WAITING_IN 136
-#define WAITING_LAST 144  // the end of its output, less one piece
+#define WAITING_LAST 144  // the end of its output, less one chunk
 #define WAITING_BYTES 160
 
 // Offsets in a `feed`.

@@ -34,9 +34,9 @@
     next_clock; load_skipped \n
     next_clock; length_to_bytes \n, \count
     next_clock; skip \in
-    next_clock; minu t0, \count, PIECE
+    next_clock; minu t0, \count, CHUNK
     next_clock; sub t1, \count, t0
-    next_clock; minu t1, t1, PIECE
+    next_clock; minu t1, t1, CHUNK
     next_clock; add s0, \in, t0
     next_clock; bytes t0
     vle8.v \first, (\in); bytes t1
@@ -52,12 +52,12 @@
     skip        \in
 .endm
 
-// Afterwards \hi is the second piece's keystream, and the cells are \cells and then \lo.
+// Afterwards \hi is the second chunk's keystream, and the cells are \cells and then \lo.
 .macro make_second n, out, count, lo, hi, fsm, first, second, cells
     vxor.vv     \first, \first, \lo
     snow.v3glfsr.vv \lo, \hi, \cells
     snow.v3gz.vv \hi, \cells, \fsm
-    minu        t0, \count, PIECE
+    minu        t0, \count, CHUNK
     snow.v3gfsm.vv \fsm, \fsm, \cells
     sub         \count, \count, t0
     bytes       t0
@@ -67,37 +67,37 @@
 .endm
 
 .macro finish_or_queue n, out, count, lo, hi, fsm, first, second, cells
-    bgtu        \count, PIECE, .Llonger\@
+    bgtu        \count, CHUNK, .Llonger\@
     bytes       \count
     vse8.v      \second, (\out)
 .Ldone\@:
     .subsection 1
 .Llonger\@:
     words
-    addi        t0, \count, -2 * PIECE_BYTES
+    addi        t0, \count, -2 * CHUNK_BYTES
     load_input  \n, s0
     blez        t0, .Lthird\@
     load_skipped \n
     sd          \out, WAITING_OUT(TAIL)
     add         \out, \out, \count
     mv          t0, TAIL
-    addi        \out, \out, -PIECE_BYTES
+    addi        \out, \out, -CHUNK_BYTES
     move_groups vse32.v, \hi, \cells, \lo, \fsm
     skip        s0
     sd          \out, WAITING_LAST(TAIL)
-    addi        s0, s0, PIECE_BYTES
+    addi        s0, s0, CHUNK_BYTES
     sd          s0, WAITING_IN(TAIL)
     addi        TAIL, TAIL, WAITING_BYTES
     j           .Ldone\@
-.Lthird\@:                              // one piece does not repay the queue
+.Lthird\@:                              // one chunk does not repay the queue
     snow.v3gz.vv \cells, \lo, \fsm
     load_skipped \n
-    bytes       PIECE
+    bytes       CHUNK
     vse8.v      \second, (\out)
-    addi        \count, \count, -PIECE_BYTES
-    addi        \out, \out, PIECE_BYTES
+    addi        \count, \count, -CHUNK_BYTES
+    addi        \out, \out, CHUNK_BYTES
     skip        s0
-    addi        s0, s0, 2 * PIECE_BYTES
+    addi        s0, s0, 2 * CHUNK_BYTES
     bytes       \count
     vle8.v      \first, (s0)
     vxor.vv     \first, \first, \cells

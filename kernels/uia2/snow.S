@@ -1,9 +1,9 @@
 // UIA2 of one packet on Xsnow3g.
 #include "snow_hash.inc"
 
-// The frame has the row, and then the first piece of keystream.
-#define PIECES      ROW_BYTES
-#define FRAME       (PIECES + PIECE_BYTES)
+// The frame has the row, and then the first chunk of keystream.
+#define CHUNKS      ROW_BYTES
+#define FRAME       (CHUNKS + CHUNK_BYTES)
 
 #define KEY         a0
 #define COUNT       a1
@@ -45,13 +45,13 @@
     initial_clocks HI, LO, FSM, FSM
     clear_spare_bits PLACE, BITS, t3
     snow.v3gz.vv LO, HI, FSM
-    addi        t0, sp, PIECES
+    addi        t0, sp, CHUNKS
     vse32.v     LO, (t0)
     beqz        HEAD, 1f
     shrink      MESSAGE, HEAD, PLACE, LO, v4, v6, v8, v10, v12, v14
 1:  vsetivli    zero, 1, e64, m1, ta, ma
     vmv.v.x     LENGTHS, BITS
-    finish_rows 1, PIECES
+    finish_rows 1, CHUNKS
     addi        sp, sp, FRAME
     vsetivli    zero, 4, e8, m1, ta, ma
     vse8.v      MACS, (MAC)

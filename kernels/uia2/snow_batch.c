@@ -11,11 +11,11 @@ void snow_uia2_batch(const snow_uia2_job* jobs, size_t count) {
       uia2_iv(iv, jobs[i].count, jobs[i].fresh, jobs[i].direction);
       snow3g_load_groups(states.part[0][i], states.part[1][i], jobs[i].key, iv);
     }
-    _Alignas(64) uint64_t pieces[MAX_GROUPS][4];
-    snow3g_first_pieces(&states, n, pieces);
+    _Alignas(64) uint64_t chunks[MAX_GROUPS][4];
+    snow3g_first_chunks(&states, n, chunks);
     for (size_t i = 0; i < n; i++) {
       uint32_t z[5];
-      UNROLLED for (size_t j = 0; j < 5; j++) z[j] = swap64(pieces[i][j / 2]) >> (j % 2 ? 0 : 32);
+      UNROLLED for (size_t j = 0; j < 5; j++) z[j] = swap64(chunks[i][j / 2]) >> (j % 2 ? 0 : 32);
       uia2_mac(z, jobs[i].message, jobs[i].bits, jobs[i].mac);
     }
   }

@@ -12,8 +12,8 @@
 // Sets \head to the bytes before the last 33 to 64 of \count, and t0 to the rest. It runs the macro
 // \meanwhile three times.
 .macro split_message count, head, meanwhile
-    \meanwhile; addi \head, \count, -PIECE_BYTES - 1
-    \meanwhile; andi \head, \head, -PIECE_BYTES
+    \meanwhile; addi \head, \count, -CHUNK_BYTES - 1
+    \meanwhile; andi \head, \head, -CHUNK_BYTES
     \meanwhile; max \head, \head, zero
     sub         t0, \count, \head
 .endm
@@ -64,36 +64,36 @@
 .macro broadcast_p group, z
     set_vl      vsetivli, 4, e64, ta
     vrgather.vi \group, \z, 0
-    bytes       PIECE
+    bytes       CHUNK
 .endm
 
 // Shrinks the first \count bytes at \at, a multiple of 32, and adds the result at \place. At least
 // 33 more follow them. \z starts with P, and the other groups are spare.
 //
-// Two sets of four sums take alternate pieces, with P to the eighth.
+// Two sets of four sums take alternate chunks, with P to the eighth.
 .macro shrink at, count, place, z, p4, p8, sums, odd_sums, text, odd_text
     broadcast_p \p4, \z
     vle8.v      \text, (\at)
     square      \p8, \p4
     add         \count, \count, \at
     square      \p4, \p8
-    addi        \at, \at, PIECE_BYTES
+    addi        \at, \at, CHUNK_BYTES
     vmv.v.i     \sums, 0
     vle8.v      \odd_text, (\at)
     square      \p8, \p4
     vmv.v.i     \odd_sums, 0
-    addi        t0, \count, -2 * PIECE_BYTES
-    addi        t1, \at, PIECE_BYTES
+    addi        t0, \count, -2 * CHUNK_BYTES
+    addi        t1, \at, CHUNK_BYTES
     bgtu        \at, t0, .Lmerge\@
 .Lpairs\@:
     snow.v3ghash.vv \sums, \p8, \text
-    addi        \at, \at, 2 * PIECE_BYTES
+    addi        \at, \at, 2 * CHUNK_BYTES
     vle8.v      \text, (t1)
     snow.v3ghash.vv \odd_sums, \p8, \odd_text
     vle8.v      \odd_text, (\at)
-    addi        t1, t1, 2 * PIECE_BYTES
+    addi        t1, t1, 2 * CHUNK_BYTES
     bleu        \at, t0, .Lpairs\@
-.Lmerge\@:                              // one or two pieces are left
+.Lmerge\@:                              // one or two chunks are left
     snow.v3ghash.vv \sums, \p4, \text
     vle8.v      \text, (\place)
     vxor.vv     \sums, \sums, \odd_sums
@@ -118,10 +118,10 @@
 #define LENGTHS     v12
 #define MACS        v13
 
-// Takes each message's first piece of keystream from \pieces(sp), and its row from 0(sp). LENGTHS
+// Takes each message's first chunk of keystream from \chunks(sp), and its row from 0(sp). LENGTHS
 // must hold the bit counts, at SEW 64 with vl = \messages. Each MAC then starts a block of MACS.
-.macro finish_rows messages, pieces, meanwhile
-    addi        t0, sp, \pieces
+.macro finish_rows messages, chunks, meanwhile
+    addi        t0, sp, \chunks
     vlseg4e64.v P, (t0)
     vlseg8e64.v v0, (sp)
     vrev8.v     LENGTHS, LENGTHS
@@ -129,7 +129,7 @@
     .if \messages == 1
     vsetivli    zero, 16, e8, m1, ta, ma
     .else
-    bytes       PIECE
+    bytes       CHUNK
     .endif
     \meanwhile
     .irp block, v0, v1, v2, v3, v4, v5, v6, v7

@@ -15,9 +15,9 @@
 #define TAIL        a3
 #define ZEROS       v27
 
-// The frame has the rows, then each message's first piece of keystream, and then their lengths.
-#define PIECES      (SET * ROW_BYTES)
-#define BIT_COUNTS  (PIECES + SET * PIECE_BYTES)
+// The frame has the rows, then each message's first chunk of keystream, and then their lengths.
+#define CHUNKS      (SET * ROW_BYTES)
+#define BIT_COUNTS  (CHUNKS + SET * CHUNK_BYTES)
 #define FRAME       (BIT_COUNTS + SET * 8)
 
 .macro place_direction n, fresh, direction, lo, hi, fsm, bits, unused:vararg
@@ -37,7 +37,7 @@
 .endm
 
 .macro finish_iv n, x, y, lo, hi, fsm, bits, unused:vararg
-    addi        t0, sp, ROW_BYTES * \n + PIECE_BYTES
+    addi        t0, sp, ROW_BYTES * \n + CHUNK_BYTES
     place_iv    \bits, \hi
     vse32.v     ZEROS, (t0)
 .endm
@@ -65,7 +65,7 @@
 .endm
 
 .macro shrink_if_long n, place, head, lo, hi, fsm, a, b, c
-    addi        t0, sp, PIECES + PIECE_BYTES * \n
+    addi        t0, sp, CHUNKS + CHUNK_BYTES * \n
     vse32.v     \lo, (t0)
     beqz        \head, .Lshort\@
     load_message \n, TAIL
@@ -109,7 +109,7 @@ FUNCTION \name
     vsetivli    zero, SET, e64, m1, ta, ma
     addi        t0, sp, BIT_COUNTS
     vle64.v     LENGTHS, (t0)
-    finish_rows SET, PIECES, find_macs
+    finish_rows SET, CHUNKS, find_macs
     few_bytes   4
     each_stream pick_mac
     each_stream store_mac

@@ -75,7 +75,7 @@ END uia2_horner_by_bytes
 
 #define NIBBLES a4
 
-// Byte k's low nibble goes through t0, t2 and t4, and its high one through t1, t3 and t5. Each turn
+// Byte k's low nibble goes through t0, t2 and t4, and its high one through t1, t3 and t5. Each iteration
 // fetches the indices of byte k + 1, looks up byte k, and adds what byte k - 1 gave.
 .macro by_nibbles more
     and t0, SUM, NIBBLES;   srli t1, SUM, 4

@@ -11,9 +11,10 @@ MARK = "inline_vsetvli"  # starts the name of a label on each one that the C hea
 
 _SETTING = re.compile(r"vseti?vli\s+(\w+), *(\w+), *(.*)")
 _MARKED = re.compile(rf"{MARK}\w*:")
+_FOR_DEBUGGERS = re.compile(r"\.Ltmp\d+:")  # such a label, unless an instruction names it
 # Any that may change vl or vtype in another way, and whatever is not plainly an instruction.
 _BARRIER = re.compile(
-    r"call|tail|c?\.?j|ret|ecall|csr|vsetvl|vl\w+ff\.|\.(?!insn r|loc|cfi)|.*[:;]"
+    r"call|tail|c?\.?j|ret|ecall|csr|vsetvl|vl\w+ff\.|\.(?!insn r|loc|file|cfi)|.*[:;]"
 )
 _STORE_OR_BRANCH = re.compile(r"(f?s[bhwd]|b(eq|ne|lt|le|gt|ge)[uz]?)\s")
 
@@ -23,12 +24,15 @@ Setting = tuple[str, str]  # the register or number that gives vl, and vtype
 def _lines(assembly: str) -> Iterator[str]:
     current: Setting | None = None
     label: list[str] = []
+    reached = {*re.findall(r"(?m)^\s+[a-z].*?(\.Ltmp\d+)", assembly)}
     for line in assembly.splitlines():
         code = line.partition("#")[0].strip()
         if _MARKED.fullmatch(code):
             label = [line]
             continue
-        if found := _SETTING.fullmatch(code):
+        if _FOR_DEBUGGERS.fullmatch(line) and code[:-1] not in reached:
+            pass
+        elif found := _SETTING.fullmatch(code):
             result, length, vtype = found.groups()
             vtype = vtype.replace(" ", "")
             if result != "zero":

@@ -1,13 +1,14 @@
 """The programs that snowrv runs, and the Debian packages that provide them."""
 
+import re
 import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
-from snowrv.errors import ToolError
+from snowrv.errors import MissingToolError, ToolError
 
 
 def _finished(
@@ -32,41 +33,66 @@ def run_for_messages(command: Sequence[str | Path], *, cwd: Path | None = None) 
     return _finished(command, cwd, "").stderr
 
 
+@cache
+def _banner(path: str, flag: str) -> str:
+    return run([path, flag]).partition("\n")[0]
+
+
 @dataclass(frozen=True)
 class Tool:
     command: str
     package: str
     purpose: str
     version_flag: str = "--version"
+    make_target: str = "setup"  # which installs it
+    others: tuple[str, ...] = ()  # commands that will do in its place, the best first
+    least_version: int = 0
+
+    def _will_do(self, path: str) -> bool:
+        major = re.search(r"(\d+)\.\d", _banner(path, self.version_flag))
+        return bool(major and int(major[1]) >= self.least_version)
 
     @property
     def path(self) -> str:
-        found = shutil.which(self.command)
-        if not found:
-            raise ToolError(
-                f"{self.command}, which {self.purpose}, is not on the PATH; "
-                f"run `make setup`, or install the package {self.package}"
+        others = filter(self._will_do, filter(None, map(shutil.which, self.others)))
+        if not (found := shutil.which(self.command) or next(others, None)):
+            newer = ", nor is a newer one" * bool(self.others)
+            raise MissingToolError(
+                f"{self.command}, which {self.purpose}, is not on the PATH{newer}; "
+                f"run `make {self.make_target}`, or install the package {self.package}"
             )
         return found
 
     @cached_property
     def version(self) -> str:
-        return run([self.path, self.version_flag]).partition("\n")[0]
+        return _banner(self.path, self.version_flag)
 
 
-CLANG = Tool("clang-19", "clang-19", "compiles the kernels")
-LLD = Tool("ld.lld-19", "lld-19", "links the kernels")
+def _of_llvm(name: str, package: str, purpose: str) -> Tool:
+    """The published figures are from LLVM 19, so that is preferred to a newer one."""
+    others = (*(f"{name}-{version}" for version in range(20, 40)), name)
+    return Tool(f"{name}-19", f"{package}-19", purpose, others=others, least_version=19)
+
+
+CLANG = _of_llvm("clang", "clang", "compiles the kernels")
+LLD = _of_llvm("ld.lld", "lld", "links the kernels")
 GCC = Tool("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf", "compiles for --compiler gcc")
 HOST_CXX = Tool("g++", "g++", "builds the Spike plug-in and the cycle model")
-DTC = Tool("dtc", "device-tree-compiler", "the spike program needs when run by hand")
-LLVM_CONFIG = Tool("llvm-config-19", "llvm-19-dev", "finds the libraries for `make llvm`")
-NINJA = Tool("ninja", "ninja-build", "runs the LLVM build")
-PATCH = Tool("patch", "patch", "applies the LLVM patches")
-YOSYS = Tool("yosys", "yosys", "synthesises the units", "-V")
-OPENSTA = Tool("sta", "opensta", "finds their delay and power", "-version")
-VERILATOR = Tool("verilator", "verilator", "checks them against the semantics")
-MAKE = Tool("make", "make", "builds Verilator's bench")
-APT_GET = Tool("apt-get", "apt", "fetches LLVM's source unless LLVM_SOURCE names it")
+APT_GET = Tool("apt-get", "apt", "fetches the cell library and LLVM's source")
+DTC = Tool(
+    "dtc", "device-tree-compiler", "the spike program needs when run by hand", make_target="spike"
+)
+
+_for_llvm = partial(Tool, make_target="llvm")
+LLVM_CONFIG = _for_llvm("llvm-config-19", "llvm-19-dev", "finds LLVM's libraries")
+NINJA = _for_llvm("ninja", "ninja-build", "runs the LLVM build")
+PATCH = _for_llvm("patch", "patch", "applies the LLVM patches")
+
+_for_hardware = partial(Tool, make_target="hardware")
+YOSYS = _for_hardware("yosys", "yosys", "synthesises the units", "-V")
+OPENSTA = _for_hardware("sta", "opensta", "finds the units' delay and power", "-version")
+VERILATOR = _for_hardware("verilator", "verilator", "simulates Verilog")
+MAKE = _for_hardware("make", "make", "builds Verilator's bench")
 
 
 def require_header(name: str, package: str) -> None:

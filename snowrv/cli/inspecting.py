@@ -15,6 +15,7 @@ from snowrv.measure.profile import profile_of
 from snowrv.measure.trace import MAX_STEPS, trace_of
 from snowrv.report.diagram import diagram_page, diagram_text
 from snowrv.report.explain import explanation
+from snowrv.report.listing import profile_text
 from snowrv.sim.registry import simulator
 from snowrv.spec.core_files import load_core, named_cores
 from snowrv.spec.isa.loading import built_in_isa, load_isa
@@ -102,13 +103,13 @@ def profile(
     point: Point,
     functions: Annotated[
         list[str] | None,
-        typer.Option("--function", metavar="NAME", help="By default, the costliest."),
+        typer.Option("--function", metavar="NAME", help="List all of it, not the hottest loop."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show a call's cycles by function, and by instruction in the costliest."""
+    """Show a call's cycles by function, and by instruction in the hottest loop."""
     found = profile_of(point)
-    print(found.model_dump_json(indent=1) if as_json else found.as_text(functions or ()))
+    print(found.model_dump_json(indent=1) if as_json else profile_text(found, functions or ()))
 
 
 def explain(

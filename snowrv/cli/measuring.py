@@ -15,7 +15,8 @@ from snowrv.measure.timed_call import measure, measure_with_waveform
 from snowrv.report.summary import summarise
 from snowrv.sim.registry import DEFAULT_SIMULATOR
 from snowrv.spec.core_files import load_core
-from snowrv.support.progress import note, working
+from snowrv.support.files import make_folder
+from snowrv.support.progress import note, unlogged, working
 from snowrv.synth.area import known_costs
 from snowrv.synth.latencies import shortfalls
 from snowrv.workloads.programs import DEFAULT_LIMIT, whole_program
@@ -28,16 +29,26 @@ def reproduce(
         bool, typer.Option("--all", help="Run all that your tools allow.")
     ] = False,
     sim: Sim = DEFAULT_SIMULATOR,
+    brief: Annotated[
+        bool, typer.Option("--brief", help="Print one screen, and print it first.")
+    ] = False,
 ) -> None:
     """Run the papers' studies and ours, print the headline tables, and write a report."""
-    from snowrv.report.reproduce import reproduce  # pandas takes a second to load
+    from snowrv.report.reproduce import brief_tables, reproduce  # pandas takes a second to load
     from snowrv.study.run import raise_failures
 
-    done = reproduce(out, sim, everything)
-    print(*(table.as_text() for table in done.headline.tables), sep="\n\n\n")
-    note("")
-    for reason in done.left_out:
-        note(f"Left out. {reason}")
+    if brief:
+        make_folder(out)
+        with unlogged():
+            print(*(table.as_text() for table in brief_tables()), sep="\n\n", flush=True)
+            note("\nRunning the other studies, which first takes a few minutes.")
+            done = reproduce(out, sim, everything)
+    else:
+        done = reproduce(out, sim, everything)
+        print(*(table.as_text() for table in done.headline.tables), sep="\n\n\n")
+        note("")
+        for reason in done.left_out:
+            note(f"Left out. {reason}")
     note(f"Open {out / 'report.html'}. Its tables, plots and records are beside it.")
     raise_failures(done.results)
 

@@ -18,6 +18,7 @@ from snowrv.build.llvm.build import build_llvm
 from snowrv.build.llvm.find import find_patched_clang
 from snowrv.cli.options import AsJson
 from snowrv.errors import WrongResultError
+from snowrv.sim.gem5.find import untried_source
 from snowrv.spec.isa.loading import built_in_isa, load_isa
 from snowrv.support import paths
 from snowrv.support.progress import note
@@ -48,6 +49,8 @@ def generate(
     """Write the ISA manual, the assembler macros, and the sources of the other tools."""
     isa, committed = load_isa(), is_own_checkout()
     out = out or (paths.ROOT if committed else workspace_root() or Path()) / "build" / "generated"
+    if warning := untried_source(out):  # gem5's build runs this before it compiles anything
+        note(f"warning: {warning}")
     if not only_check:
         if committed:
             write_committed(isa)

@@ -140,6 +140,7 @@ def chapter(results: Results) -> Chapter:
     for run in results.syntheses:
         gaps += (f"Verilator warns: {warning}." for warning in run.warnings)
         gaps += (f"Unit {name} failed, and so has no area." for name in run.failures)
+        gaps += (f"Unit {name} has no area: {why}." for name, why in run.unsynthesised.items())
     gaps = list(dict.fromkeys(gaps))
     tables, drawn = list(_tables(results, figures)), list(_plots(results))
     profiles = [

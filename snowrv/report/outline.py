@@ -30,10 +30,17 @@ class SiliconChapter(Section):
     misses: list[Explanation]
 
 
+class Opening(Section):
+    plot: str  # of the first chapter
+    chapters: int  # the first so many have their findings here, and not at their own heads
+    names: dict[str, dict[str, str]]  # what each means, under a heading
+
+
 class Outline(Section):
     format: Format1
     title: str
     first: list[str]
+    opening: Opening
     synthesis: SynthesisChapter
     silicon: SiliconChapter
 

@@ -6,18 +6,19 @@ from pathlib import Path
 
 from snowrv.errors import ToolError
 from snowrv.measure.recorded import RECORDED_SIMULATORS
-from snowrv.report.chapter import Chapter
+from snowrv.report.chapter import Chapter, chapter
 from snowrv.report.costs import costs_chapter
 from snowrv.report.folder import Folder
 from snowrv.report.outline import outline
 from snowrv.report.silicon import silicon_chapter
+from snowrv.report.table import Table
 from snowrv.report.write import write_chapter, write_page, write_study
 from snowrv.sim.registry import DEFAULT_SIMULATOR
 from snowrv.spec.isa.loading import built_in_isa
 from snowrv.study.execute import require_tools
 from snowrv.study.frame import Results
 from snowrv.study.plan import Plan, plan_study
-from snowrv.study.run import measure_studies
+from snowrv.study.run import measure_studies, raise_failures
 from snowrv.support import paths, workspace
 from snowrv.support.progress import working
 from snowrv.synth.results import recorded_synthesis
@@ -71,6 +72,12 @@ def _costs(everything: bool, left_out: list[str]) -> Chapter:
     return costs_chapter(recorded_synthesis(), recorded=True)
 
 
+def brief_tables() -> list[Table]:
+    measured = measure_studies([plan_study(paths.BRIEF)])
+    raise_failures(measured)
+    return chapter(measured[0]).tables
+
+
 def reproduce(out: Path, sim: str = DEFAULT_SIMULATOR, everything: bool = False) -> Reproduction:
     """The headline's points on `sim` are measured, even if there are recorded ones."""
     root = Folder(out)
@@ -86,14 +93,14 @@ def reproduce(out: Path, sim: str = DEFAULT_SIMULATOR, everything: bool = False)
     results = measure_studies(list(plans.values()))
     folders = [root if name == first else Folder(out / name) for name in plans]
     recorded = [_costs(everything, left_out), silicon_chapter()]
-    beside = [Folder(out / chapter.name) for chapter in recorded]
+    beside = [Folder(out / shown.name) for shown in recorded]
     with working("Drawing the figures"):
         chapters = [
             write_study(measured, folder) for measured, folder in zip(results, folders, strict=True)
         ]
-        for chapter, folder in zip(recorded, beside, strict=True):
-            write_chapter(chapter, folder)
+        for shown, folder in zip(recorded, beside, strict=True):
+            write_chapter(shown, folder)
     place = len(outline().first)
     chapters[place:place] = recorded
-    write_page(outline().title, chapters, left_out, root)
+    write_page(outline().title, chapters, left_out, root, outline().opening)
     return Reproduction(chapters[0], results, left_out)

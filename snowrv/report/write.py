@@ -6,6 +6,7 @@ from pathlib import Path
 
 from snowrv.report.chapter import Chapter, chapter
 from snowrv.report.folder import Folder
+from snowrv.report.outline import Opening
 from snowrv.report.pages import render_page
 from snowrv.report.style import Plot
 from snowrv.report.table import Table, as_csv
@@ -14,6 +15,7 @@ from snowrv.study.plan import Plan
 from snowrv.study.run import measure_studies
 
 _PAGE_ROWS = 2000  # of one table; its files have them all
+_OPEN_ROWS, _OPEN_ROWS_ALONE = 10, 60  # a longer table is folded
 
 
 def _as_one_document(lines: Iterable[str]) -> Iterator[str]:
@@ -44,10 +46,16 @@ def _embedded(plot: Plot) -> str:
 
 
 def write_page(
-    title: str, chapters: Sequence[Chapter], left_out: Sequence[str], out: Folder
+    title: str,
+    chapters: Sequence[Chapter],
+    left_out: Sequence[str],
+    out: Folder,
+    opening: Opening | None = None,
 ) -> None:
-    values = {"title": title, "chapters": chapters, "left_out": left_out, "most_rows": _PAGE_ROWS}
-    out.write("report.html", render_page("report.html", embedded=_embedded, **values))
+    """Without an opening, it is one study's page."""
+    values = {"title": title, "chapters": chapters, "left_out": left_out, "opening": opening}
+    rows = {"most_rows": _PAGE_ROWS, "open_rows": _OPEN_ROWS if opening else _OPEN_ROWS_ALONE}
+    out.write("report.html", render_page("report.html", embedded=_embedded, **values, **rows))
 
 
 def write_study(results: Results, out: Folder) -> Chapter:

@@ -42,6 +42,7 @@ class Site(Reported):
     cycles: int
     pattern: int = -1  # its index in the decode table
     text: str = ""
+    stalls: dict[str, int] | None = None  # if the call asked for them
 
 
 class Producer(Reported):

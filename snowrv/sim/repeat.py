@@ -44,7 +44,9 @@ def _call_report(run: Repetition, index: int, on_spike: CallReport) -> CallRepor
         events=run.events if on_spike.profile and on_spike.calls <= 1 else {},
     )
     profile = [
-        labels.get(pc, unknown).model_copy(update={"pc": pc, "count": count, "cycles": spent})
+        labels.get(pc, unknown).model_copy(
+            update={"pc": pc, "count": count, "cycles": spent, "stalls": None}
+        )
         for pc, count, spent in (rows if on_spike.profile else ())
     ]
     of_program = {"calls": run.monitored.calls, "exit_code": run.monitored.exit_code}

@@ -83,6 +83,7 @@ def _call(call: Call, program: Program, image: Image, instructions_per_byte: int
         "instruction_limit": call.limit or instructions_per_byte * budget_bytes,
         "vl_multiple": _largest_element_group(program) if call.shortest_vl else None,
         "profiled": call.profiled,
+        "stalls_profiled": call.stalls_profiled,
         "traced": call.traced and asdict(call.traced),
         "sampled": [index for index, row in enumerate(patterns) if row.mnemonic in call.sampled],
     }

@@ -52,6 +52,7 @@ class DesignSpace:
         self.synthesis = with_own_units(
             [name for family in self._allowed for name in self._members[family]]
         )
+        self.synthesis.require_tools()
         self._costs = self.synthesis.by_name
         self.widths: list[int | None] = [*dict.fromkeys(budget.widths or ())] or [None]
         self.bare_core, self.core, self._full = (

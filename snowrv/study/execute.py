@@ -17,7 +17,7 @@ from snowrv.measure.timed_call import Job, job_for, time_job
 from snowrv.spec.isa.loading import isa_for
 from snowrv.spec.isa.model import Isa
 from snowrv.study.cluster import connect
-from snowrv.support.progress import note, run_all
+from snowrv.support.progress import log, run_all
 from snowrv.workloads.catalogue import Kernel
 
 
@@ -95,7 +95,7 @@ def _execute(points: Sequence[Point], backend: _Backend) -> list[str | Failure]:
     missing = sorted(
         (key for key in wanted if not stored(key)), key=lambda key: _work(wanted[key][0])
     )
-    note(f"{len(wanted) - len(missing):,} of {len(wanted):,} points are cached")
+    log(f"{len(wanted) - len(missing):,} of {len(wanted):,} points are cached")
     failures = dict(
         zip(missing, run_all("Measuring", measure, missing, backend.threads), strict=True)
     )

@@ -142,7 +142,9 @@ class _Planner:
         core = load_core(name, overrides, self.folder)
         if in_field or synthesised:
             own = [custom.mnemonic for custom in load_isa().instructions] * synthesised
-            units = with_sboxes(with_own_units(own).by_name, in_field)
+            synthesis = with_own_units(own)
+            synthesis.require_tools()
+            units = with_sboxes(synthesis.by_name, in_field)
             units = [unit for unit in units if synthesised or unit.name.endswith(FIELD)]
             needed = [
                 f"{key}={cycles}" for key, cycles in latency_settings(core.settings, units).items()

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 from itertools import islice
 from typing import TypeVar
@@ -23,11 +24,28 @@ R = TypeVar("R")
 
 _LOG_SECONDS = 10  # between lines, where there is no terminal to draw on
 
+_logging = ContextVar("logging", default=True)
 stderr = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
 def note(message: str) -> None:
     stderr.print(message)
+
+
+def log(message: str) -> None:
+    """A line on how the work is going."""
+    if _logging.get():
+        note(message)
+
+
+@contextmanager
+def unlogged() -> Iterator[None]:
+    """Progress leaves nothing on the screen. A terminal still shows its bars meanwhile."""
+    token = _logging.set(False)
+    try:
+        yield
+    finally:
+        _logging.reset(token)
 
 
 @contextmanager
@@ -47,7 +65,7 @@ def _bar(title: str, total: int | None) -> Iterator[Callable[[], None]]:
             if hidden and time.monotonic() > logged + _LOG_SECONDS:
                 logged, state = time.monotonic(), bar.tasks[0]
                 left = timedelta(seconds=state.time_remaining or 0)
-                note(f"{title}: {state.completed} of {total}, about {left} to go")
+                log(f"{title}: {state.completed} of {total}, about {left} to go")
 
         yield advance
 
@@ -63,7 +81,7 @@ def run_all(
 ) -> list[R]:
     """Returns the results in order. The first failure cancels the tasks that have not started."""
     if items and not stderr.is_terminal:
-        note(f"{title} ({len(items)})")
+        log(f"{title} ({len(items)})")
     # Threads are enough: the work is in child processes.
     threads = threads or len(os.sched_getaffinity(0))
     pool, waiting = ThreadPoolExecutor(threads), enumerate(items)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from snowrv.build.cache import stored_text
+from snowrv.errors import MissingToolError
 from snowrv.spec.core import CoreSettings
 from snowrv.spec.isa.loading import load_isa
 from snowrv.synth.conditions import unit_digest
@@ -24,7 +25,10 @@ def with_own_units(mnemonics: Collection[str] = ()) -> Synthesis:
         return recorded
     from snowrv.synth.run import run_synthesis  # numpy is slow to load
 
-    fresh = run_synthesis(find_units(own))
+    try:
+        fresh = run_synthesis(find_units(own))
+    except MissingToolError as error:
+        return recorded.model_copy(update={"unsynthesised": dict.fromkeys(own, str(error))})
     return fresh.model_copy(update={"units": [*(fresh.by_name | recorded.by_name).values()]})
 
 

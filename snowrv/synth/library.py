@@ -14,11 +14,10 @@ from snowrv.build.cache import digest
 from snowrv.build.generate.render import render_file
 from snowrv.build.tools import OPENSTA, YOSYS
 from snowrv.errors import BadInputError, ToolError
+from snowrv.synth.default_library import default_liberty
 from snowrv.synth.liberty import CellType, read_liberty
 from snowrv.synth.netlist import CLOCK, Cell, Netlist
 from snowrv.synth.tools import LIBERTY, TEMPLATES, remembered, yosys
-
-DEFAULT_LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
 
 _PROBE = TEMPLATES / "probe.ys.j2"
 _GATES = {"$_NOT_", "$_AND_", "$_OR_", "$_XOR_"}  # of which Yosys makes a cell's function
@@ -99,13 +98,12 @@ def _read(path: Path, sha256: str) -> Library:
 
 
 def read_library(path: Path | None = None) -> Library:
-    if path is None and not DEFAULT_LIBERTY.exists():
-        raise ToolError("no cell library; run `make setup`, or install qflow-tech-osu018")
     if path and not path.is_file():
         raise BadInputError(f"{path}: no such file; --liberty takes a .lib or .lib.gz file")
     tools = f"{YOSYS.version} and OpenSTA {OPENSTA.version}"
+    file = path or default_liberty()
     try:
-        return _read(path or DEFAULT_LIBERTY, digest([path or DEFAULT_LIBERTY]))
+        return _read(file, digest([file]))
     except (ToolError, LookupError, ValueError, BadGzipFile, EOFError, zlib.error) as error:
         if not path:
             raise ToolError(f"the flow does not work with {tools}: {error}") from error

@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from snowrv.errors import WrongResultError
+from snowrv.errors import MissingToolError, WrongResultError
 from snowrv.support import paths
 from snowrv.support.documents import Format1, load
 from snowrv.synth.conditions import unit_digest
@@ -50,6 +50,11 @@ class Synthesis(BaseModel, frozen=True):
     flip_flop_nand2: float = 0
     failures: dict[str, str] = {}  # why each other unit has no figures
     warnings: list[str] = []
+    unsynthesised: dict[str, str] = Field(default={}, exclude=True)  # for want of which tool
+
+    def require_tools(self) -> None:
+        for why in self.unsynthesised.values():
+            raise MissingToolError(why)
 
     def raise_failures(self) -> None:
         if self.failures:

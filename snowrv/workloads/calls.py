@@ -58,6 +58,7 @@ class Call:
     overwrites: Collection[Buffer] = ()  # those that other calls may only read
     shortest_vl: bool = False  # vsetvli gives the least that RVV allows, and not the most
     profiled: bool = False
+    stalls_profiled: bool = False  # each instruction's, by cause
     traced: Window | None = None
     limit: int | None = None  # of instructions, if not by the size of its buffers
     waveform: Path | None = None  # where a simulator of signals writes the last call's

@@ -35,7 +35,8 @@ FIELDS(Form, timing_class, results, sources, memory, reads_vl, writes_vl, traits
 FIELDS(DecodeTable, registers, forms, patterns)
 FIELDS(Region, start, bytes, writable, blank)
 FIELDS(Window, start, skip, count)
-FIELDS(CallRequest, buffers, arguments, instruction_limit, vl_multiple, profiled, traced, sampled)
+FIELDS(CallRequest, buffers, arguments, instruction_limit, vl_multiple, profiled, stalls_profiled,
+       traced, sampled)
 FIELDS(Harness, call, resume)
 FIELDS(ProgramRequest, function, stack_pointer, heap)
 FIELDS(Request, isa, plugin, memory_file, memory_base, entry, text, constants, stack, harness,
@@ -44,7 +45,7 @@ FIELDS(Request, isa, plugin, memory_file, memory_base, entry, text, constants, s
 FIELDS(Stalls, branch, icache, operand, unit, dcache, queue, store_to_load, store_buffer, drain)
 FIELDS(Events, branches, branch_misses, icache_misses, dcache_misses, line_crossings)
 FIELDS(Totals, cycles, issue_cycles, instructions, stalls, events)
-FIELDS(SiteProfile, pc, mnemonic, text, instruction_class, pattern, count, cycles)
+FIELDS(SiteProfile, pc, mnemonic, text, instruction_class, pattern, count, cycles, stalls)
 FIELDS(Producer, index, pc)
 FIELDS(Step, index, pc, issue, start, unit_free, ready, cycles_before, cycles, stalls, waited_for,
        addresses, sew, vector_result)

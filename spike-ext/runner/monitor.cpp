@@ -134,14 +134,18 @@ void Monitor::begin(const CallRequest& call) {
 // Waits for all work in flight, and charges that to the last instruction.
 void Monitor::end_counting(CallResult& result) {
   const Totals totals = pipeline_.drain();
-  if (last_) last_->cycles += totals.stalls.drain;
+  if (last_) {
+    last_->cycles += totals.stalls.drain;
+    last_->stalls.drain += totals.stalls.drain;
+  }
+  charged_ = {};
   result.totals += totals;
   if (tracer_) tracer_->pause(totals);
 }
 
 CallResult Monitor::finish(const CallRequest& call, CallResult result) {
   result.printed = std::exchange(printed_, {});
-  result.profile = take_profile(call.profiled);
+  result.profile = take_profile(call);
   if (tracer_) result.trace = tracer_->take_steps();
   return result;
 }
@@ -191,6 +195,8 @@ void Monitor::step(Site& site, const CallRequest& call, CallResult& result) {
   if (!counting_) return;
   site.cycles += elapsed;
   ++site.count;
+  if (call.stalls_profiled) [[unlikely]]
+    charge_stalls(site, pipeline_.totals().stalls);
   if (tracer_) tracer_->follow(decoded, operation, pipeline_, machine_.hart().VU);
 }
 
@@ -352,12 +358,17 @@ void Monitor::check(Access access, const Operation& operation, const CallRequest
   }
 }
 
-std::vector<SiteProfile> Monitor::take_profile(bool wanted) {
+[[gnu::noinline]] void Monitor::charge_stalls(Site& site, const Stalls& so_far) {
+  for (const auto cause : kStallCauses) site.stalls.*cause += so_far.*cause - charged_.*cause;
+  charged_ = so_far;
+}
+
+std::vector<SiteProfile> Monitor::take_profile(const CallRequest& call) {
   const disassembler_t& disassembler = *machine_.hart().get_disassembler();
   std::vector<SiteProfile> profile;
   for (const auto& site : sites_) {
     if (!site || site->count == 0) continue;
-    if (wanted) {
+    if (call.profiled) {
       const disasm_insn_t* const entry = disassembler.lookup(site->fetched.insn);
       profile.push_back({.pc = site->operation.pc,
                          .mnemonic = entry ? entry->get_name() : "unknown",
@@ -365,8 +376,10 @@ std::vector<SiteProfile> Monitor::take_profile(bool wanted) {
                          .instruction_class = site->decoded.timing_class,
                          .pattern = site->decoded.pattern,
                          .count = site->count,
-                         .cycles = site->cycles});
+                         .cycles = site->cycles,
+                         .stalls = call.stalls_profiled ? site->stalls : std::optional<Stalls>{}});
     }
+    site->stalls = {};
     site->count = site->cycles = 0;
   }
   return profile;

@@ -28,6 +28,7 @@ struct SiteProfile {
   unsigned pattern = 0;  // its index in the decode table
   std::uint64_t count = 0;
   Cycle cycles = 0;
+  std::optional<Stalls> stalls;
 };
 
 struct CallResult {
@@ -88,6 +89,7 @@ class Monitor {
     Decoded decoded;
     std::vector<const Rule*> rules;
     std::optional<Shape> shape;  // for which `operation` was worked out
+    Stalls stalls;
   };
 
   void begin(const CallRequest& call);
@@ -104,7 +106,8 @@ class Monitor {
   Fault fault(const char* kind, reg_t pc, reg_t value = 0, reg_t trap_value = 0);
   void check(Access access, const Operation& operation, const CallRequest& call,
              CallResult& result);
-  std::vector<SiteProfile> take_profile(bool wanted);
+  std::vector<SiteProfile> take_profile(const CallRequest& call);
+  void charge_stalls(Site& site, const Stalls& so_far);
 
   const Request& request_;
   Machine machine_;
@@ -117,6 +120,7 @@ class Monitor {
   std::optional<Tracer> tracer_;
   std::string printed_;
   Site* last_ = nullptr;
+  Stalls charged_;  // to some site, since the pipeline was last drained
   std::uint64_t budget_ = 0;
   std::uint64_t retired_ = 0;
   bool counting_ = true;

@@ -37,6 +37,7 @@ struct CallRequest {
   std::uint64_t instruction_limit = 0;
   std::optional<std::uint64_t> vl_multiple;  // asks for the shortest legal vl
   bool profiled = false;
+  bool stalls_profiled = false;  // each instruction's, by cause
   std::optional<Window> traced;
   std::vector<unsigned> sampled;  // sorted indices into the decode table
 };

@@ -49,3 +49,9 @@ def test_run_says_when_the_cost_is_paid():
 def test_the_patched_compiler_does_not_pay_it():
     done = succeeds("run", "snowv", "--impl=snow-c", "--compiler=snow-clang")
     assert "inline assembly" not in done.stdout
+
+
+def test_a_debuggers_label_is_no_barrier_unless_a_branch_leads_there():
+    assert settings_left(SET, ".Ltmp1:", SET, "\t.quad .Ltmp1") == 1
+    assert settings_left(SET, ".Ltmp1:", SET, "\tbnez a0, .Ltmp1") == 2
+    assert settings_left(SET, ".Ltmp1:  # Block address taken", SET) == 2

@@ -46,16 +46,16 @@ VLEN = 1024  # at which the least LMUL of each SEW holds a group
 
 def c_function(name, form, shape, immediates):
     """Applies the intrinsic to vl elements, and stores `stored` of the result."""
-    arguments = [it.split()[-1] for it in form.parameters("_", "_")]
+    arguments = [parameter.split()[-1] for parameter in form.parameters("_", "_")]
     instruction, sew = form.instruction, form.instruction.element_bits
     load, element = f"__riscv_vle{sew}_v_u{sew}", f"uint{sew}_t"
-    loaded = {it: f"{load}{shape.lmul}({it}, stored)" for it in ("vd", "vs2", "vs1")}
+    loaded = {field: f"{load}{shape.lmul}({field}, stored)" for field in ("vd", "vs2", "vs1")}
     loaded |= {"vm": f"__riscv_vlm_v_b{shape.mask_ratio}(vm, vl)", "rs1": "*vs1"}
     if reads_first_group(instruction):
         loaded["vs2"] = (
             f"{load}{first_group_shape(instruction).lmul}(vs2, {instruction.group_size})"
         )
-    call = ", ".join(str((loaded | immediates).get(it, it)) for it in arguments)
+    call = ", ".join(str((loaded | immediates).get(argument, argument)) for argument in arguments)
     return (
         f"void {name}({element}* vd, {element}* vs2, {element}* vs1, uint8_t* vm, size_t vl, "
         f"size_t stored) {{ __riscv_vse{sew}(vd, {form.name(shape.lmul)}({call}), stored); }}"
@@ -63,8 +63,8 @@ def c_function(name, form, shape, immediates):
 
 
 def c_call(name, form, shape, immediates, random):
-    it, sew = form.instruction, form.instruction.element_bits
-    most, size = shape.lanes * VLEN // 64, it.group_size
+    instruction, sew = form.instruction, form.instruction.element_bits
+    most, size = shape.lanes * VLEN // 64, instruction.group_size
     vl = size * random.randint(1, most // size)
     stored = most if form.keeps_tail else vl
     data = {name: random.randbytes(most * sew // 8) for name in ("vd", "vs2", "vs1")}
@@ -75,12 +75,13 @@ def c_call(name, form, shape, immediates, random):
     for at in (at for at in range(0, vl, size) if mask >> at & 1):
         sources = {
             bits.name: elements[bits.name][at * (bits.kind == "vector") :][:size]
-            for bits in it.sources
+            for bits in instruction.sources
         }
-        result[at : at + size] = computed(it, sources | immediates)
+        result[at : at + size] = computed(instruction, sources | immediates)
     buffers = [Buffer(name, data["vd"], True, packed(result, sew))]
     buffers += [
-        Buffer(name, it) for it in (data["vs2"], data["vs1"], mask.to_bytes(VLEN // 8, "little"))
+        Buffer(name, operand)
+        for operand in (data["vs2"], data["vs1"], mask.to_bytes(VLEN // 8, "little"))
     ]
     return Call(name, [*buffers, vl, stored])
 
@@ -97,12 +98,12 @@ def compiler(request):
 def test_every_vector_function_computes_its_instruction(compiler, level, tmp_path):
     cases = [
         (form, shape, immediates)
-        for it in load_isa().instructions
-        if it.is_vector
-        for form in forms(it)
-        for shape in shapes(it.element_bits)
-        if shape.lanes * VLEN // 64 >= it.group_size
-        for immediates in immediate_values(it, most=4)[0 if shape.lmul == "m1" else -1 :]
+        for instruction in load_isa().instructions
+        if instruction.is_vector
+        for form in forms(instruction)
+        for shape in shapes(instruction.element_bits)
+        if shape.lanes * VLEN // 64 >= instruction.group_size
+        for immediates in immediate_values(instruction, most=4)[0 if shape.lmul == "m1" else -1 :]
     ]
     source, random = tmp_path / "each.c", Random(0)
     functions = [c_function(f"f{index}", *case) for index, case in enumerate(cases)]
@@ -119,24 +120,28 @@ def test_every_scalar_function_computes_its_instruction(compiler, level, core, t
     """Under its vendor's name and ours, and without vectors."""
     core, random, isa = load_core(core), Random(0), load_isa()
     instructions = [
-        it for it in isa.instructions if not it.is_vector and it.least_xlen <= core.settings.xlen
+        instruction
+        for instruction in isa.instructions
+        if not instruction.is_vector and instruction.least_xlen <= core.settings.xlen
     ]
     functions, calls = ["#include <riscv_snow.h>"], []
-    for it in instructions:
-        for vendor, immediates in product(vendors(it), immediate_values(it, most=4)):
-            name, bits = f"f{len(calls)}", it.element_bits
-            sources = {each.name: [random.getrandbits(bits)] for each in it.sources}
+    for instruction in instructions:
+        for vendor, immediates in product(
+            vendors(instruction), immediate_values(instruction, most=4)
+        ):
+            name, bits = f"f{len(calls)}", instruction.element_bits
+            sources = {each.name: [random.getrandbits(bits)] for each in instruction.sources}
             arguments = [
                 *(f"x[{at}]" for at in range(len(sources))),
                 *map(str, immediates.values()),
             ]
-            call = f"__riscv_{vendor}_{it.function}({', '.join(arguments)})"
+            call = f"__riscv_{vendor}_{instruction.function}({', '.join(arguments)})"
             functions.append(f"void {name}(uint{bits}_t* x, uint64_t* y) {{ *y = {call}; }}")
             given = packed([value for (value,) in sources.values()], bits)
-            wanted = packed(computed(it, sources | immediates), 64)
+            wanted = packed(computed(instruction, sources | immediates), 64)
             calls.append(Call(name, [Buffer("x", given), Buffer("y", bytes(8), True, wanted)]))
     (source := tmp_path / "each.c").write_text("\n".join(functions))
-    extensions = sorted({it.extension.name.lower() for it in instructions})
+    extensions = sorted({instruction.extension.name.lower() for instruction in instructions})
     program = build_program([source], extensions, f"{compiler} {level}", xlen=core.settings.xlen)
     outcome = simulator().run(program, core, calls, 1)
     assert (outcome.fault, list(outcome.mismatches())) == (None, [])
@@ -152,7 +157,9 @@ def test_kernels_at_each_level(kernel, level):
     files += [PUBLISHED / f"{name}.json" for name in names if PUBLISHED.is_dir()]
     kind = find_workload(kernel.algorithm)
     trials = [
-        kind.sample(random, size).calls(it) for size in range(0, 700, 29) for it in PLACEMENTS
+        kind.sample(random, size).calls(placement)
+        for size in range(0, 700, 29)
+        for placement in PLACEMENTS
     ]
     trials.append(
         [kind.batch_call([kind.sample(random, 300).arguments(Placement()) for _ in range(9)])]
@@ -191,11 +198,11 @@ def redundant_vsetvli(kernel, compiler):
     objdump = Path(find_patched_clang().path).with_name("llvm-objdump")
     listing = run([objdump, "-d", "--no-show-raw-insn", outcome.program.elf])
     text = {int(pc, 16): rest for pc, rest in re.findall(r"(?m)^ *(\w+):\s+\S+\t?(.*)", listing)}
-    sites = [it for it in outcome.report.calls[-1].profile if it.count >= 16]
+    sites = [site for site in outcome.report.calls[-1].profile if site.count >= 16]
     assert any(site.instruction_class.startswith(("vector.", "snow.")) for site in sites)
 
     found, setting, used, previous = [], None, True, None
-    for site in sorted(sites, key=lambda it: it.pc):
+    for site in sorted(sites, key=lambda site: site.pc):
         if (
             previous is None
             or site.pc > previous.pc + 4

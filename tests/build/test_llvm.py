@@ -20,7 +20,7 @@ from snowrv.workloads.calls import Call
 
 pytestmark = needs_llvm
 
-LIT_TESTS = {path: text for it in patch_series(load_isa()) for path, text in it.tests.items()}
+LIT_TESTS = {path: text for patch in patch_series(load_isa()) for path, text in patch.tests.items()}
 FEATURES = "--mattr=" + ",".join(f"+{name}" for name in EVERY_EXTENSION)
 
 
@@ -60,13 +60,13 @@ def random_registers(instruction, random):
 def test_llvm_the_macros_and_spike_agree_on_bytes_and_text(tmp_path):
     random = Random(0)
     uses = [
-        (it, random_registers(it, random) | values, masked)
-        for it in load_isa().instructions
-        for values in immediate_values(it, most=4) * 4
-        for masked in {False, it.spec.maskable}
+        (instruction, random_registers(instruction, random) | values, masked)
+        for instruction in load_isa().instructions
+        for values in immediate_values(instruction, most=4) * 4
+        for masked in {False, instruction.spec.maskable}
     ]
-    lines = [it.text(operands, masked) for it, operands, masked in uses]
-    settings = [f"vsetvli t0, zero, e{it.element_bits}, m2, ta, ma" for it, *_ in uses]
+    lines = [use.text(operands, masked) for use, operands, masked in uses]
+    settings = [f"vsetvli t0, zero, e{use.element_bits}, m2, ta, ma" for use, *_ in uses]
     source = "\n".join(line for pair in zip(settings, lines, strict=True) for line in pair)
     listing = run([tool("llvm-mc"), "-triple=riscv64", FEATURES, "-show-encoding"], stdin=source)
     from_llvm = bytes(int(byte, 16) for byte in re.findall(r"0x(\w\w)", listing))

@@ -20,7 +20,7 @@ def cases(path):
 
 def as_bytes(case):
     texts = ("key", "integrity_key", "iv", "aad", "header", "input", *OUTPUTS)
-    return {name: bytes.fromhex(it) if name in texts else it for name, it in case.items()}
+    return {name: bytes.fromhex(value) if name in texts else value for name, value in case.items()}
 
 
 @pytest.mark.parametrize("impl", ["reference", "tables", "rvv", "zvk", "sdr", "snow"])
@@ -73,7 +73,9 @@ def test_its_cycles_are_those_of_a_run_out_of_place(options):
 
 
 def test_a_cold_call_is_slower():
-    warm, cold = (api.call("snowv", "snow", warm=it, input=b"a", **ZEROS) for it in (True, False))
+    warm, cold = (
+        api.call("snowv", "snow", warm=flag, input=b"a", **ZEROS) for flag in (True, False)
+    )
     assert (cold.output, cold.cycles > warm.cycles + 100) == (warm.output, True)
 
 
@@ -110,7 +112,7 @@ PDCP = UEA2 | {"integrity_key": bytes(16), "header": b"h"}
         ("nca4", SNOWV | {"tag_bytes": "8"}, "tag_bytes: must be from 4 to 16"),
         ("nca4", SNOWV | {"tag_bytes": 8, "tag": bytes(9)}, "either tag or tag_bytes"),
     ],
-    ids=lambda it: it if isinstance(it, str) else "",
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_bad_input(algorithm, fields, message):
     with pytest.raises(SnowrvError, match=message):

@@ -150,7 +150,10 @@ def test_reproduce(tmp_path):
     assert {record.bytes for record in records} >= {64, 1500, 16384}
     assert all(record.verified for record in records)
 
-    cycles = {(it.impl, it.algorithm, it.core, it.bytes, it.streams): it.cycles for it in records}
+    cycles = {
+        (record.impl, record.algorithm, record.core, record.bytes, record.streams): record.cycles
+        for record in records
+    }
     rows = list(csv.DictReader((out / "results.csv").read_text().splitlines()))
     assert len(rows) == len(cycles) == len(records)
     for row in rows:
@@ -178,3 +181,12 @@ def test_reproduce(tmp_path):
     for name in ("speedup", "throughput", "rivals"):
         assert (out / f"{name}.png").read_bytes().startswith(b"\x89PNG")
         assert "<svg" in (out / f"{name}.svg").read_text()
+
+
+def test_reproduce_in_brief_is_one_screen(tmp_path):
+    done = succeeds("reproduce", "--brief", "--out", tmp_path)
+    assert len((done.stdout + done.stderr).splitlines()) <= 24
+    assert max(map(len, done.stdout.splitlines())) <= 80
+    papers, ours = (line.split() for line in done.stdout.splitlines() if line.startswith("UEA2"))
+    assert (papers[1:3], len(papers), ours[1]) == (["36.2", "2.51×"], 5, "36.0")
+    assert f"{tmp_path}/report.html" in done.stderr

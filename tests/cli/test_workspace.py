@@ -54,7 +54,7 @@ def test_it_is_found_from_inside_by_option_and_by_variable(own):
         succeeds("--workspace", own, *run, cwd=outside),
         succeeds(*run, cwd=outside, SNOWRV_WORKSPACE=str(own)),
     ]
-    assert len({it.stdout for it in ways}) == 1
+    assert len({way.stdout for way in ways}) == 1
     assert json.loads(ways[0].stdout)["mnemonics"]["snow.vspeck.vv"] == 27
     assert "is no workspace" in snowrv("list", "--workspace", outside).stderr
 
@@ -62,10 +62,10 @@ def test_it_is_found_from_inside_by_option_and_by_variable(own):
 def test_list_has_its_material_beside_ours(own):
     listing = json.loads(succeeds("list", "--json").stdout)
     verdicts = {
-        (it["algorithm"], it["impl"]): it["constant_time"] for it in listing["implementations"]
+        (row["algorithm"], row["impl"]): row["constant_time"] for row in listing["implementations"]
     }
     assert (verdicts["speck", "xspeck"], verdicts["uea2", "tables"]) == (True, False)
-    assert {"narrow", "inorder"} <= {it["name"] for it in listing["cores"]}
+    assert {"narrow", "inorder"} <= {core["name"] for core in listing["cores"]}
     assert listing["instructions"][-1]["mnemonic"] == "snow.vspeck.vv"
 
 
@@ -95,10 +95,10 @@ def test_files_as_windows_saves_them_give_the_same(own):
         "explain vspeck",
         "synth snow.vspeck.vv",
     ]
-    clean = [succeeds(*it.split()).stdout for it in commands]
-    for path in filter(lambda it: it.is_file(), own.rglob("*")):
+    clean = [succeeds(*command.split()).stdout for command in commands]
+    for path in filter(lambda path: path.is_file(), own.rglob("*")):
         path.write_text(path.read_text("utf-8"), "utf-8-sig", newline="\r\n")
-    assert [succeeds(*it.split()).stdout for it in commands] == clean
+    assert [succeeds(*command.split()).stdout for command in commands] == clean
 
 
 def test_it_can_add_an_implementation_of_our_algorithm_and_a_hash(own):

@@ -133,7 +133,7 @@ def test_the_readmes_cycles_are_current():
     rows = readme_rows("[eu][ei]a[23]")
     assert {(algorithm, impl) for algorithm, impl, *_ in rows} > {*KERNELS}
     for algorithm, impl, cycles, per_byte, speedup, _ in rows:
-        now, *software = (api.run(algorithm, it).cycles[0] for it in (impl, "tables", "rvv"))
+        now, *software = (api.run(algorithm, name).cycles[0] for name in (impl, "tables", "rvv"))
         figures = (f"{now:,}", f"{now / 1500:#.3g}", f"{min(software) / now:#.3g}")
         assert (cycles, per_byte, speedup) == figures, (algorithm, impl)
     assert f"\n{api.run('eea3', 'xzuc').cycles[0]} cycles, ..." in README
@@ -141,7 +141,11 @@ def test_the_readmes_cycles_are_current():
 
 def test_the_verilog_is_right_and_as_the_readme_says():
     """`synth` fails if a unit differs from the semantics."""
-    stated = {it.mnemonic: it for it in load_isa().instructions if it.mnemonic.startswith("zuc.")}
+    stated = {
+        instruction.mnemonic: instruction
+        for instruction in load_isa().instructions
+        if instruction.mnemonic.startswith("zuc.")
+    }
     units = json.loads(succeeds("synth", *stated, "--json").stdout)["units"][: len(stated)]
     rule = core_with(256).settings.custom
     rows, settings = [], {}
@@ -165,7 +169,9 @@ def test_the_study_is_valid():
 
 def test_the_machinery_never_names_zuc():
     folders = (paths.PACKAGE, paths.SPIKE_EXT, paths.GEM5_MODEL)
-    files = [it for folder in folders for it in folder.rglob("*") if it.is_file()]
-    sources = [it for it in files if it.suffix != ".pyc"]
+    files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
+    sources = [path for path in files if path.suffix != ".pyc"]
     assert len(sources) > 100
-    assert [it for it in sources if re.search(rb"(?i)zuc|e[ei]a3", it.read_bytes())] == []
+    assert [
+        source for source in sources if re.search(rb"(?i)zuc|e[ei]a3", source.read_bytes())
+    ] == []

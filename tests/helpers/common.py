@@ -56,9 +56,11 @@ needs_ipsec_mb = pytest.mark.skipif(
 
 def _each_of(kernels, algorithms, only):
     chosen = [
-        it
-        for it in kernels
-        if (not algorithms or it.algorithm in algorithms) and only(it) and it.impl not in STUDY_ONLY
+        kernel
+        for kernel in kernels
+        if (not algorithms or kernel.algorithm in algorithms)
+        and only(kernel)
+        and kernel.impl not in STUDY_ONLY
     ]
     assert chosen
     return pytest.mark.parametrize("kernel", chosen, ids=str)

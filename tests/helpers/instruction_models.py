@@ -25,7 +25,7 @@ def to_words(data):
 
 
 def packed(elements, sew):
-    return b"".join(it.to_bytes(sew // 8, "little") for it in elements)
+    return b"".join(element.to_bytes(sew // 8, "little") for element in elements)
 
 
 def unpacked(data, sew):
@@ -78,7 +78,11 @@ def snowv_lfsr(vs2, vs1, variant):
     b = list(struct.unpack("<16H", to_bytes(vs2[4:] + vs1[4:])))
 
     def halved(cell, modulus):
-        return next(it for it in (cell >> 1, (cell ^ modulus) >> 1) if doubled(it, modulus) == cell)
+        return next(
+            candidate
+            for candidate in (cell >> 1, (cell ^ modulus) >> 1)
+            if doubled(candidate, modulus) == cell
+        )
 
     for t in range(8):
         if variant == 0:
@@ -109,7 +113,9 @@ def uia2_horner_step(vd, vs2, vs1):
     """On bytes. It forms the whole product, and then takes the remainder by long division."""
     result = b""
     for at in (0, 8):
-        total, key, block = (int.from_bytes(bytes(it[at : at + 8])) for it in (vd, vs2, vs1))
+        total, key, block = (
+            int.from_bytes(bytes(operand[at : at + 8])) for operand in (vd, vs2, vs1)
+        )
         product = reduce(xor, ((total ^ block) << bit for bit in range(64) if key >> bit & 1), 0)
         while product >> 64:
             product ^= (1 << 64 | 0b11011) << product.bit_length() - 65

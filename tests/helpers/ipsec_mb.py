@@ -86,7 +86,7 @@ def vector_file(algorithm, seed, sizes):
         "format": 1,
         "algorithm": algorithm,
         "source": "random inputs; answers from Intel's libipsec-mb",
-        "cases": [{"name": f"{len(it['input']) // 2}-bytes"} | it for it in cases],
+        "cases": [{"name": f"{len(case['input']) // 2}-bytes"} | case for case in cases],
     }
 
 

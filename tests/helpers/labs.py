@@ -35,9 +35,11 @@ def _run(command, folder):
 
 def _check(command, wanted, output):
     lines = (" ".join(line.split()) for line in output.splitlines())
-    for line in filter(None, (" ".join(it.split()) for it in wanted)):
+    for line in filter(None, (" ".join(text.split()) for text in wanted)):
         pattern = ".*".join(map(re.escape, line.split("...")))
-        assert any(re.fullmatch(pattern, it) for it in lines), f"$ {command}\n{line}\n---\n{output}"
+        assert any(re.fullmatch(pattern, line) for line in lines), (
+            f"$ {command}\n{line}\n---\n{output}"
+        )
 
 
 def follow(page, folder, tools=(), check=_check):

@@ -120,10 +120,12 @@ def _crypto(random, register, vm):
     return _word(0x77, funct6, MVV, 1, register(), register(), vs1)
 
 
-def _custom(random, register, vm, it):
-    operands = {bits.name: A2 if bits.kind == "scalar" else register() for bits in it.registers}
-    operands |= {bits.name: random.getrandbits(bits.width) for bits in it.immediates}
-    return it.encode(operands, masked=not vm)
+def _custom(random, register, vm, instruction):
+    operands = {
+        bits.name: A2 if bits.kind == "scalar" else register() for bits in instruction.registers
+    }
+    operands |= {bits.name: random.getrandbits(bits.width) for bits in instruction.immediates}
+    return instruction.encode(operands, masked=not vm)
 
 
 def _access(random, register, vm):
@@ -143,8 +145,8 @@ def _config(random, register, vm):
 
 
 KINDS = {
-    it.__name__[1:]: it
-    for it in (_arithmetic, _floating_point, _zfa, _crypto, _custom, _access, _config)
+    maker.__name__[1:]: maker
+    for maker in (_arithmetic, _floating_point, _zfa, _crypto, _custom, _access, _config)
 }
 
 
@@ -154,7 +156,7 @@ def random_trial(kind, vlen, random):
     custom = [random.choice(vector_instructions)] if kind == "custom" else []
     legal_sew = custom[0].element_bits if custom else 32
     sew = legal_sew if grouped and random.random() < 0.95 else random.choice([8, 16, 32, 64])
-    lmul = random.choice([it for it in [*LMUL_CODES, 1, 1, 2] if 64 * it >= sew])
+    lmul = random.choice([lmul for lmul in [*LMUL_CODES, 1, 1, 2] if 64 * lmul >= sew])
     vlmax = int(vlen * lmul) // sew
     vl = random.choice([vlmax, random.randint(0, vlmax), random.randint(0, vlmax)])
     vstart = (
@@ -184,7 +186,7 @@ def random_trial(kind, vlen, random):
             random.randrange(0, min(256, step * 2 * vlmax), step) for _ in range(vlen // width)
         )
         at = (word >> (20 if kind == "access" else 15) & 31) * vlen // 8
-        content = b"".join(it.to_bytes(width, "little") for it in indices)[: 4 * vlen - at]
+        content = b"".join(index.to_bytes(width, "little") for index in indices)[: 4 * vlen - at]
         registers[at : at + len(content)] = content
     rounding = random.randrange(5) << 5, random.randrange(4) << 1
     return Trial(word, vtype, vl, vstart, bytes(registers), a2, a3, *rounding)
@@ -212,7 +214,9 @@ def on_spike(trials, vlen, scratch):
 def same_text(ours, spikes):
     """Spike has the wrong sign for the immediates of vsll, vsaddu and the unsigned comparisons."""
     if re.match(r"vsll|vsaddu|vms..u", spikes):
-        ours, spikes = (re.sub(r"-\d+", lambda n: str(int(n[0]) % 32), it) for it in (ours, spikes))
+        ours, spikes = (
+            re.sub(r"-\d+", lambda n: str(int(n[0]) % 32), state) for state in (ours, spikes)
+        )
     return ours == spikes
 
 
@@ -221,7 +225,9 @@ def difference(trial, ours, spikes, text):
     for name in ("cause", "vl", "vstart", "a4", "scalars", "memory"):
         if getattr(ours, name) != getattr(spikes, name):
             return f"{name} differs: {getattr(ours, name)!r:.20}, not {getattr(spikes, name)!r:.20}"
-    old, mine, theirs = (int.from_bytes(it.registers, "little") for it in (trial, ours, spikes))
+    old, mine, theirs = (
+        int.from_bytes(state.registers, "little") for state in (trial, ours, spikes)
+    )
     agnostic = trial.vtype >> 6 or re.match(r"vm[sf]|vmadc|vm\w+\.mm|vlm\.", text)
     may_be_set = ~(old ^ theirs) if agnostic and not spikes.cause else 0
     return "registers differ" if (mine ^ theirs) & ~(mine & may_be_set) else None

@@ -28,7 +28,9 @@ POINTS = [
     for core in ("sdr", "inorder", "minor")
     for warm in (True, False)
 ]
-each_point = pytest.mark.parametrize("point", POINTS, ids=lambda it: f"{it.title} {it.warm}")
+each_point = pytest.mark.parametrize(
+    "point", POINTS, ids=lambda point: f"{point.title} {point.warm}"
+)
 
 
 @each_point
@@ -39,22 +41,26 @@ def test_the_diagram_adds_up_to_the_runs_figure(point):
         0,
         record.instructions,
     )
-    assert sum(it.cycles for it in whole.instructions) == record.cycles
-    stalls = [stall for it in whole.instructions for stall in it.stalls]
+    assert sum(step.cycles for step in whole.instructions) == record.cycles
+    stalls = [stall for step in whole.instructions for stall in step.stalls]
     assert {
-        cause: sum(it.cycles for it in stalls if it.cause == cause) for cause in record.stalls
+        cause: sum(stall.cycles for stall in stalls if stall.cause == cause)
+        for cause in record.stalls
     } == record.stalls
     part = trace_of(point, None, 50, 20)
     assert part.instructions == whole.instructions[50:70]
-    assert part.cycles_before == sum(it.cycles for it in whole.instructions[:50])
-    assert part.cycles_after == sum(it.cycles for it in whole.instructions[70:])
+    assert part.cycles_before == sum(step.cycles for step in whole.instructions[:50])
+    assert part.cycles_after == sum(step.cycles for step in whole.instructions[70:])
 
 
 @each_point
 def test_the_profile_adds_up_too(point):
     record, profile = measure(point), profile_of(point)
-    costs = {name: sum(line.cycles for line in it.lines) for name, it in profile.functions.items()}
-    assert costs == {name: it.cycles for name, it in record.functions.items()}
+    costs = {
+        name: sum(line.cycles for line in function.lines)
+        for name, function in profile.functions.items()
+    }
+    assert costs == {name: cost.cycles for name, cost in record.functions.items()}
 
 
 def test_each_stall_names_what_it_waited_for():
@@ -71,7 +77,8 @@ def test_each_stall_names_what_it_waited_for():
     report = simulator().run(program, load_core("inorder"), [call, call], 1).report.calls[1]
     steps = traced_instructions(program, report)
     found = [
-        (it.issue, it.done, [(s.cause, s.cycles, s.index) for s in it.stalls]) for it in steps[2:8]
+        (step.issue, step.done, [(s.cause, s.cycles, s.index) for s in step.stalls])
+        for step in steps[2:8]
     ]
     assert found == [
         (2, 7, []),  # four cycles in the unit, and two more from the last
@@ -109,15 +116,15 @@ def test_the_page_stays_usable_at_ten_thousand_instructions(tmp_path, page):
     assert page.locator("*").count() < 1000  # only the rows in view exist
 
     stalled = next(
-        it for it in steps[9000:] if it["lanes"] and any(s["text"] for s in it["stalls"])
+        step for step in steps[9000:] if step["lanes"] and any(s["text"] for s in step["stalls"])
     )
     page.fill("#go-to", str(stalled["index"]))
     page.press("#go-to", "Enter")
     assert stalled["text"] in page.inner_text(".chosen")
-    assert [it.split()[-1] for it in page.locator("#lanes span").all_inner_texts()] == stalled[
+    assert [text.split()[-1] for text in page.locator("#lanes span").all_inner_texts()] == stalled[
         "lanes"
     ]
-    awaited = next(it for it in stalled["stalls"] if it["text"])
+    awaited = next(stall for stall in stalled["stalls"] if stall["text"])
     page.locator("#detail button").first.click()
     assert page.inner_text(".chosen span") == str(awaited["index"])
     page.press("#rows", "ArrowDown")
@@ -126,13 +133,15 @@ def test_the_page_stays_usable_at_ten_thousand_instructions(tmp_path, page):
     assert "Waited" in page.inner_text("#detail")
 
 
-@pytest.mark.parametrize("it", load_isa().instructions, ids=lambda it: it.mnemonic)
-def test_explain_steps_through_each_example(it):
-    words = " ".join(explanation(it).split())
-    result = it.spec.example.result.lower()
-    cases = [result] if it.is_vector else result.split()
+@pytest.mark.parametrize(
+    "instruction", load_isa().instructions, ids=lambda instruction: instruction.mnemonic
+)
+def test_explain_steps_through_each_example(instruction):
+    words = " ".join(explanation(instruction).split())
+    result = instruction.spec.example.result.lower()
+    cases = [result] if instruction.is_vector else result.split()
     assert all(case in words.partition("run on Spike")[2] for case in cases)
-    assert f"{it.match & 0x7F:07b} |" in words
+    assert f"{instruction.match & 0x7F:07b} |" in words
 
 
 @pytest.mark.parametrize(
@@ -153,7 +162,7 @@ def test_bad_input(arguments, message):
 
 def test_spikes_own_debugger_stops_at_our_instruction(tmp_path):
     point = Point(find_kernel("uea2", "snow").each[0], load_core("inorder"), 32, warm=False)
-    step = next(it for it in trace_of(point, None, 0, 999).instructions if "v3gz" in it.text)
+    step = next(step for step in trace_of(point, None, 0, 999).instructions if "v3gz" in step.text)
     register = step.text.split()[1].strip("v,")
     commands = tmp_path / "commands"
     commands.write_text(

@@ -85,10 +85,10 @@ def test_a_batch_of_mixed_lengths_against_one_call_for_each(sizes, limit):
         load_core("inorder", ["l1d.miss_cycles=0", "l1i.miss_cycles=0"]),
     )
     streams = [kind.sample(Random(size), size) for size in sizes]
-    calls = [kind.batch_call([it.arguments(Placement()) for it in streams])]
-    calls += [call for it in streams for call in it.calls(Placement())]
+    calls = [kind.batch_call([stream.arguments(Placement()) for stream in streams])]
+    calls += [call for stream in streams for call in stream.calls(Placement())]
     batch, *alone = run_checked(find_kernel("uea2", "snow"), core, calls).report.calls
-    assert batch.totals.cycles <= limit * sum(it.totals.cycles for it in alone)
+    assert batch.totals.cycles <= limit * sum(record.totals.cycles for record in alone)
 
 
 @each_implementation(only=lambda kernel: kernel.impl == "snow")
@@ -101,8 +101,10 @@ def test_the_same_binaries_speed_up_as_the_datapath_widens(kernel):
         return measure(Point(kernel, core, 1500, 16))
 
     records = [at(bits) for bits in (128, 256, 512, 1024)]
-    assert len({it.provenance.elf_sha256 for it in records}) == len({it.kernel for it in records})
-    narrow, standard, wide, widest = (it.cycles for it in records)
+    assert len({record.provenance.elf_sha256 for record in records}) == len(
+        {each.kernel for each in records}
+    )
+    narrow, standard, wide, widest = (record.cycles for record in records)
     assert narrow > standard
     if kernel.algorithm in ("snowv-gcm", "nia4", "nca4"):
         # Their one pass works on single element groups. The release's two took 9,566 at best.
@@ -165,14 +167,20 @@ def test_the_warm_up_has_another_key_and_the_same_buffers():
     assert warm_up.arguments == timed.arguments
     assert timed.arguments[0] is key
     assert key.content != next_key.content
-    assert all(it.misalignment == 0 for it in timed.arguments if isinstance(it, Buffer))
+    assert all(
+        argument.misalignment == 0 for argument in timed.arguments if isinstance(argument, Buffer)
+    )
 
 
 @pytest.mark.parametrize("streams", [1, 16, 17, 50])
 def test_each_key_of_each_packet_changes_after_the_warm_up(streams):
     point = Point(find_kernel("pdcp", "snow"), load_core("inorder"), 20, streams)
     outcome = run_checked(point.kernel.each[0], point.core, calls := plan_calls(point))
-    keys = [it for it in calls[-1].memory() if isinstance(it, Buffer) and it.label.endswith("key")]
+    keys = [
+        memory
+        for memory in calls[-1].memory()
+        if isinstance(memory, Buffer) and memory.label.endswith("key")
+    ]
     used = [key.content for key in keys] + [outcome.image.read(key, outcome.memory) for key in keys]
     assert calls[0].arguments == calls[-1].arguments
     assert len(set(used)) == 2 * 2 * streams

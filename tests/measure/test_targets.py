@@ -27,10 +27,13 @@ TARGETS = [
     ("snowv", "rvv", 1500, 16, 2.2),
     ("uea2", "zvk", 1500, 1, 4.2),
     ("snowv-gcm", "zvk", 1500, 1, 1.8),
-    *((it, "snow", 64, 32, most) for it, most in zip(FOUR, (0.75, 1.1, 0.95, 1.35), strict=True)),
     *(
-        (it, "snow", "imix", 4, most)
-        for it, most in zip(FOUR, (0.30, 0.45, 0.37, 0.48), strict=True)
+        (algorithm, "snow", 64, 32, most)
+        for algorithm, most in zip(FOUR, (0.75, 1.1, 0.95, 1.35), strict=True)
+    ),
+    *(
+        (algorithm, "snow", "imix", 4, most)
+        for algorithm, most in zip(FOUR, (0.30, 0.45, 0.37, 0.48), strict=True)
     ),
     ("uia2", "snow", 1500, 1, 0.22),
     ("snowv-gcm", "snow", 1500, 1, 0.33),
@@ -63,7 +66,7 @@ def test_nearby_sizes_and_counts_cost_about_the_same(algorithm, impl, size, stre
     nearby += [(size + step, streams) for step in (-1, 1) if size != "imix"]
     cache_for = ["l1d.size_kib=64"] * (size == "imix")  # sixty packets overflow L1
     costs = {work: cost(algorithm, impl, *work, cache_for) for work in nearby}
-    assert {work: it for work, it in costs.items() if it > 1.3 * limit} == {}
+    assert {work: cost for work, cost in costs.items() if cost > 1.3 * limit} == {}
 
 
 @cache

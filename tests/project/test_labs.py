@@ -6,6 +6,7 @@ import re
 import pytest
 from labs import blocks, follow
 
+from snowrv.spec.silicon import recorded_kernels
 from snowrv.support import paths
 
 LABS = sorted((paths.ROOT / "docs/labs").glob("[0-9]*.md"))
@@ -13,7 +14,7 @@ LABS = sorted((paths.ROOT / "docs/labs").glob("[0-9]*.md"))
 TOOLS = {"own-llvm": "SNOWRV_LAB_LLVM", "gem5": "SNOWRV_GEM5"}
 
 
-@pytest.mark.parametrize("lab", LABS, ids=lambda it: it.stem)
+@pytest.mark.parametrize("lab", LABS, ids=lambda lab: lab.stem)
 def test_a_lab_prints_what_it_says(lab, tmp_path, monkeypatch):
     tools = [tool for tool, variable in TOOLS.items() if os.environ.get(variable)]
     if lab.stem == "3-design" and (
@@ -45,7 +46,7 @@ def test_a_page_prints_what_it_says(page, commands, tmp_path):
 @pytest.mark.parametrize(
     "page",
     [paths.ROOT / "README.md", *sorted((paths.ROOT / "docs").rglob("*.md"))],
-    ids=lambda it: it.name,
+    ids=lambda page: page.name,
 )
 def test_every_link_leads_somewhere(page):
     for target, anchor in re.findall(
@@ -56,5 +57,16 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE)
             assert anchor in [
-                re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
+
+
+def test_the_last_lab_quotes_the_chips_recorded_figures():
+    recorded = {
+        each.case: each.measured
+        for each in recorded_kernels().chips["x60"].held_out
+        if each.name == "memset"
+    }
+    rows = re.findall(r"(?m)^\| `fill_.* \| (\d+) \| ([\d.]+) \|$", LABS[6].read_text("utf-8"))
+    for case, (size, cycles) in zip(("m1", "m2", "m4", "tail_m1"), rows, strict=True):
+        assert f"{int(size) * recorded[f'rvv_{case}, aligned']:.1f}" == cycles

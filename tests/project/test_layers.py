@@ -16,16 +16,20 @@ def test_no_generator_and_no_glue_names_an_instruction():
         paths.LLVM_PATCH / "source",
         paths.RTL / "bench",
     ]
-    stems = "|".join(it.function.partition("_")[0] for it in built_in_isa().instructions)
-    files = [it for folder in folders for it in folder.rglob("*") if it.is_file()]
+    stems = "|".join(
+        instruction.function.partition("_")[0] for instruction in built_in_isa().instructions
+    )
+    files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
     glue = [
-        it
-        for it in files
-        if not {"test", "__pycache__"} & {*it.parts[len(paths.ROOT.parts) :]}
-        and it.name != "expected.hpp"
+        path
+        for path in files
+        if not {"test", "__pycache__"} & {*path.parts[len(paths.ROOT.parts) :]}
+        and path.name != "expected.hpp"
     ]
     assert len(glue) > 100
-    assert [it.name for it in glue if re.search(stems, it.read_text("utf-8"), re.IGNORECASE)] == []
+    assert [
+        path.name for path in glue if re.search(stems, path.read_text("utf-8"), re.IGNORECASE)
+    ] == []
 
 
 def lines_with(pattern, *places):

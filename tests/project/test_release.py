@@ -70,7 +70,9 @@ def test_its_workspace_study_and_script_give_the_same(tmp_path):
             old["cycles"] = row["cycles"]
         if row["algorithm"] == "uea2":  # whose baselines are among those
             own = int(row["cycles"])
-            tables, rvv, zvk = (cycles["uea2", row["core"], it] for it in ("tables", "rvv", "zvk"))
+            tables, rvv, zvk = (
+                cycles["uea2", row["core"], impl] for impl in ("tables", "rvv", "zvk")
+            )
             old |= {"speedup": str(min(tables, rvv) / own), "speedup_over_zvk": str(zvk / own)}
         assert row == old
     assert "1 of 1 cases passed" in succeeds("check", "vectors/speck.json", cwd=folder).stdout

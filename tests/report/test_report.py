@@ -68,7 +68,7 @@ def test_a_users_text_stays_text_in_csv_and_latex(out):
 def test_each_figure_comes_in_three_formats(out):
     starts = {"png": b"\x89PNG", "pdf": b"%PDF", "svg": b"<?xml"}
     assert all(
-        (out / f"plot.{suffix}").read_bytes().startswith(it) for suffix, it in starts.items()
+        (out / f"plot.{suffix}").read_bytes().startswith(start) for suffix, start in starts.items()
     )
 
 
@@ -90,12 +90,24 @@ def test_the_whole_report_in_a_browser(tmp_path, page):
     assert "–" not in page.inner_text("#findings + ul")
     assert "leave-one-out" in page.inner_text(".problems")
     assert "The SDR paper's Table 5, beside ours" in page.locator("h3").all_inner_texts()
-    widths = page.evaluate("[...document.images].map(it => it.naturalWidth)")
+    widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
     assert (len(widths) >= 10, min(widths) > 0) == (True, True)
+    assert page.locator("#findings + ul li").count() <= 5
+    assert page.locator("h1 + figure img").bounding_box()["y"] < 200
+    names = page.locator("#names ~ dl dt").all_inner_texts()
+    assert ({"tables", "rvv", "zvk", "snow"} <= {*names}, names.count("sdr")) == (True, 2)
+    assert (
+        max(table.locator("[scope=row]").count() for table in page.locator("table:visible").all())
+        <= 10
+    )
+    page.click(".folded summary")
+    assert page.locator(".folded table").first.is_visible()
     page.click("#findings + ul li:last-child a")
     assert page.evaluate("scrollY") > 1000
-    page.set_viewport_size({"width": 400, "height": 800})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 400
+    for width in (1280, 400):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.locator("nav").bounding_box()["y"] == 0
 
 
 def labels_of(figure):
@@ -103,21 +115,22 @@ def labels_of(figure):
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     hidden = set()
-    for axis in (it for axes in figure.axes for it in (axes.xaxis, axes.yaxis)):
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
         low, high = sorted(axis.get_view_interval())
         ticks = [*axis.get_major_ticks(), *axis.get_minor_ticks()]
         hidden |= {
-            it.label1
-            for it in axis.majorTicks
-            if it not in ticks or not low <= it.get_loc() <= high
+            tick.label1
+            for tick in axis.majorTicks
+            if tick not in ticks or not low <= tick.get_loc() <= high
         }
     texts = [
-        it
-        for it in figure.findobj(Text)
-        if it.get_visible() and it.get_text().strip() and it not in hidden
+        label
+        for label in figure.findobj(Text)
+        if label.get_visible() and label.get_text().strip() and label not in hidden
     ]
     return [
-        (it.get_text(), it.get_window_extent(canvas.get_renderer())) for it in dict.fromkeys(texts)
+        (label.get_text(), label.get_window_extent(canvas.get_renderer()))
+        for label in dict.fromkeys(texts)
     ]
 
 
@@ -126,7 +139,7 @@ QUICK = [
 ]
 
 
-@pytest.mark.parametrize("plan", QUICK, ids=lambda it: it.name)
+@pytest.mark.parametrize("plan", QUICK, ids=lambda page: page.name)
 def test_our_studies_have_every_figure_and_no_overlapping_labels(plan):
     shown = chapter(measure_studies([plan])[0])
     assert (shown.problems, len(shown.plots)) == ([], len(plan.study.plots))

@@ -158,7 +158,9 @@ def test_an_alternating_branch_defeats_a_two_bit_counter():
 def test_data_cache(body, count, overrides, misses):
     reports = run(body, overrides=overrides, counts=[count, count])
     assert [report.totals.events["dcache_misses"] for report in reports] == misses
-    assert [report.totals.stalls["dcache"] for report in reports] == [20 * it for it in misses]
+    assert [report.totals.stalls["dcache"] for report in reports] == [
+        20 * count for count in misses
+    ]
 
 
 def test_replacement_is_lru_and_not_fifo():
@@ -181,7 +183,7 @@ def test_stalls_are_named_by_cause():
     totals = run(body)[1].totals
     # Issues fall in cycles 1, 2, 6 and 11, with the return in 11; the store is busy through 14.
     assert totals.cycles == 14
-    assert {cause: it for cause, it in totals.stalls.items() if it} == {
+    assert {cause: cycles for cause, cycles in totals.stalls.items() if cycles} == {
         "unit": 3,
         "operand": 4,
         "drain": 3,
@@ -206,7 +208,7 @@ def test_costs_of_minor(setting, setup, body, without, cycles):
 def test_a_vl_other_than_the_last_is_a_misprediction_on_minor():
     body = "vsetvli zero, a1, e32, m1, ta, ma"
     reports = run(body, overrides=["minor.predicts_vl=true"], counts=(100, 8, 3, 3, 4))
-    assert [it.totals.events["branch_misses"] for it in reports] == [0, 0, 1, 0, 1]
+    assert [report.totals.events["branch_misses"] for report in reports] == [0, 0, 1, 0, 1]
 
 
 def test_with_a_commit_window_a_branch_resolves_after_older_work():
@@ -214,7 +216,7 @@ def test_with_a_commit_window_a_branch_resolves_after_older_work():
     body = "div t0, a1, a1; beq zero, zero, 1f; nop; 1: nop"
     free_fetch = ["l1i.miss_cycles=0"]
     early, late = (
-        run(body, overrides=[*free_fetch, *it])[0].totals.cycles
-        for it in ([], ["minor.commit_window=32"])
+        run(body, overrides=[*free_fetch, *overrides])[0].totals.cycles
+        for overrides in ([], ["minor.commit_window=32"])
     )
     assert (early, late) == (20, 20 + 4 + 1)

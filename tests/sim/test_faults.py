@@ -178,7 +178,7 @@ def test_masked_off_elements_are_not_accesses():
     ],
 )
 def test_the_footprint_sees_what_a_secret_steers(body, leaks):
-    first, second = (outcome_of(body, secret=it).report.calls[0].footprint for it in (0, 1))
+    first, second = (outcome_of(body, secret=index).report.calls[0].footprint for index in (0, 1))
     assert (first != second) == leaks
 
 
@@ -189,7 +189,9 @@ def altered(tmp_path, old, new):
     (tmp_path / "altered.c").write_text(
         text.replace('"snowv.h"', '"snowv/snowv.h"').replace(old, new)
     )
-    sources = [tmp_path / "altered.c" if it.name == "snowv.c" else it for it in kernel.sources]
+    sources = [
+        tmp_path / "altered.c" if source.name == "snowv.c" else source for source in kernel.sources
+    ]
     return replace(kernel, sources=tuple(sources))
 
 

@@ -80,7 +80,7 @@ def test_a_batch_of_mixed_lengths(kernel, core):
 def test_random_instructions_give_spikes_registers(kind, vlen, dlen, cpu, tmp_path):
     random = Random(f"{kind} {vlen} {dlen} {cpu}")
     batches = [[random_trial(kind, vlen, random) for _ in range(100)] for _ in range(3)]
-    expected = [it for batch in batches for it in on_spike(batch, vlen, tmp_path)]
+    expected = [result for batch in batches for result in on_spike(batch, vlen, tmp_path)]
     trials = [trial for batch in batches for trial in batch]
     calls = [trial.call() for trial in trials]
     image, memory = probe_on(cpu, calls, f"vector.vlen={vlen}", f"vector.dlen={dlen}")
@@ -91,29 +91,37 @@ def test_random_instructions_give_spikes_registers(kind, vlen, dlen, cpu, tmp_pa
         if (problem := difference(trial, ours, spikes, text))
     ]
     assert problems == []
-    assert sum(it.cause == 0 for it in results) >= 30
+    assert sum(result.cause == 0 for result in results) >= 30
 
 
 @each_cpu
 def test_what_is_reserved_traps_and_the_rest_marks_the_state_dirty(cpu):
     content = Random(0).randbytes(4 * 128)
     instructions = [each for each in load_isa().instructions if each.is_vector]
-    legals = {it.mnemonic: legal_trial(it, content) for it in instructions}
+    legals = {
+        instruction.mnemonic: legal_trial(instruction, content) for instruction in instructions
+    }
     cases = [
-        (it, trial)
-        for it in instructions
-        for legal in [legals[it.mnemonic]]
-        for trial in [legal, *dict(reserved_cases(it, legal)).values()]
+        (instruction, trial)
+        for instruction in instructions
+        for legal in [legals[instruction.mnemonic]]
+        for trial in [legal, *dict(reserved_cases(instruction, legal)).values()]
     ]
-    calls = [trial.call(it) for it, trial in cases]
+    calls = [trial.call(case) for case, trial in cases]
     image, memory = probe_on(cpu, calls, "vector.vlen=128")
-    for (it, trial), call in zip(cases, calls, strict=True):
+    for (instruction, trial), call in zip(cases, calls, strict=True):
         registers, control = (image.read(buffer, memory) for buffer in call.arguments[:2])
         words = tuple(memoryview(control).cast("Q"))
-        if trial is legals[it.mnemonic]:
+        if trial is legals[instruction.mnemonic]:
             assert words == (0, 0, trial.vl, 0, 3)
         else:
-            expected = (ILLEGAL_INSTRUCTION, trial.word(it), trial.vl, trial.vstart, trial.status)
+            expected = (
+                ILLEGAL_INSTRUCTION,
+                trial.word(instruction),
+                trial.vl,
+                trial.vstart,
+                trial.status,
+            )
             assert (words, registers) == (expected, trial.registers)
 
 
@@ -161,7 +169,7 @@ def test_a_wrong_path_leaves_nothing_behind(core):
 
 
 def micro_cycles(name, core, *overrides):
-    """A turn of a microbenchmark, which is eight copies of its body unless it says otherwise."""
+    """An iteration of a microbenchmark: eight copies of its body, unless it says otherwise."""
     point = Point(kernels_of("micro")[name], load_core(core, overrides), sim="gem5")
     return measure(point).cycles / 256
 
@@ -238,7 +246,7 @@ def test_a_record_is_spikes_but_for_the_cycles(core):
     for field in ("instructions", "mix", "mnemonics", "stack_bytes", "verified"):
         assert getattr(gem5, field) == getattr(spike, field)
     assert gem5.provenance.elf_sha256 == spike.provenance.elf_sha256
-    assert gem5.cycles == sum(it.cycles for it in gem5.functions.values())
+    assert gem5.cycles == sum(cost.cycles for cost in gem5.functions.values())
     assert gem5.cycles == pytest.approx(gem5.gem5.statistics["system.cpu.numCycles"], abs=15)
     assert gem5.gem5.unexpressed == []
 

@@ -34,7 +34,7 @@ def op_class(machine, name):
 
 
 def minor_unit(machine, name):
-    (unit,) = [it for it in machine["units"] if op_class(machine, name) in it["op_classes"]]
+    (unit,) = [unit for unit in machine["units"] if op_class(machine, name) in unit["op_classes"]]
     return unit
 
 
@@ -66,7 +66,9 @@ def test_one_vector_pipe_is_shared_by_all_of_its_latencies():
 
 def test_ooo_becomes_o3_with_two_vector_pipes():
     machine = parameters("ooo")
-    (pipe,) = [it for it in machine["units"] if op_class(machine, "vector.alu") in it["latencies"]]
+    (pipe,) = [
+        unit for unit in machine["units"] if op_class(machine, "vector.alu") in unit["latencies"]
+    ]
     assert (machine["model"], machine["cpu"]["issueWidth"], pipe["count"]) == ("o3", 4, 2)
     assert pipe["latencies"][op_class(machine, "snow.v3gfsm.vv")] == 9
     assert set(machine["decoder"]["awaited_tokens"]) == {0}
@@ -110,7 +112,7 @@ def test_no_setting_is_dropped(core):
     ],
 )
 def test_what_gem5_cannot_express_is_reported(core, overrides, phrase):
-    assert any(phrase in it for it in unexpressed(load_core(core, overrides).settings))
+    assert any(phrase in gap for gap in unexpressed(load_core(core, overrides).settings))
 
 
 def test_a_datapath_too_narrow_for_the_micro_ops_is_refused():

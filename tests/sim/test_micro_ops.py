@@ -56,7 +56,7 @@ def library():
         write_files(folder, plugin_headers(isa))
         spike = find_spike().library  # it carries SoftFloat, as gem5 does
         softfloat = spike.parents[1] / "include/softfloat"
-        includes = [f"-I{it}" for it in (folder, paths.GEM5_MODEL, softfloat)]
+        includes = [f"-I{each}" for each in (folder, paths.GEM5_MODEL, softfloat)]
         sources = [driver, *paths.GEM5_MODEL.glob("vector/*.cpp")]
         flags = ["-std=c++20", "-Wall", "-Werror", "-D_GLIBCXX_ASSERTIONS", "-shared", "-fPIC"]
         run(
@@ -79,7 +79,9 @@ def library():
 
 def on_host(trial, vlen, dlen, chaining=True):
     data = trial.a2.content if isinstance(trial.a2, Buffer) else b""
-    registers, memory = (ctypes.create_string_buffer(it, len(it)) for it in (trial.registers, data))
+    registers, memory = (
+        ctypes.create_string_buffer(values, len(values)) for values in (trial.registers, data)
+    )
     hart = Hart(vlen, dlen, chaining, trial.vtype, trial.vl, trial.vstart, trial.fcsr, trial.vcsr)
     hart.x[A2], hart.x[A3] = MEMORY_START if data else trial.a2, trial.a3
     hart.x[FLOAT + A2], hart.x[FLOAT + A3] = hart.x[A2], hart.x[A3]

@@ -51,7 +51,9 @@ def test_published_vectors(kernel):
 
 @pytest.mark.usefixtures("with_kinds")
 @pytest.mark.parametrize(
-    "instruction", [each for each in EVERY_KIND if not each.is_vector], ids=lambda it: it.mnemonic
+    "instruction",
+    [each for each in EVERY_KIND if not each.is_vector],
+    ids=lambda instruction: instruction.mnemonic,
 )
 def test_ours_and_a_workspaces_on_random_registers_and_values(instruction):
     if instruction.mnemonic == "acme.racc":
@@ -135,9 +137,12 @@ def test_a_kernel_is_right_when_memory_stalls_at_random(impl):
     quick, stalled = (run_rtl(program, CORE, calls, [10**5] * len(calls), p) for p in (0, 0.4))
     cycles = [sum(row[2] for row in run.monitored.profiles[0]) for run in (quick, stalled)]
     assert cycles[1] > 1.5 * cycles[0]
-    image, results = lay_out(program, calls), [it for it in calls[0].memory() if it.expected]
+    image, results = (
+        lay_out(program, calls),
+        [memory for memory in calls[0].memory() if memory.expected],
+    )
     assert results
-    assert all(image.read(it, stalled.memory).endswith(it.expected) for it in results)
+    assert all(image.read(result, stalled.memory).endswith(result.expected) for result in results)
 
 
 @pytest.mark.parametrize("sim", ["spike", "rtl"])

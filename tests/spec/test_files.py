@@ -58,7 +58,9 @@ def test_a_cache_added_to_a_core_needs_all_its_keys():
 def test_vectors_from_windows_with_spaced_capital_hex_and_extra_keys(tmp_path):
     document = json.loads(UEA2.read_text())
     for case in document["cases"]:
-        case |= {it: bytes.fromhex(case[it]).hex(" ").upper() for it in ("key", "input", "output")}
+        case |= {
+            name: bytes.fromhex(case[name]).hex(" ").upper() for name in ("key", "input", "output")
+        }
         case["comment"] = {"any": "thing"}
     (tmp_path / "v.json").write_bytes(from_windows(json.dumps(document, indent=1)))
     assert load_vectors(tmp_path / "v.json").cases == load_vectors(UEA2).cases

@@ -73,7 +73,7 @@ def assembled_words(folder):
 @pytest.mark.parametrize("assembler", ASSEMBLERS)
 def test_stock_assemblers_give_the_fixed_encodings(assembler, tmp_path):
     assert {line.split()[0] for line in ENCODINGS} == {
-        it.mnemonic for it in load_isa().instructions
+        instruction.mnemonic for instruction in load_isa().instructions
     }
     assert run_assembler(assembler, "\n".join(ENCODINGS), tmp_path).stderr == ""
     assert assembled_words(tmp_path) == list(ENCODINGS.values())
@@ -162,8 +162,8 @@ def test_a_change_makes_the_manual_stale_until_it_is_generated(spec, tmp_path):
 def test_latencies_follow_the_stated_rule():
     latency = {
         name: {
-            it.mnemonic: load_core(name).settings.custom.latency_of(it)
-            for it in load_isa().instructions
+            instruction.mnemonic: load_core(name).settings.custom.latency_of(instruction)
+            for instruction in load_isa().instructions
         }
         for name in ("sdr", "inorder")
     }

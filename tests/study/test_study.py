@@ -47,7 +47,7 @@ def test_a_study_gives_the_figures_of_single_runs(tmp_path):
         core = load_core("inorder", ["vector.dlen=128", *overrides])
         return measure(Point(find_kernel("uea2", "snow"), core, 64)).cycles
 
-    row = next(it for it in done.stdout.splitlines() if "snow 64 B vector.dlen=128" in it)
+    row = next(line for line in done.stdout.splitlines() if "snow 64 B vector.dlen=128" in line)
     assert row.endswith(f"{cycles('custom.per_step=3') / cycles() - 1:+.1%}")
     table = (tmp_path / "out/table.md").read_text()
     assert table.startswith(r"# Slow \<b>S-boxes\</b> \| \*all\* of them")
@@ -73,7 +73,7 @@ def test_a_bad_study_is_refused_before_anything_runs(old, new, message, tmp_path
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("path", sorted(paths.STUDIES.glob("*.toml")), ids=lambda it: it.stem)
+@pytest.mark.parametrize("path", sorted(paths.STUDIES.glob("*.toml")), ids=lambda lab: lab.stem)
 def test_our_own_studies_are_valid(path):
     assert plan_study(path).entries
 
@@ -129,7 +129,7 @@ def test_there_is_no_speedup_over_half_of_the_software_baseline(tmp_path):
 def test_a_dry_run_only_counts(tmp_path):
     done = succeeds("study", write(tmp_path, SHORT), "--dry-run", cwd=tmp_path)
     assert done.stdout == "12 points, 8 of them added as baselines\n"
-    assert [it.name for it in tmp_path.iterdir()] == ["study.toml"]
+    assert [path.name for path in tmp_path.iterdir()] == ["study.toml"]
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_a_released_study_and_its_results_still_open(tmp_path):
     done = succeeds("study", DATA / "format-1/study.toml", "--out", tmp_path)
     assert "over as stated" in done.stdout
     assert {"table.md", "scatter.png", "scatter.svg", "results.csv"} <= {
-        it.name for it in tmp_path.iterdir()
+        path.name for path in tmp_path.iterdir()
     }
     assert load_results(tmp_path / "results.json") == load_results(tmp_path / "results.jsonl")
     assert len(api.load(DATA / "format-1/results.json")) > 0

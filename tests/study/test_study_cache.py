@@ -63,7 +63,7 @@ def wait_for_points(cache, count, process):
 
 def test_a_second_run_measures_nothing_and_writes_the_same(own, no_points):
     (own / "study.toml").write_text(MIXED)
-    first, second = (succeeds("study", "study.toml", "--out", it) for it in ("a", "b"))
+    first, second = (succeeds("study", "study.toml", "--out", name) for name in ("a", "b"))
     assert (cached(first), cached(second), first.stdout) == (0, POINTS, second.stdout)
     third = succeeds("study", "study.toml", "--out", "c", SNOWRV_CACHE=str(_emptied(no_points)))
     assert cached(third) == 0
@@ -162,7 +162,7 @@ def test_dask_gives_the_same_records_though_a_worker_dies(own, no_points, cluste
         workers[0].kill()
         assert finished(no_points) < 40 * POINTS
         assert client.wait() == 0
-    assert {it.name for it in elsewhere.iterdir()} == {"runner", "plugin", "digests"}
+    assert {path.name for path in elsewhere.iterdir()} == {"runner", "plugin", "digests"}
     (no_points / "points").rename(no_points / "old points")
     assert cached(succeeds("study", "study.toml", "--out", "here")) == 0
     assert (own / "there/results.jsonl").read_text() == (own / "here/results.jsonl").read_text()

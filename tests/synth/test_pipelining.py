@@ -16,10 +16,11 @@ from hypothesis import strategies as st
 from snowrv.errors import WrongResultError
 from snowrv.support import paths
 from snowrv.synth.cuts import Cutter
+from snowrv.synth.default_library import default_liberty
 from snowrv.synth.energy import idle_pj_per_cycle, pj_per_operation
 from snowrv.synth.equivalence import check_units
 from snowrv.synth.gates import back_to_back, simulate, transposed
-from snowrv.synth.library import DEFAULT_LIBERTY, read_library
+from snowrv.synth.library import read_library
 from snowrv.synth.netlist import Cell, Netlist
 from snowrv.synth.pipelining import pipeline, with_registers
 from snowrv.synth.results import RECORDED, SECOND_OPINION, recorded_synthesis
@@ -136,7 +137,7 @@ def two_stage_unit(*options, **environment):
 
 def test_a_compressed_library_and_the_netlist(tmp_path):
     (packed := tmp_path / "my cells.lib.gz").write_bytes(
-        gzip.compress(DEFAULT_LIBERTY.read_bytes())
+        gzip.compress(default_liberty().read_bytes())
     )
     run = two_stage_unit("--liberty", packed, "--out", tmp_path / "out")
     assert (run["library"], run["units"]) == ("my cells", two_stage_unit()["units"])
@@ -171,7 +172,7 @@ def test_doctor_blames_a_yosys_that_does_not_work(tmp_path):
 
 
 def test_a_library_without_a_flip_flop_gives_the_other_figures(tmp_path):
-    text = re.sub(r"(?ms)^cell \(DFF.*?^}", "", DEFAULT_LIBERTY.read_text())
+    text = re.sub(r"(?ms)^cell \(DFF.*?^}", "", default_liberty().read_text())
     (library := tmp_path / "gates.lib").write_text(text)
     run = json.loads(succeeds("synth", "snow.vlanexor.vv", "--json", "--liberty", library).stdout)
     assert (run["units"][0]["nand2"], run["units"][0]["stages"]) == (149, 0)

@@ -15,21 +15,22 @@ from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.papers import load_paper
 from snowrv.support import paths
 from snowrv.synth.area import added_units
+from snowrv.synth.default_library import default_liberty
 from snowrv.synth.equivalence import Findings, check_units
-from snowrv.synth.library import DEFAULT_LIBERTY
 from snowrv.synth.results import recorded_synthesis
 from snowrv.synth.units import all_units
 
 
 def synthesised(*arguments):
     return {
-        it["name"]: it for it in json.loads(succeeds("synth", "--json", *arguments).stdout)["units"]
+        unit["name"]: unit
+        for unit in json.loads(succeeds("synth", "--json", *arguments).stdout)["units"]
     }
 
 
 def test_every_instruction_has_a_unit_and_every_file_is_in_one():
     units = all_units()
-    assert {it.mnemonic for it in load_isa().instructions} <= units.keys()
+    assert {instruction.mnemonic for instruction in load_isa().instructions} <= units.keys()
     assert {path for unit in units.values() for path in unit.sources} >= set(paths.RTL.rglob("*.v"))
 
 
@@ -95,7 +96,9 @@ def test_figures_that_can_be_worked_out_from_the_library():
 
 def test_no_latency_on_inorder_is_kinder_than_synthesis():
     data = latency_table(recorded_synthesis()).data
-    assert set(data["instruction"]) == {it.mnemonic for it in load_isa().instructions}
+    assert set(data["instruction"]) == {
+        instruction.mnemonic for instruction in load_isa().instructions
+    }
     # The shared chain is the exception, and a study that counts its area says so.
     assert set(data[data["latency"] - 1 < data["stages"]]["unit"]) <= {"v3g_shared"}
 
@@ -128,7 +131,7 @@ def test_the_pareto_front():
 
 def test_a_users_library_in_other_units(tmp_path):
     text = re.sub(
-        r"area : (\d+)", lambda it: f"area : {int(it[1]) / 4}", DEFAULT_LIBERTY.read_text()
+        r"area : (\d+)", lambda match: f"area : {int(match[1]) / 4}", default_liberty().read_text()
     )
     library = tmp_path / "my cells.lib"
     library.write_text(

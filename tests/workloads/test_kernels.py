@@ -60,7 +60,9 @@ def test_third_party_vectors_on_every_implementation(path):
     verdicts = check_files([file := load_vectors(path)], None, core_with(256))
     failures = {str(verdict.kernel): verdict.failures for verdict in verdicts}
     kernels = kernels_of(file.algorithm).values()
-    assert failures == {str(each): [] for it in kernels if it.xlen == 64 for each in it.each}
+    assert failures == {
+        str(each): [] for kernel in kernels if kernel.xlen == 64 for each in kernel.each
+    }
 
 
 @each_vlen
@@ -143,7 +145,7 @@ def test_every_bit_length_ignores_spare_input_bits(kernel):
     random, kind = Random(2), find_workload(kernel.algorithm)
     sizes = [(bits, -(-bits // 8)) for bits in range(131)]
     streams = [kind.sample(random, size, bits=bits, input=b"\xff" * size) for bits, size in sizes]
-    assert_right(kernel, [it.calls(PLACEMENTS[it["bits"] % 2]) for it in streams])
+    assert_right(kernel, [stream.calls(PLACEMENTS[stream["bits"] % 2]) for stream in streams])
 
 
 @each_kernel("uea2", "uia2", "pdcp")
@@ -154,7 +156,8 @@ def test_higher_bits_of_bearer_and_direction_are_ignored(kernel):
     def with_ones(arguments):
         pairs = zip(kind.signature, arguments, strict=True)
         return [
-            Number(it.value | spare[of.name], 32) if of.name in spare else it for of, it in pairs
+            Number(pair.value | spare[of.name], 32) if of.name in spare else pair
+            for of, pair in pairs
         ]
 
     calls = [
@@ -236,7 +239,7 @@ def test_associated_data_of_many_lengths(kernel):
     streams = [
         kind.sample(random, size % 40, aad=random.randbytes(size)) for size in range(0, 600, 23)
     ]
-    trials = [it.calls(placement) for it in streams for placement in PLACEMENTS]
+    trials = [stream.calls(placement) for stream in streams for placement in PLACEMENTS]
     assert_right(kernel, [*trials, batch_calls(kind, streams, Placement())])
 
 
@@ -244,7 +247,7 @@ def test_associated_data_of_many_lengths(kernel):
 def test_a_shorter_tag_is_the_start_of_the_whole_one(kernel):
     whole, name = kernel.workload.sample(Random(7), 45), TAGS[kernel.algorithm]
     cases = [whole.replaced(**{name: whole[name][:size]}) for size in range(4, 17)]
-    trials = [it.calls(placement) for it in cases for placement in PLACEMENTS]
+    trials = [case.calls(placement) for case in cases for placement in PLACEMENTS]
     assert_right(kernel, [*trials, batch_calls(kernel.workload, cases, PLACEMENTS[1])])
 
 
@@ -260,7 +263,7 @@ def test_any_change_makes_open_refuse_and_write_nothing(kernel):
     forgeries.append(stream.replaced(**{padded: stream[padded] + b"\0"}))
     if kernel.algorithm in ("nia4", "nca4"):
         short = [stream.replaced(**{tag: stream[tag][:size]}) for size in range(4, 16)]
-        forgeries += [flipped(it, tag, index) for it in short for index in (0, -1)]
+        forgeries += [flipped(case, tag, index) for case in short for index in (0, -1)]
     trials = [
         [forged.open_call(where, genuine=False)] for forged in forgeries for where in PLACEMENTS
     ]
@@ -288,17 +291,17 @@ def test_the_same_program_runs_on_the_unmodified_spike_program(kernel, tmp_path)
     image, memory, _ = on_plain_spike(build_kernel(kernel), [call], 512, tmp_path)
     results = [buffer for buffer in call.memory() if buffer.expected]
     assert results
-    assert [image.read(it, memory) for it in results] == [it.expected for it in results]
+    assert [image.read(result, memory) for result in results] == [each.expected for each in results]
 
 
 @pytest.mark.parametrize(
-    "impl", [k.full_impl for it in kernels_of("nea4").values() for k in it.each]
+    "impl", [k.full_impl for kernel in kernels_of("nea4").values() for k in kernel.each]
 )
 def test_snowv_and_its_descendants_can_be_linked_together(impl):
     def exported(algorithm):
         with build_kernel(find_kernel(algorithm, impl)).elf.open("rb") as file:
             symbols = ELFFile(file).get_section_by_name(".symtab").iter_symbols()
-            names = {it.name for it in symbols if it["st_info"]["bind"] == "STB_GLOBAL"}
+            names = {symbol.name for symbol in symbols if symbol["st_info"]["bind"] == "STB_GLOBAL"}
         return {name for name in names if "snow" in name or "nea4" in name}
 
     snowv, snowvi, nea4 = map(exported, ("snowv", "snowvi", "nea4"))

@@ -28,18 +28,29 @@ def sample(kernel, size, **inputs):
 @each_kernel("uea2")
 def test_the_last_word_of_exactly_32_or_64_bits_is_encrypted(kernel, vlen):
     streams = [sample(kernel, 4), sample(kernel, 8)]
-    assert all(it["output"][-4:] != it["input"][-4:] for it in streams)
-    assert problem(kernel, vlen, [call for it in streams for call in it.calls(Placement())]) is None
+    assert all(stream["output"][-4:] != stream["input"][-4:] for stream in streams)
+    assert (
+        problem(kernel, vlen, [call for stream in streams for call in stream.calls(Placement())])
+        is None
+    )
 
 
 @each_kernel("pdcp")
 def test_the_last_word_of_a_packet_which_is_its_mac_is_encrypted(kernel, vlen):
     packets = [sample(kernel, 0), sample(kernel, 4)]
-    for it in packets:
-        clear, numbers = it["header"] + it["input"], (it["count"], it["bearer"] << 27)
-        mac = snow3g.uia2(it["integrity_key"], *numbers, it["direction"], clear, 8 * len(clear))
-        assert it["output"][-4:] != mac
-    assert problem(kernel, vlen, [call for it in packets for call in it.calls(Placement())]) is None
+    for packet in packets:
+        clear, numbers = (
+            packet["header"] + packet["input"],
+            (packet["count"], packet["bearer"] << 27),
+        )
+        mac = snow3g.uia2(
+            packet["integrity_key"], *numbers, packet["direction"], clear, 8 * len(clear)
+        )
+        assert packet["output"][-4:] != mac
+    assert (
+        problem(kernel, vlen, [call for packet in packets for call in packet.calls(Placement())])
+        is None
+    )
 
 
 @each_kernel()

@@ -94,7 +94,7 @@ def test_any_text_is_a_size_a_mix_or_refused(text):
         ("40=0.9999,64=0.0001", "takes 10,000 packets, and the limit is 1,024; round"),
         ("40=1,64=1e-30", "the limit is 1,024"),
     ],
-    ids=lambda it: it[:20],
+    ids=lambda line: line[:20],
 )
 def test_a_bad_mix(typed, message):
     with pytest.raises(BadInputError, match=message):

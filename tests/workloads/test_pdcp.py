@@ -36,7 +36,9 @@ def job(packet, is_genuine, random):
 
 
 def assert_right(kernel, vlen, calls):
-    assert first_problems(kernel, core_with(vlen), [[it] for it in calls]) == [None] * len(calls)
+    assert first_problems(kernel, core_with(vlen), [[call] for call in calls]) == [None] * len(
+        calls
+    )
 
 
 @cache

@@ -61,18 +61,18 @@ def test_the_aes_counter_wraps_within_its_last_word():
 def test_aes_is_a_fair_rival():
     """Two blocks take 18 instructions: 14 rounds, two XORs, and two for the counter."""
     point = next(
-        it.point
-        for it in entries("throughput-papers")
-        if it.point.kernel.algorithm == "aes256-ctr" and it.point.bytes == 16384
+        entry.point
+        for entry in entries("throughput-papers")
+        if entry.point.kernel.algorithm == "aes256-ctr" and entry.point.bytes == 16384
     )
     assert measure(point).cycles_per_byte < 1.07 * 18 / 32
 
 
 STEPS = {
-    (it.point.kernel, it.point.compiler): None
+    (entry.point.kernel, entry.point.compiler): None
     for name in ("sdr-paper", "phone-paper")
-    for it in entries(name)
-    if it.point.kernel.impl.startswith("stepwise")
+    for entry in entries(name)
+    if entry.point.kernel.impl.startswith("stepwise")
 }
 
 
@@ -91,9 +91,9 @@ def test_the_stepwise_kernel_on_published_vectors(algorithm):
 
 def test_the_message_size_that_the_papers_table_2_implies():
     rates = {
-        it["algorithm"]: it["cycles_per_byte"]
-        for it in load_paper("sdr10").rows()
-        if it["impl"] == "tables"
+        row["algorithm"]: row["cycles_per_byte"]
+        for row in load_paper("sdr10").rows()
+        if row["impl"] == "tables"
     }
     uea2_bytes = 4 * (32 * (41.8 + 30.3) / (11.0 + 8.3))
     initial_lfsr = 0.083 * uea2_bytes * rates["uea2"]
@@ -104,8 +104,8 @@ def test_the_message_size_that_the_papers_table_2_implies():
 @needs_llvm
 @pytest.mark.parametrize(
     "entry",
-    [it for it in entries("leave-one-out") if it.values["series"].startswith("without")],
-    ids=lambda it: it.values["series"],
+    [entry for entry in entries("leave-one-out") if entry.values["series"].startswith("without")],
+    ids=lambda entry: entry.values["series"],
 )
 def test_a_left_out_instruction_never_runs(entry):
     mnemonic = entry.values["series"].replace("without ", "snow.")

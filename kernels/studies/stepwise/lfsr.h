@@ -3,12 +3,13 @@
 
 #include "common/bytes.h"
 
-#define HARD_CODED 0     // fifteen assignments, as in the standard
-#define TRADITIONAL 1    // the same as a loop
-#define CIRCULAR 2       // the cells stay, and the indices move
-#define SLIDING 3        // each cell is written twice, so that no index wraps
-#define UNROLLED_LAPS 4  // circular, with sixteen clocks unrolled to fix the indices
-#define VECTOR 5         // a vector load and store
+#define HARD_CODED 0                 // fifteen assignments, as in the standard
+#define TRADITIONAL 1                // the same as a loop
+#define CIRCULAR 2                   // the cells stay, and the indices move
+#define SLIDING 3                    // each cell is written twice, so that no index wraps
+#define UNROLLED_LAPS UNROLLED_RING  // its released name, which studies may use
+#define UNROLLED_RING 4              // circular, with sixteen clocks unrolled to fix the indices
+#define VECTOR 5                     // a vector load and store
 
 #ifndef LFSR
 #define LFSR HARD_CODED
@@ -19,7 +20,7 @@
 #endif
 
 #define ROLLED _Pragma("GCC unroll 1")
-#if LFSR == UNROLLED_LAPS
+#if LFSR == UNROLLED_RING
 #define EACH_CLOCK UNROLLED
 #else
 #define EACH_CLOCK ROLLED
@@ -36,12 +37,12 @@ INLINE void finish_loading(lfsr* it) {
 }
 
 INLINE uint32_t cell(const lfsr* it, size_t at, size_t i) {
-  if (LFSR == CIRCULAR || LFSR == UNROLLED_LAPS) return it->s[(at + i) % CELLS];
+  if (LFSR == CIRCULAR || LFSR == UNROLLED_RING) return it->s[(at + i) % CELLS];
   return it->s[LFSR == SLIDING ? at + i : i];
 }
 
 INLINE void shift_in(lfsr* it, size_t at, uint32_t v) {
-  if (LFSR == CIRCULAR || LFSR == UNROLLED_LAPS || LFSR == SLIDING) {
+  if (LFSR == CIRCULAR || LFSR == UNROLLED_RING || LFSR == SLIDING) {
     it->s[at] = v;
     if (LFSR == SLIDING) it->s[at + CELLS] = v;
     return;

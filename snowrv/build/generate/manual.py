@@ -1,4 +1,4 @@
-"""The ISA manual: a Markdown page for each extension, with encoding diagrams."""
+"""The ISA manual: a Markdown page for each extension, with diagrams of encodings and data flow."""
 
 import json
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import wavedrom
 
+from snowrv.build.generate.data_flow import data_flow_diagram
 from snowrv.build.generate.intrinsics import reads_first_group
 from snowrv.build.generate.render import NOTICE, render
 from snowrv.spec.core_files import load_core, shipped_cores
@@ -76,7 +77,7 @@ def manual_pages(isa: Isa, beside_the_docs: bool = True) -> dict[str, str]:
             operations=operations,
             reserved=_reserved,
         )
-    return pages | {
-        f"encodings/{instruction.mnemonic}.svg": _diagram(instruction)
-        for instruction in isa.instructions
-    }
+    for instruction in isa.instructions:
+        pages[f"encodings/{instruction.mnemonic}.svg"] = _diagram(instruction)
+        pages[f"data-flow/{instruction.mnemonic}.svg"] = data_flow_diagram(instruction)
+    return pages

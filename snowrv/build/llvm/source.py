@@ -1,15 +1,14 @@
 """The part of LLVM's source that the build uses: fetched or named, unpacked and verified."""
 
-import platform
 import re
-import subprocess
 import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from snowrv.build.cache import cached, digest
-from snowrv.build.tools import APT_GET, run
+from snowrv.build.downloads import private_apt
+from snowrv.build.tools import run
 from snowrv.errors import BadInputError, ToolError
 from snowrv.support.progress import note
 
@@ -69,25 +68,8 @@ def unpack(origin: Path, folder: Path) -> None:
 
 
 def _download(folder: Path) -> Path:
-    """Asks the system's own mirrors, through lists that are kept apart from the system's."""
-    codename = platform.freedesktop_os_release().get("VERSION_CODENAME", "")
-    query = ["--no-release-info", "--format", "$(REPO_URI) $(RELEASE) $(COMPONENT)"]
-    mirrors = run([APT_GET.path, "indextargets", *query, "Identifier: Packages"]).splitlines()
-    lines = {f"deb-src {mirror}\n" for mirror in mirrors if mirror.split()[1].startswith(codename)}
-    (folder / "sources.list").write_text("".join(sorted(lines)), "utf-8")
-    for name in ("parts", "lists/partial", "cache"):
-        (folder / name).mkdir(parents=True)
-    private = {
-        "Etc::SourceList": "sources.list",
-        "Etc::SourceParts": "parts",
-        "State::Lists": "lists",
-        "Cache": "cache",
-    }
-    apt = [APT_GET.path, *(f"-oDir::{key}={folder / name}" for key, name in private.items())]
-
     note(f"Downloading the source package {DEBIAN_PACKAGE} (165 MB)")
-    # A mirror without sources is no reason to stop.
-    subprocess.run([*apt, "update"], capture_output=True, check=False)
+    apt = private_apt(folder, "deb-src")
     advice = f"name llvm-project-{VERSION}.src.tar.xz, or its tree, with LLVM_SOURCE or --source"
     try:
         run([*apt, "source", "--download-only", DEBIAN_PACKAGE], cwd=folder)

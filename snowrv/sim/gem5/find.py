@@ -30,11 +30,28 @@ class Gem5:
     isa: Isa
 
 
+def _untried(subject: Path, version: str) -> str:
+    return (
+        f"{subject} is gem5 {version}, and our extras have been tried only on {_TRIED}; "
+        f"they may not build on yours. Get that one, and {_HOW}"
+    )
+
+
+def untried_source(inside: Path) -> str | None:
+    """A warning, if the path is in the source of a gem5 that we have not tried."""
+    for tree in (inside.resolve(), *inside.resolve().parents):
+        if (file := tree / "src/base/version.cc").is_file():
+            found = re.search(r'gem5Version = "([^"]*)"', file.read_text("utf-8"))
+            return _untried(tree, found[1]) if found and found[1] != _TRIED else None
+    return None
+
+
 @cache
 def _identity(program: Path) -> tuple[str, str]:
     """Its version, and the digest of its extras."""
     if not program.is_file() or not os.access(program, os.X_OK):
-        raise ToolError(f"gem5 is missing: {program} is not a program; name your gem5.opt")
+        missing = f"gem5 is missing: {program} is not a program; name your gem5.opt"
+        raise ToolError(untried_source(program) or missing)
     with TemporaryDirectory(prefix="snowrv-") as scratch:
         command = [str(program), "--quiet", f"--outdir={scratch}", "-c", _IDENTIFY]
         done = subprocess.run(
@@ -45,10 +62,7 @@ def _identity(program: Path) -> tuple[str, str]:
         raise ToolError(f"{program} does not run as gem5: {done.stderr.strip():.300}")
     version, extras = found.groups()
     if extras == "None" and version != _TRIED:
-        raise ToolError(
-            f"{program} is gem5 {version}, and our extras have been tried only on {_TRIED}; "
-            f"they may not build on yours. Get that one, and {_HOW}"
-        )
+        raise ToolError(_untried(program, version))
     if extras == "None":
         raise ToolError(f"{program} was built without snowrv's extras; {_HOW}")
     return version, extras

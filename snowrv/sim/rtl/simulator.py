@@ -19,7 +19,7 @@ from snowrv.sim.rtl.system import build_system, core_version, why_not_attached
 from snowrv.sim.spike import SpikeSimulator
 from snowrv.spec.core import Core
 from snowrv.spec.core_files import load_core
-from snowrv.spec.isa import Isa
+from snowrv.spec.isa import Isa, built_in_isa
 from snowrv.workloads.calls import Call
 
 CORE = "cv32e40x"
@@ -75,7 +75,11 @@ class RtlSimulator:
     title = "the RTL"
 
     def checks(self) -> list[Check]:
-        return [Check("CV32E40X's RTL", core_version, required=False)]
+        def built() -> str:
+            build_system(built_in_isa())
+            return core_version()
+
+        return [Check("CV32E40X's RTL", built, required=False)]
 
     def require_timing(self, core: Core | None = None) -> None:
         real = load_core(CORE).settings

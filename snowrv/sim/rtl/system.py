@@ -44,7 +44,9 @@ def core_version() -> str:
     try:
         return distribution(PACKAGE).version
     except PackageNotFoundError:
-        raise ToolError(f"the core's RTL is missing; install snowrv[rtl], or {PACKAGE}") from None
+        raise ToolError(
+            f"the core's RTL is missing; run `make hardware`, or install snowrv[rtl] or {PACKAGE}"
+        ) from None
 
 
 def why_not_attached(instruction: Instruction) -> str | None:

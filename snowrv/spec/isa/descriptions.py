@@ -136,6 +136,13 @@ def _path(stated: Any) -> Any:
     return parts
 
 
+class FlowValue(Section):
+    """A box in the manual's diagram of an instruction."""
+
+    does: str
+    takes: Annotated[list[str], Field(min_length=1)]  # sources, and values before this one
+
+
 class InstructionDescription(Section):
     format: Format1
     mnemonic: Annotated[str, Field(pattern=r"^[a-z][a-z0-9]*(\.[a-z0-9]+)+$")]
@@ -151,4 +158,18 @@ class InstructionDescription(Section):
         default_factory=lambda: None, validate_default=True
     )
     description: str
+    flow: Annotated[dict[str, FlowValue], Field(max_length=20)] = Field(default_factory=dict)
     example: Example
+
+    @model_validator(mode="after")
+    def _flow_is_connected(self) -> Self:
+        known: list[str] = [*self.sources]
+        for name, value in self.flow.items():
+            if unknown := [taken for taken in value.takes if taken not in known]:
+                raise ValueError(
+                    f"flow: {name} takes {unknown[0]}, which is no source or earlier value"
+                )
+            if name in known:
+                raise ValueError(f"flow: {name} is a source; give the value another name")
+            known.append(name)
+        return self

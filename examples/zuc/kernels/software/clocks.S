@@ -42,7 +42,7 @@
     lla     TABLES, zuc_boxes
     li      t1, 256 << 16
     vsetivli zero, 4, e32, m1, ta, ma
-    vmv.v.x v1, t1                      // bytes take turns at the two S-boxes
+    vmv.v.x v1, t1                      // bytes alternate between the two S-boxes
     vsetivli zero, 1, e64, m1, ta, ma
 #else
     lla     TABLES, zuc_tables + 2048   // a load's offset reaches 2 KB each way

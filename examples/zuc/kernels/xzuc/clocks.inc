@@ -57,7 +57,7 @@
 // A cell is a byte of the key, 15 constant bits and a byte of the IV, which is at 0(sp).
 .macro load_cells
     lla         t0, .Lloading_constants
-    li          t1, PIECE_BYTES
+    li          t1, CHUNK_BYTES
     few_bytes   BLOCK_BYTES
     vle8.v      TEXT, (KEY)
     vle8.v      IV, (sp)

@@ -1,0 +1,61 @@
+"""Lays out an instruction's data flow: its sources, rows of operations, and its result."""
+
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from snowrv.build.generate.render import render
+from snowrv.spec.isa import Instruction
+from snowrv.spec.isa.descriptions import FlowValue
+
+_CHARACTER, _PADDING, _GAP = 7.3, 18, 18  # widths, in pixels
+_HEIGHT, _PITCH = 42, 78  # of a box, and from one row to the next
+
+
+@dataclass(eq=False)
+class _Box:
+    kind: str  # source, operation, result, or a wire that passes this row
+    lines: list[str]
+    row: int
+    inputs: list["_Box"] = field(default_factory=list)
+    x: float = 0  # of its middle, from the diagram's
+
+    @property
+    def width(self) -> float:
+        return _CHARACTER * max(map(len, self.lines)) + _PADDING if self.lines else 0
+
+
+def _boxes(instruction: Instruction) -> list[_Box]:
+    """Each takes only from the row above it."""
+    spec = instruction.spec
+    named = {str(name): _Box("source", [name, holds], 0) for name, holds in spec.sources.items()}
+    flow = spec.flow or {instruction.mnemonic: FlowValue(does=spec.synopsis, takes=[*named])}
+    wires: dict[tuple[str, int], _Box] = {}
+
+    def in_row(name: str, row: int) -> _Box:
+        if named[name].row == row:
+            return named[name]
+        return wires.setdefault((name, row), _Box("wire", [], row, [in_row(name, row - 1)]))
+
+    def box(kind: str, lines: list[str], takes: list[str]) -> _Box:
+        above = max(named[name].row for name in takes)
+        return _Box(kind, lines, above + 1, [in_row(name, above) for name in takes])
+
+    for name, value in flow.items():
+        named[name] = box("operation", [name, value.does], value.takes)
+    taken = {name for value in flow.values() for name in value.takes}
+    unread = [name for name in named if name not in taken]
+    result = box("result", [instruction.destination.name, spec.result], unread)
+    return [*named.values(), *wires.values(), result]
+
+
+def data_flow_diagram(instruction: Instruction) -> str:
+    boxes, widest = _boxes(instruction), 0.0
+    for number in range(boxes[-1].row + 1):
+        row = [box for box in boxes if box.row == number]
+        if number:  # under what they take, so that few arrows cross
+            row.sort(key=lambda box: fmean(source.x for source in box.inputs))
+        width = sum(box.width + _GAP for box in row)
+        left, widest = -width / 2, max(widest, width)
+        for box in row:
+            box.x, left = left + (box.width + _GAP) / 2, left + box.width + _GAP
+    return render("data_flow.svg", boxes=boxes, width=round(widest), height=_HEIGHT, pitch=_PITCH)

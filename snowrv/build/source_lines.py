@@ -1,0 +1,57 @@
+"""The line of source that each of a program's instructions came from."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+
+from elftools.elf.elffile import ELFFile
+
+from snowrv.build.kernels import build_kernel
+from snowrv.build.program import Program
+from snowrv.workloads.catalogue import Kernel
+from snowrv.workloads.programs import is_prebuilt
+
+
+class SourceLine(NamedTuple):
+    file: Path
+    number: int
+
+
+def _rows(program: Program) -> Iterator[tuple[int, SourceLine | None]]:
+    """Of DWARF's line tables. Each holds from its address up to the next row's."""
+    elf = ELFFile(BytesIO(program.content))
+    if not elf.has_dwarf_info():
+        return
+    dwarf = elf.get_dwarf_info(relocate_dwarf_sections=False)
+    for table in filter(None, map(dwarf.line_program_for_CU, dwarf.iter_CUs())):
+        unlisted = int(table["version"] < 5)  # before DWARF 5, these lists start at 1
+        folders = [""] * unlisted + [os.fsdecode(name) for name in table["include_directory"]]
+        files = [Path()] * unlisted + [
+            Path(folders[0], folders[entry.dir_index], os.fsdecode(entry.name))
+            for entry in table["file_entry"]
+        ]
+        for row in filter(None, (entry.state for entry in table.get_entries())):
+            is_line = row.line and not row.end_sequence
+            yield row.address, SourceLine(files[row.file], row.line) if is_line else None
+
+
+def _code(program: Program) -> list[int]:
+    return [program.word_at(address) for address in program.text[:-2:2]]
+
+
+def source_lines(
+    kernel: Kernel, compiler: str, timed: Program, addresses: Iterable[int]
+) -> dict[int, SourceLine]:
+    """From a second build, with line tables. There are none if its code is not what was timed."""
+    is_built = kernel.workload.is_program and is_prebuilt(kernel)
+    program = timed if is_built else build_kernel(kernel, f"{compiler} -g1")
+    if program is not timed and _code(program) != _code(timed):
+        return {}
+    # Where one sequence ends and the next starts, the start counts.
+    rows = sorted(_rows(program), key=lambda row: (row[0], row[1] is not None))
+    starts = [start for start, _ in rows]
+    places = ((address, bisect_right(starts, address) - 1) for address in addresses)
+    return {address: line for address, index in places if index >= 0 and (line := rows[index][1])}

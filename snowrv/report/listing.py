@@ -1,0 +1,82 @@
+"""A profile for a terminal: its functions, and assembly with each instruction's cost."""
+
+import linecache
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from snowrv.errors import choose
+from snowrv.measure.profile import RELATIVE_TARGET, Line, Profile
+from snowrv.measure.record import verdict
+
+_BAR_WIDTH, _SOURCE_WIDTH = 10, 96
+
+
+def _by_function(profile: Profile) -> Iterator[str]:
+    width = max(8, *map(len, profile.functions))
+    yield f"{'function':<{width}} {'cycles':>12}  share {'instructions':>13}"
+    for name, function in profile.functions.items():
+        share = function.cycles / profile.cycles
+        costs = f"{function.cycles:>12,} {share:6.1%} {function.instructions:>13,}"
+        yield f"{name:<{width}} {costs}"
+
+
+def _stalls(lines: Sequence[Line]) -> str:
+    total = sum((Counter(line.stalls) for line in lines), Counter[str]())
+    return ", ".join(f"{cause} {cycles:,}" for cause, cycles in total.most_common())
+
+
+def _with_label(line: Line) -> str:
+    label = line.callee if line.target is None else f".L{line.target:x}"
+    return RELATIVE_TARGET.sub(lambda target: label or target[0], line.text)
+
+
+def _assembly(lines: Sequence[Line], function: Sequence[Line]) -> Iterator[str]:
+    targets, texts = {line.target for line in function}, list(map(_with_label, lines))
+    width, most = max(map(len, texts)), max(1, *(line.cycles for line in lines))
+    costs = f"{'runs':>7} {'cycles':>9}  each"
+    yield f"offset {'instruction':<{width}} {costs} {'':<{_BAR_WIDTH}} stalled"
+    source = None
+    for line, text in zip(lines, texts, strict=True):
+        if line.offset in targets:
+            yield f".L{line.offset:x}:"
+        if line.file and line.line and source != (source := (line.file, line.line)):
+            code = " ".join(linecache.getline(line.file, line.line).split())
+            yield f"     # {Path(line.file).name}:{line.line}  {code}"[:_SOURCE_WIDTH].rstrip()
+        costs = f"{line.count:>7,} {line.cycles:>9,} {line.cycles / line.count:5.1f}"
+        bar = ("#" * round(_BAR_WIDTH * line.cycles / most)).ljust(_BAR_WIDTH)
+        yield f"{line.offset:>#6x} {text:<{width}} {costs} {bar} {_stalls([line])}".rstrip()
+
+
+def _whole_function(profile: Profile, name: str) -> Iterator[str]:
+    lines = choose("function", name, profile.functions).lines
+    yield from ("", f"{name}:", *_assembly(lines, lines))
+
+
+def _hottest_loop(profile: Profile) -> Iterator[str]:
+    """Or, where nothing loops, the costliest function."""
+    loops = [(name, loop) for name, each in profile.functions.items() for loop in each.loops]
+    if not loops:
+        yield from _whole_function(profile, next(iter(profile.functions)))
+        return
+    name, loop = max(loops, key=lambda named: named[1].cycles)
+    function = profile.functions[name].lines
+    body = [line for line in function if loop.first <= line.offset <= loop.last]
+    each, share = loop.cycles / loop.iterations, loop.cycles / profile.cycles
+    yield ""
+    yield (
+        f"The hottest loop is in {name}: {loop.iterations:,} iterations of "
+        f"{each:,.1f} cycles, {share:.1%} of the call."
+    )
+    yield from [f"Cycles stalled in it: {_stalls(body)}."] * bool(_stalls(body))
+    yield from _assembly(body, function)
+
+
+def profile_text(profile: Profile, functions: Sequence[str]) -> str:
+    named = [line for name in functions for line in _whole_function(profile, name)]
+    heading = [
+        f"{profile.title}: {profile.cycles:,} cycles; {verdict(profile.verified)}",
+        "Each instruction is charged with the cycles since the one before it issued.",
+        "",
+    ]
+    return "\n".join([*heading, *_by_function(profile), *(named or _hottest_loop(profile))])
