@@ -97,14 +97,14 @@ def _line(program: Program, site: Site, start: int, source: SourceLine | None) -
     target = site.pc + int(jump[1] + jump[2], 0) if jump else None
     callee = None
     if target is not None and program.function_at(target) != program.function_at(site.pc):
-        target, callee = None, program.place_of(target).removesuffix("+0x0")
+        callee = program.place_of(target).removesuffix("+0x0")
     return Line(
         offset=site.pc - start,
         text=text,
         count=site.count,
         cycles=site.cycles,
         stalls={cause: cycles for cause, cycles in (site.stalls or {}).items() if cycles},
-        target=None if target is None else target - start,
+        target=None if target is None or callee else target - start,
         callee=callee,
         file=str(source.file) if source else None,
         line=source.number if source else None,

@@ -5,7 +5,7 @@ import json
 import shutil
 
 import pytest
-from common import DATA, snowrv
+from common import DATA, snowrv, succeeds
 
 from snowrv.build.spike import find_spike
 from snowrv.build.tools import require_header
