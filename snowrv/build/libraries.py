@@ -13,9 +13,14 @@ HEADERS = PICOLIBC / "include"
 _BASES = {32: "rv32imac", 64: "rv64imafdc"}
 
 
+def _ask_gcc(xlen: int, question: str) -> str:
+    return run([GCC.path, f"-march={_BASES[xlen]}", f"-mabi={ABIS[xlen]}", question]).strip()
+
+
 @cache
 def picolibc(xlen: int = 64) -> Path:
-    folder = PICOLIBC / "lib/release" / _BASES[xlen] / ABIS[xlen]  # built for speed, not size
+    """Its release build, which is for speed and not for size."""
+    folder = PICOLIBC / "lib/release" / _ask_gcc(xlen, "-print-multi-directory")
     if not folder.is_dir():
         raise ToolError(
             f"picolibc is not at {PICOLIBC}; run `make setup`, or install the package "
@@ -27,8 +32,7 @@ def picolibc(xlen: int = 64) -> Path:
 @cache
 def archives(xlen: int, *names: str) -> list[str]:
     """The linker's flags for those of picolibc's, and for libgcc."""
-    target = [f"-march={_BASES[xlen]}", f"-mabi={ABIS[xlen]}"]
-    libgcc = run([GCC.path, *target, "-print-libgcc-file-name"]).strip()
+    libgcc = _ask_gcc(xlen, "-print-libgcc-file-name")
     files = (str(picolibc(xlen) / name) for name in names)
     return ["-Wl,--start-group", *files, libgcc, "-Wl,--end-group"]
 

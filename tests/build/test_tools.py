@@ -94,7 +94,7 @@ def test_doctor_is_not_fooled_by_a_tool_that_only_gives_its_version(tool, tmp_pa
     real = shutil.which(tool)
     script(
         tmp_path / tool,
-        f'case "$*" in --version) echo 99;; *libgcc*) {real} "$@";; *) exit 1;; esac',
+        f'case "$*" in --version) echo 99;; *-print-*) {real} "$@";; *) exit 1;; esac',
     )
     report = succeeds("doctor", PATH=f"{tmp_path}:{os.environ['PATH']}").stdout
     assert f"optional {tool}: " in report

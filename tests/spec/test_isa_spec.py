@@ -5,11 +5,13 @@ import shutil
 import struct
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from common import KINDS_WORKSPACE, edit
 from elftools.elf.elffile import ELFFile
 
+from snowrv.build.generate.data_flow import data_flow_diagram
 from snowrv.build.generate.headers import kernel_headers
 from snowrv.build.generate.outputs import stale_files, write_committed
 from snowrv.errors import BadInputError
@@ -135,12 +137,22 @@ def spec(tmp_path):
         ("xsnowv/vsigma.v", "format: 1", "format: 1\nmaskable: true", "cannot be maskable"),
         ("xsnowv/vsigma.v", "format: 1", "format: 2", "reads format 1, not 2"),
         ("xsnowv/vsigma.v", "  vs2: 0302", "  vs1: 0302", "exactly the sources"),
+        ("xsnow3g/v3gfsm.vv", "[vs2, cells]", "[vs2, kept]", "takes kept, which is no source"),
+        ("xsnow3g/v3gfsm.vv", "  kept:", "  vs1:", "vs1 is a source"),
     ],
 )
 def test_a_bad_description_is_refused(spec, file, old, new, message):
     edit(spec / f"{file}.yaml", old, new)
     with pytest.raises(BadInputError, match=message):
         load_isa(spec)
+
+
+@pytest.mark.parametrize("instruction", load_isa().instructions, ids=lambda each: each.mnemonic)
+def test_a_data_flow_runs_from_the_sources_to_the_result(instruction):
+    diagram = ElementTree.fromstring(data_flow_diagram(instruction))
+    words = [text.strip() for text in diagram.itertext()]
+    spec = instruction.spec
+    assert {*spec.sources.values(), *spec.flow, spec.result} <= set(words)
 
 
 def test_the_committed_manual_is_current():
