@@ -15,6 +15,7 @@ description: |
 flow:
   s16..s20: {does: "α·s0 ⊕ s2 ⊕ α⁻¹·s11, and on", takes: [vs2, vs1]}
   s21..s23: {does: "α·s5 ⊕ s7 ⊕ α⁻¹·s16, and on", takes: [vs2, vs1, s16..s20]}
+  joined: {does: side by side, takes: [s16..s20, s21..s23]}
 example:
   vs2: 8f1215a6 e003a052 9241c929 68d7bf8c 16bf4c2a 8def9d70 32381704 11dd346a
   vs1: e18b81ea 77ebd4fe 57ed9505 0c33c0ef 1a037b59 97591e82 a91ccb44 7b48e04f

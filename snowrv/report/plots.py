@@ -18,6 +18,7 @@ from snowrv.study.selection import (
     grouped,
     key_of,
     leftover_axes,
+    marks_of,
     origin_notes,
     select,
     with_published,
@@ -155,7 +156,8 @@ class _Drawing:
                     hatch = "////" if look.published else _HATCHES[look.rank % len(_HATCHES)]
                     fill, edge = ("white", colour) if hatch else (colour, colour)
                     bar = axes.barh(place, row[y], 0.85, color=fill, edgecolor=edge, hatch=hatch)
-                    axes.bar_label(bar, [quantities()[y].text(row[y])], padding=2, fontsize=8)
+                    text = quantities()[y].text(row[y]) + marks_of(row, y)
+                    axes.bar_label(bar, [text], padding=2, fontsize=8)
                     self.legend[look.name if self.curve_axes else family_of(row["impl"])] = bar
                     place += 1
             place += 0.7 * bool(self.curve_axes)

@@ -107,7 +107,9 @@ def test_the_whole_report_in_a_browser(tmp_path, page):
     for width in (1280, 400):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-        assert page.locator("nav").bounding_box()["y"] == 0
+        contents, text = (page.locator(part).bounding_box() for part in ("nav", "main"))
+        assert (contents["x"], contents["y"]) == (0, 0)
+        assert contents["width"] <= text["x"] or contents["height"] < 60  # so it hides no text
 
 
 def labels_of(figure):
@@ -156,6 +158,15 @@ def test_our_studies_have_every_figure_and_no_overlapping_labels(plan):
             assert [
                 text for text, box in labels if box.x0 < -1 or box.x1 > figure.bbox.x1 + 1
             ] == []
+
+
+def test_a_bar_has_the_mark_that_its_note_explains():
+    shown = chapter(measure_studies([plan_study(paths.STUDIES / "headline.toml")])[0])
+    (plot,) = (plot for plot in shown.plots if plot.name == "speedup")
+    labels = [text for text, _ in labels_of(plot.draw())]
+    assert any(note.startswith("‡") for note in plot.notes)
+    # The sdr core gives every instruction one cycle; inorder's latencies are met.
+    assert {"22.8×‡", "19.8×"} <= set(labels)
 
 
 def test_each_implementation_has_its_own_colour(own):
