@@ -20,8 +20,9 @@ class _Box:
     x: float = 0  # of its middle, from the diagram's
 
     @property
-    def width(self) -> float:
-        return _CHARACTER * max(map(len, self.lines)) + _PADDING if self.lines else 0
+    def width(self) -> int:
+        """Whole pixels, since Python's versions round a sum of fractions differently."""
+        return round(_CHARACTER * max(map(len, self.lines))) + _PADDING if self.lines else 0
 
 
 def _boxes(instruction: Instruction) -> list[_Box]:
@@ -49,7 +50,7 @@ def _boxes(instruction: Instruction) -> list[_Box]:
 
 
 def data_flow_diagram(instruction: Instruction) -> str:
-    boxes, widest = _boxes(instruction), 0.0
+    boxes, widest = _boxes(instruction), 0
     for number in range(boxes[-1].row + 1):
         row = [box for box in boxes if box.row == number]
         if number:  # under what they take, so that few arrows cross
@@ -58,4 +59,4 @@ def data_flow_diagram(instruction: Instruction) -> str:
         left, widest = -width / 2, max(widest, width)
         for box in row:
             box.x, left = left + (box.width + _GAP) / 2, left + box.width + _GAP
-    return render("data_flow.svg", boxes=boxes, width=round(widest), height=_HEIGHT, pitch=_PITCH)
+    return render("data_flow.svg", boxes=boxes, width=widest, height=_HEIGHT, pitch=_PITCH)
