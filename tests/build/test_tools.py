@@ -89,15 +89,13 @@ def test_without_synthesis_the_recorded_areas_show(tmp_path, without_hardware_to
     assert "7.74" in succeeds("study", study, "--out", tmp_path, PATH=without_hardware_tools).stdout
 
 
-@pytest.mark.parametrize("tool", ["dtc", "verilator", "riscv64-unknown-elf-gcc"])
-def test_doctor_is_not_fooled_by_a_tool_that_only_gives_its_version(tool, tmp_path, no_points):
-    real = shutil.which(tool)
-    script(
-        tmp_path / tool,
-        f'case "$*" in --version) echo 99;; *-print-*) {real} "$@";; *) exit 1;; esac',
-    )
+def test_doctor_is_not_fooled_by_a_tool_that_only_gives_its_version(tmp_path, no_points):
+    tools = ["dtc", "verilator", "riscv64-unknown-elf-gcc"]
+    for tool in tools:
+        asked = f'--version) echo 99;; *-print-*) {shutil.which(tool)} "$@";;'
+        script(tmp_path / tool, f'case "$*" in {asked} *) exit 1;; esac')
     report = succeeds("doctor", PATH=f"{tmp_path}:{os.environ['PATH']}").stdout
-    assert f"optional {tool}: " in report
+    assert [tool for tool in tools if f"optional {tool}: " not in report] == []
 
 
 @pytest.mark.parametrize(("version", "warned"), [("25.0.0.1", True), ("24.0.0.1", False)])
