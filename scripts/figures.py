@@ -29,7 +29,7 @@ PLOTS = paths.ROOT / "plots"
 def studies_of_other_tools() -> dict[str, str]:
     """Those whose published figures come from another version of a tool than this machine has."""
     yosys = recorded_synthesis().tools[0].partition(" (")[0]
-    needs = {"compilers": (GCC, " 12."), "energy": (YOSYS, f"{yosys} ")}
+    needs = dict.fromkeys(("compilers", "rtl"), (GCC, " 12.")) | {"energy": (YOSYS, f"{yosys} ")}
     return {name: tool.version for name, (tool, part) in needs.items() if part not in tool.version}
 
 
@@ -109,7 +109,7 @@ def main() -> int:
                 old.unlink()
             for name, content in files.items():
                 (PLOTS / name).write_bytes(content)
-        problems = [*stale_plots(files), *stale_prose(studies)]
+        problems = [*stale_plots(files), *stale_prose(studies, left_out)]
     print(*problems or [f"Every {'other ' * bool(left_out)}published figure is current"], sep="\n")
     return 1 if problems else 0
 

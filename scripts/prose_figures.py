@@ -5,7 +5,7 @@ check the labs.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from random import Random
@@ -413,13 +413,16 @@ def stale_on_page(text: str, phrases: list[str]) -> Iterator[str]:
         yield f'no phrase in scripts/prose_figures.py has the figure in "{words}"'
 
 
-def stale_prose(studies: Mapping[str, Results]) -> Iterator[str]:
+def stale_prose(studies: Mapping[str, Results], left_out: Collection[str]) -> Iterator[str]:
     for page in [paths.ROOT / "README.md", *sorted((paths.ROOT / "docs").glob("*.md"))]:
         name = page.relative_to(paths.ROOT).as_posix()
-        if _PAGES.get(name) is _hardware and "energy" not in studies:
-            print(f"Not checked: {name}, which quotes the study energy")
+        try:
+            phrases = list(_PAGES[name](_Figures(studies))) if name in _PAGES else []
+        except KeyError as missing:
+            if missing.args[0] not in left_out:
+                raise
+            print(f"Not checked: {name}, which quotes the study {missing.args[0]}")
             continue
-        phrases = list(_PAGES[name](_Figures(studies))) if name in _PAGES else []
         yield from (
             f"{name}: {problem}" for problem in stale_on_page(page.read_text("utf-8"), phrases)
         )

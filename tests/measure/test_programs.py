@@ -115,7 +115,7 @@ def test_an_elf_that_makes_newlibs_system_calls(source, sim):
 @each_simulator
 def test_an_elf_that_uses_semihosting(source, sim):
     command = [GCC, "-O2", "--specs=picolibc.specs", "--oslib=semihost", "--crt0=semihost"]
-    command += ["-Wl,--defsym=__ram_size=0x400000"]
+    command += ["-mcmodel=medany", "-Wl,--defsym=__ram_size=0x400000"]
     record = timed(linked(source(HELLO), *command), *sim)
     assert (record["stdout"], record["exit_code"]) == (PRINTED, 3)
 
