@@ -38,6 +38,7 @@ from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.workloads.calls import PLACEMENTS, Buffer, Call, Placement
 from snowrv.workloads.catalogue import find_kernel, find_workload
+from snowrv.workloads.programs import whole_program
 from snowrv.workloads.vectors import load_vectors
 
 each_c_kernel = each_kernel(only=lambda kernel: kernel.impl.endswith("-c"))
@@ -191,10 +192,9 @@ def test_they_come_within_a_tenth_of_the_assembly(kernel, core):
     assert cycles(kernel, "snow-clang") <= 1.1 * best
 
 
-def redundant_vsetvli(kernel, compiler):
+def redundant_vsetvli(point):
     """Those in hot loops that repeat the last setting, or that no vector instruction uses."""
-    point = Point(kernel, load_core("inorder"), 16384)
-    outcome = run_checked(kernel, point.core, plan_calls(point), compiler)
+    outcome = run_checked(point.kernel, point.core, plan_calls(point), point.compiler)
     objdump = Path(find_patched_clang().path).with_name("llvm-objdump")
     listing = run([objdump, "-d", "--no-show-raw-insn", outcome.program.elf])
     text = {int(pc, 16): rest for pc, rest in re.findall(r"(?m)^ *(\w+):\s+\S+\t?(.*)", listing)}
@@ -221,9 +221,15 @@ def redundant_vsetvli(kernel, compiler):
 @needs_llvm
 @each_c_kernel
 def test_no_inner_loop_has_a_redundant_vsetvli(kernel):
-    assert redundant_vsetvli(kernel, "snow-clang") == []
+    point = Point(kernel, load_core("inorder"), 16384, compiler="snow-clang")
+    assert redundant_vsetvli(point) == []
 
 
 @needs_llvm
-def test_unoptimised_inline_assembly_does_have_them():
-    assert redundant_vsetvli(find_kernel("snowv", "snow-c"), "clang -O0")
+def test_a_repeated_vsetvli_and_an_unused_one_would_be_found(tmp_path):
+    words, halves = (f"vsetvli zero, a0, e{bits}, m1, ta, ma" for bits in (32, 16))
+    body = [words, "vmv.v.i v1, 0", words, "vmv.v.i v2, 0", halves, words, "vmv.v.i v3, 0"]
+    loop = ["main: li a0, 20", "1:", *body, "addi a0, a0, -1", "bnez a0, 1b", "ret"]
+    (source := tmp_path / "loop.S").write_text("\n".join([".globl main", *loop, ""]))
+    core = load_core("inorder")
+    assert len(redundant_vsetvli(Point(whole_program([source], core), core))) == 2
