@@ -119,6 +119,19 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
 }
 
 
+def _parse(text: str, syntax: str) -> Any:
+    """A no-break space cannot be seen, so it is named when nothing else is wrong."""
+    try:
+        return _PARSERS[syntax](text)
+    except (ValueError, YAMLError) as error:
+        if "\N{NO-BREAK SPACE}" not in text:
+            raise
+        _PARSERS[syntax](text.replace("\N{NO-BREAK SPACE}", " "))
+        raise ValueError(
+            "it has no-break spaces, as text copied from a web page does; make them plain spaces"
+        ) from error
+
+
 @contextmanager
 def _reading(path: object, syntax: str) -> Iterator[None]:
     try:
@@ -139,7 +152,7 @@ def read(path: Path, syntax: str) -> Any:
         text = file.read((MAX_FILE_MIB << 20) + 1)
         if len(text) > MAX_FILE_MIB << 20:
             raise BadInputError(f"{path}: larger than the limit of {MAX_FILE_MIB} MiB; split it")
-        return _PARSERS[syntax](text)
+        return _parse(text, syntax)
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
@@ -148,7 +161,7 @@ def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
         for number, line in enumerate(file, start=1):
             if line.strip():
                 with _reading(f"{path}:{number}", "JSON"):
-                    value = _PARSERS["JSON"](line)
+                    value = _parse(line, "JSON")
                 yield f"{path}:{number}", value
 
 

@@ -96,6 +96,23 @@ def test_a_trailing_comma_is_named(text, tmp_path):
         read(tmp_path / "a.json", "JSON")
 
 
+@pytest.mark.parametrize(
+    ("syntax", "text"), [("TOML", "a =~1"), ("YAML", "a: 1\nb:~2\nc: 3"), ("JSON", '{"a":~1}')]
+)
+def test_a_no_break_space_is_named(syntax, text, tmp_path):
+    (tmp_path / "a").write_text(text.replace("~", "\N{NO-BREAK SPACE}"), "utf-8")
+    with pytest.raises(BadInputError, match="no-break spaces"):
+        read(tmp_path / "a", syntax)
+
+
+def test_a_no_break_space_in_a_text_is_kept_and_hides_no_other_fault(tmp_path):
+    (tmp_path / "a").write_text('a = "1\N{NO-BREAK SPACE}KiB"', "utf-8")
+    assert read(tmp_path / "a", "TOML") == {"a": "1\N{NO-BREAK SPACE}KiB"}
+    (tmp_path / "a").write_text('a = "1\N{NO-BREAK SPACE}KiB"\nb = ?', "utf-8")
+    with pytest.raises(BadInputError, match="line 2"):
+        read(tmp_path / "a", "TOML")
+
+
 @pytest.mark.parametrize("form", ["[{}]", "{{<<: [{}]}}"])
 def test_nested_aliases_are_refused_without_being_written_out(form, tmp_path):
     levels = (f"n{n}: &n{n} " + form.format(f"*n{n - 1}, " * 9) for n in range(1, 30))
