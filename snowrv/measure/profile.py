@@ -14,7 +14,7 @@ from snowrv.measure.warm_up import plan_calls
 from snowrv.sim.outcome import Site
 from snowrv.support.documents import Format1
 
-# As Spike's disassembler writes the target of a branch or a jump.
+# As the simulator's disassembler writes the target of a branch or a jump.
 RELATIVE_TARGET = re.compile(r"pc ([-+]) (\w+)$")
 
 
