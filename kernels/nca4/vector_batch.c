@@ -1,6 +1,6 @@
 // A batch of NCA4 or NIA4 on ratified instructions. The streams run together, and hash alone.
 #include "nca4.h"
-#include "snowv/side_by_side.h"
+#include "snowv/vector/side_by_side.h"
 
 INLINE stream_text text_of(const tag_job* job) {
   const snow_nca4_job sealed = as_nca4(job);

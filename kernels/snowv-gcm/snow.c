@@ -2,7 +2,7 @@
 //
 // As in zvkg.inc, `sums` holds what is still to be added to the next two blocks.
 #include "gcm.h"
-#include "snowv/snow_stream.h"
+#include "snowv/snow-c/stream.h"
 
 enum { BLOCK = GROUP / 2 };
 

@@ -1,7 +1,7 @@
 // A batch of SNOW-V-GCM on Xsnowv. The streams encrypt together; each hash fills the datapath
 // alone.
 #include "gcm.h"
-#include "snowv/snow_groups.h"
+#include "snowv/snow-c/groups.h"
 
 NOINLINE void together(const snow_snowv_gcm_job* jobs, size_t count) {
   stream_text texts[MAX_GROUPS];

@@ -1,5 +1,5 @@
 // Sealing in one pass on Xsnowv and Zvkg, for SNOW-V-GCM, NCA4 and NIA4.
-#include "snowv/snow_stream.inc"
+#include "snowv/snow/stream.inc"
 #include "zvkg.inc"
 
 #define AAD         a2

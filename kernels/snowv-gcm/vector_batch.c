@@ -1,6 +1,6 @@
 // A batch of SNOW-V-GCM on ratified instructions. The streams encrypt together, and hash alone.
 #include "gcm.h"
-#include "snowv/side_by_side.h"
+#include "snowv/vector/side_by_side.h"
 
 INLINE stream_text text_of(const snow_snowv_gcm_job* job) {
   return (stream_text){job->in, job->out, job->bytes, job};

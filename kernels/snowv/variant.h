@@ -1,4 +1,4 @@
-// The sources in this folder build SNOW-V, or with -DSNOWV_VARIANT one of its descendants. The
+// The sources in these folders build SNOW-V, or with -DSNOWV_VARIANT one of its descendants. The
 // numbers are those of Xsnowv's variant field. Shared by C and assembly; in C, it follows snow.h.
 #pragma once
 

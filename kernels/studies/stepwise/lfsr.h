@@ -3,13 +3,12 @@
 
 #include "common/bytes.h"
 
-#define HARD_CODED 0                 // fifteen assignments, as in the standard
-#define TRADITIONAL 1                // the same as a loop
-#define CIRCULAR 2                   // the cells stay, and the indices move
-#define SLIDING 3                    // each cell is written twice, so that no index wraps
-#define UNROLLED_LAPS UNROLLED_RING  // its released name, which studies may use
-#define UNROLLED_RING 4              // circular, with sixteen clocks unrolled to fix the indices
-#define VECTOR 5                     // a vector load and store
+#define HARD_CODED 0     // fifteen assignments, as in the standard
+#define TRADITIONAL 1    // the same as a loop
+#define CIRCULAR 2       // the cells stay, and the indices move
+#define SLIDING 3        // each cell is written twice, so that no index wraps
+#define UNROLLED_RING 4  // circular, with sixteen clocks unrolled to fix the indices
+#define VECTOR 5         // a vector load and store
 
 #ifndef LFSR
 #define LFSR HARD_CODED

@@ -1,7 +1,0 @@
-// The S-box that the rounds on plain RVV read.
-#include <stdint.h>
-
-#include "snow_tables.h"
-#include "variant.h"
-
-_Alignas(64) const uint8_t snowv_aes_box[256] = AES_BOX;

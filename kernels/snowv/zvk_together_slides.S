@@ -1,3 +1,0 @@
-// zvk_together.S for a core on which gathers take a cycle for each element.
-#define BY_SLIDES 1
-#include "zvk_together.S"
