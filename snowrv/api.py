@@ -22,8 +22,7 @@ from snowrv.measure.record import load_results
 from snowrv.measure.timed_call import measure
 from snowrv.report.write import run_study
 from snowrv.sim.registry import DEFAULT_SIMULATOR
-from snowrv.spec.core import Core
-from snowrv.spec.core_files import load_core
+from snowrv.spec.core_files import load_core, parse_overrides
 from snowrv.study.frame import record_row
 from snowrv.study.plan import plan_study
 from snowrv.study.run import measure_studies
@@ -87,11 +86,6 @@ def _checked(function: Callable[P, R]) -> Callable[P, R]:
     return checked
 
 
-def _core(name: str | Path, settings: Mapping[str, Any] | None) -> Core:
-    overrides = [f"{key}={str(value).lower()}" for key, value in (settings or {}).items()]
-    return load_core(str(name), overrides)
-
-
 @_checked
 def run(
     algorithm: str,
@@ -107,7 +101,7 @@ def run(
     set: Mapping[str, Any] | None = None,
 ) -> pd.DataFrame:
     """One row, as `snowrv run` measures it. `set` overrides core settings."""
-    kernel, settings = find_kernel(algorithm, impl), _core(core, set)
+    kernel, settings = find_kernel(algorithm, impl), load_core(str(core), set or {})
     point = Point(
         kernel,
         settings,
@@ -118,7 +112,7 @@ def run(
         sim=sim,
         **sized(bytes),
     )
-    return pd.DataFrame([record_row(measure(point)) | dict(set or {})])
+    return pd.DataFrame([record_row(measure(point)) | parse_overrides(set or {})])
 
 
 @_checked
@@ -138,7 +132,7 @@ def call(
     The call works out of place. An output that is given only sets its length.
     """
     kernel = find_kernel(algorithm, impl)
-    return call_once(Point(kernel, _core(core, set), warm=warm, compiler=compiler, sim=sim), fields)
+    return call_once(Point(kernel, load_core(str(core), set or {}), warm=warm, compiler=compiler, sim=sim), fields)
 
 
 @_checked

@@ -10,7 +10,6 @@ from snowrv.spec.core_files import load_core
 
 CHIPS = ("x60", "c908", "x280")
 TABLES = {"VLMAX": "", "vl = 1": ".vl1", "tu, mu": ".tumu"}  # and the ends of their files' names
-TARGETED = ("integer", "permute", "unit-stride")
 
 # The benchmark does not subtract its own overhead, which on this chip is in every row.
 OVERHEAD = {"x280": 0.14}

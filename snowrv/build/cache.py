@@ -4,7 +4,6 @@ Some of that is known beforehand: the ingredients. The rest, such as included he
 doing the work, and is remembered as the ingredients' reads.
 """
 
-import hashlib
 import json
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -17,28 +16,15 @@ from filelock import FileLock
 
 from snowrv.errors import ToolError
 from snowrv.support import paths
+from snowrv.support.digests import Ingredient, digest, stamp
 from snowrv.support.files import write_whole
-
-Ingredient = str | Path
-
-
-def digest(ingredients: Iterable[Ingredient]) -> str:
-    """Hashes texts, and files by their content."""
-    total = hashlib.sha256()
-    for ingredient in ingredients:
-        if isinstance(ingredient, Path):
-            with ingredient.open("rb") as file:
-                total.update(hashlib.file_digest(file, "sha256").digest())
-        else:
-            total.update(hashlib.sha256(ingredient.encode(errors="surrogateescape")).digest())
-    return total.hexdigest()
 
 
 @cache
 def code_digest(*layers: str) -> str:
     """Of all of this package's code in those layers."""
     files = (path for layer in layers for path in sorted((paths.PACKAGE / layer).rglob("*")))
-    return digest(path for path in files if path.suffix in (".py", ".j2"))
+    return stamp(path for path in files if path.suffix in (".py", ".j2"))
 
 
 @contextmanager

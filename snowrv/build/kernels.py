@@ -12,7 +12,7 @@ from snowrv.build.whole_programs import build_whole_program
 from snowrv.errors import BadInputError
 from snowrv.spec.core import has_vectors
 from snowrv.spec.isa import isa_for, load_isa
-from snowrv.support import paths
+from snowrv.support import migrations, paths
 from snowrv.workloads.catalogue import BUILT_IN_FOLDERS, Kernel
 
 _HARNESS = (paths.KERNELS / "harness/start.S", paths.KERNELS / "harness/memory.c")
@@ -31,9 +31,11 @@ def build_program(
     compiler = find_compiler(compiler_name)
     if has_vectors(extensions) and not compiler.is_clang:
         raise BadInputError(f"{compiler_name} builds only scalar kernels; use --compiler clang")
-    # A workspace's baseline may share a source that includes them, without its extensions.
-    is_baseline = {*folders} - {*BUILT_IN_FOLDERS} and isa_for(extensions) is not load_isa()
-    own_headers = vendor_headers(load_isa()) if is_baseline else {}
+    own_headers: dict[str, str] = {}
+    for folder in {*folders} - {*BUILT_IN_FOLDERS}:
+        own_headers |= migrations.moved_headers(folder)
+        # A baseline may share a source that includes these, though it lacks their extensions.
+        own_headers |= {} if isa_for(extensions) is load_isa() else vendor_headers(load_isa())
     recipe = Recipe(
         [*_HARNESS, *sources],
         extensions,

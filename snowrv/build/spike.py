@@ -14,9 +14,10 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
-from snowrv.build.cache import cached, digest, large_file_digest
+from snowrv.build.cache import cached, large_file_digest
+from snowrv.support.digests import stamp
 from snowrv.build.downloads import downloaded, unpack_wheel
-from snowrv.build.generate.headers import plugin_headers
+from snowrv.build.generate.headers import instructions_stamp, plugin_headers, runner_headers
 from snowrv.build.tools import HOST_CXX, require_header, run
 from snowrv.errors import ToolError
 from snowrv.spec.isa.loading import load_isa
@@ -109,8 +110,14 @@ def _sources(*folders: str) -> list[Path]:
     return sorted(path for name in folders for path in (paths.SPIKE_EXT / name).glob("*.[ch]pp"))
 
 
-def model_sources() -> list[Path]:
-    return _sources("plugin", "model", "runner")
+@cache
+def sources_stamp(*folders: str) -> str:
+    return stamp(_sources(*folders))
+
+
+def model_stamp() -> str:
+    """Of all that runs and times a program, but for the custom instructions."""
+    return stamp([sources_stamp("plugin"), sources_stamp("model", "runner"), paths.TIMING])
 
 
 def build_plugin(spike: Spike, isa: Isa) -> Path:
@@ -128,12 +135,13 @@ def build_plugin(spike: Spike, isa: Isa) -> Path:
 
 
 def build_runner(spike: Spike) -> Path:
-    sources = _sources("model", "runner")
-    command = [HOST_CXX.path, *spike.compile_flags, "-flto=auto"]
+    sources, headers = _sources("model", "runner"), runner_headers()
+    command = [HOST_CXX.path, *spike.compile_flags, "-flto=auto", "-I."]
 
     def build(folder: Path) -> None:
         require_header("nlohmann/json.hpp", "nlohmann-json3-dev")
         note("Building the cycle model")
+        write_files(folder, headers)
         units = [source for source in sources if source.suffix == ".cpp"]
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             list(pool.map(lambda unit: run([*command, "-c", unit], cwd=folder), units))
@@ -143,7 +151,7 @@ def build_runner(spike: Spike) -> Path:
         for name in objects:
             (folder / name).unlink()
 
-    ingredients = [HOST_CXX.version, *spike.identity, *command[1:]]
+    ingredients = [HOST_CXX.version, *spike.identity, *command[1:], *headers.values()]
     return cached("runner", [*ingredients, *sources], build) / "snowrv-runner"
 
 
@@ -160,7 +168,7 @@ class SpikeModel:
 
 @cache
 def _model(spike: Spike, isa: Isa) -> SpikeModel:
-    sha256 = digest([*model_sources(), paths.TIMING, *plugin_headers(isa).values()])
+    sha256 = stamp([model_stamp(), instructions_stamp(isa)])
     return SpikeModel(spike, isa, build_plugin(spike, isa), build_runner(spike), sha256)
 
 

@@ -14,14 +14,19 @@ from snowrv.support import paths, workspace
 from snowrv.support.documents import read
 from snowrv.support.files import write_files
 
+_SUFFIXES = (".v", ".vh")
 _FLAGS = ("-Wno-fatal", "--cc", "--exe", "--Mdir", ".", "-CFLAGS", "-std=c++20")
 
 
 def module_files(replacements: Sequence[Path] = ()) -> dict[str, Path]:
     """Each module has a file of its name. One in a later folder replaces an earlier one."""
-    folders = [paths.RTL, *workspace.folders("rtl"), *replacements]
-    nearby = (path for folder in folders for path in sorted(folder.rglob("*")))
-    return {path.stem: path for path in nearby if path.suffix in (".v", ".vh")}
+    files: dict[str, Path] = {}
+    for folder in [paths.RTL, *workspace.folders("rtl"), *replacements]:
+        found = {path.stem: path for path in sorted(folder.rglob("*")) if path.suffix in _SUFFIXES}
+        for name in sorted(found.keys() & files.keys()):
+            workspace.note_replacement(found[name], f"module {name}")
+        files |= found
+    return files
 
 
 def sources_of(module: str, files: Mapping[str, Path]) -> tuple[Path, ...]:

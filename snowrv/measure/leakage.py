@@ -1,7 +1,7 @@
 """Tests whether what a kernel touches depends on its key or its data."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from snowrv.spec.core_files import changed_core
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -104,13 +104,8 @@ def _stages(program: Program, core: Core, reached: set[int]) -> Iterator[tuple[C
     """Each has a core, some work, and whether that is only a search for code not yet reached."""
     yield core, _SHORT, False
     yield core, _THOROUGH, False
-    for vlen in _OTHER_VLENS * has_vectors(program.extensions):
-        vector = core.settings.vector_unit.model_copy(update={"vlen": vlen})
-        yield (
-            replace(core, settings=core.settings.model_copy(update={"vector": vector})),
-            _THOROUGH,
-            True,
-        )
+    for vlen in _OTHER_VLENS if has_vectors(program.extensions) else ():
+        yield changed_core(core, {"vector.vlen": vlen}), _THOROUGH, True
     yield core, [[size] for size in constants_in(program, reached)], True
 
 
@@ -170,7 +165,7 @@ def verdict_on_each_xlen(kernel: Kernel, core: Core) -> TimingVerdict:
     """Of all its forms, with the core made RV32 or RV64 to suit each."""
     places: list[str] = []
     for form in kernel.forms:
-        suited = replace(core, settings=core.settings.model_copy(update={"xlen": form.xlen}))
+        suited = changed_core(core, {"xlen": form.xlen})
         if not (verdict := timing_verdict(form, suited)).constant_time:
             return verdict
         places += verdict.unreached

@@ -1,11 +1,12 @@
 """One thing to measure."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from random import Random
-from typing import Self
+from typing import Any, Self
 
 from snowrv.build.compilers import DEFAULT_COMPILER, find_compiler
 from snowrv.errors import BadInputError
+from snowrv.measure.axes import AXES
 from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
 from snowrv.spec.core import Core
 from snowrv.workloads.catalogue import Kernel
@@ -29,11 +30,8 @@ class Point:
         object.__setattr__(self, "kernel", self.kernel.on(self.core))
         simulator(self.sim).require_timing(self.core)
         find_compiler(self.compiler)
-        if self.kernel.workload.is_program and (self.streams, self.warm, self.in_place) != (
-            1,
-            True,
-            True,
-        ):
+        is_plain = self.streams == 1 and self.warm and self.in_place
+        if self.kernel.workload.is_program and not is_plain:
             raise BadInputError(
                 "a whole program has no streams, and lays out and warms its own data"
             )
@@ -52,9 +50,16 @@ class Point:
         return [replace(self, kernel=kernel) for kernel in self.kernel.each]
 
     @property
+    def names(self) -> dict[str, Any]:
+        """Its value on each axis that it has."""
+        own = {each.name: getattr(self, each.name) for each in fields(self) if each.name in AXES}
+        kernel = self.kernel
+        return own | {"algorithm": kernel.algorithm, "impl": kernel.impl, "core": self.core.name}
+
+    @property
     def title(self) -> str:
-        work = f", {work_text(len(self.sizes), self.bytes, self.mix)}"
-        return f"{self.kernel} on {self.core.name}{work * (not self.kernel.workload.is_program)}"
+        name, work = f"{self.kernel} on {self.core.name}", work_text(len(self.sizes), self.bytes, self.mix)
+        return name if self.kernel.workload.is_program else f"{name}, {work}"
 
     @property
     def _pattern(self) -> tuple[int, ...]:

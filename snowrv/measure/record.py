@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from snowrv.sim.origin import Origin
+from snowrv.support import migrations
 from snowrv.support.documents import Format1, load, read_json_lines, validate
 from snowrv.workloads.mixes import PacketMix
 
@@ -25,7 +27,7 @@ class _Measurement(BaseModel, frozen=True):
     streams: int
     warm: bool
     in_place: bool
-    compiler: str | None = None  # older records have only the provenance's
+    compiler: str | None  # none built a ready-made ELF
     verified: bool
     cycles: int
     instructions: int
@@ -38,14 +40,14 @@ class _Measurement(BaseModel, frozen=True):
     mnemonics: dict[str, int]
     functions: dict[str, FunctionCost]
     stack_bytes: int
-    code_bytes: int | None = None  # older records lack these three
-    table_bytes: int | None = None
+    code_bytes: int | None
+    table_bytes: int | None
     packet_mix: PacketMix | None = None
     assumed: list[str] = Field(default_factory=list)
     kernel: str | None = None  # which one ran, if the implementation has several
-    packets_per_s: float | None = None  # if the work has messages
+    packets_per_s: float | None  # if the work has messages
     inline_vsetvli: int = 0
-    calls: int | None = None  # these two are a whole program's
+    calls: int | None = None  # these three are a whole program's
     exit_code: int | None = None
     stdout: str | None = None
 
@@ -68,13 +70,16 @@ def verdict(verified: bool) -> str:
     return "output checked" if verified else "output not checked"
 
 
+_Stored = Annotated[Record, BeforeValidator(migrations.record)]
+
+
 class Results(BaseModel, frozen=True):
     format: Format1 = 1
-    records: list[Record]
+    records: list[_Stored]
 
 
 def load_results(path: Path) -> list[Record]:
     """From `results.json`, or from `results.jsonl`, which has a record on each line."""
     if path.suffix != ".jsonl":
         return load(Results, path, "JSON").records
-    return [validate(Record, data, origin) for origin, data in read_json_lines(path)]
+    return [validate(Record, migrations.record(data), origin) for origin, data in read_json_lines(path)]

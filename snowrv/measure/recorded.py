@@ -7,6 +7,8 @@ from typing import Any
 
 from snowrv.build.kernels import build_kernel
 from snowrv.build.program import Program
+from snowrv.measure.axes import AXES
+from snowrv.measure.warm_up import plan_calls
 from snowrv.measure.point import Point
 from snowrv.measure.record import Record, fastest, load_results
 from snowrv.measure.timed_call import heading
@@ -19,18 +21,7 @@ from snowrv.workloads.catalogue import Kernel
 RECORDED_SIMULATORS = {
     name: sim for name, sim in SIMULATORS.items() if isinstance(sim, RecordedSimulator)
 }
-_WORK = (
-    "algorithm",
-    "impl",
-    "core",
-    "bytes",
-    "streams",
-    "warm",
-    "in_place",
-    "compiler",
-    "packet_mix",
-    "kernel",
-)
+_WORK = [*(name for name in AXES if name in Record.model_fields), "packet_mix", "kernel"]
 
 
 def _file(sim: str) -> Path:
@@ -70,22 +61,20 @@ def _built() -> Callable[[Kernel, str], Program]:
     return cache(build_kernel)
 
 
-def why_stale(record: Record, point: Point) -> str | None:
-    """What has changed since the point gave this record, or one that it beat, if anything."""
+def why_stale(point: Point) -> str | None:
+    """What has changed since any of the point's kernels was recorded, if anything."""
     for each in point.each:
-        own = record if each.kernel.name == record.kernel else _of_one_kernel(each)
-        if not own:
-            return "the kernel"
+        if not (record := recorded_for(each)):
+            return "the study"
         program = _built()(each.kernel, each.compiler)
-        if why := RECORDED_SIMULATORS[own.sim].why_stale(own, program, each.core):
+        sim = RECORDED_SIMULATORS[each.sim]
+        if why := sim.why_stale(record, program, each.core, plan_calls(each)):
             return why
     return None
 
 
 def write_recorded(sim: str, records: Iterable[Record]) -> None:
-    """Keeps those from that simulator, a line each."""
-    abridged = (
-        RECORDED_SIMULATORS[sim].abridged(record) for record in records if record.sim == sim
-    )
-    lines = dict.fromkeys(record.model_dump_json() for record in abridged)
+    """A line each."""
+    lines = dict.fromkeys(RECORDED_SIMULATORS[sim].abridged(r).model_dump_json() for r in records)
     write_whole(_file(sim), '{"format": 1, "records": [\n' + ",\n".join(lines) + "\n]}\n")
+    _by_work.cache_clear()

@@ -9,14 +9,8 @@ from random import Random
 
 from pydantic import ValidationError
 
-from snowrv.build.cache import (
-    code_digest,
-    digest,
-    remember_reads,
-    store_text,
-    stored_text,
-    with_reads,
-)
+from snowrv.build.cache import code_digest, remember_reads, store_text, stored_text, with_reads
+from snowrv.support.digests import digest
 from snowrv.build.program import Program
 from snowrv.errors import SnowrvError
 from snowrv.measure.point import Point
@@ -61,7 +55,7 @@ def program_digest(program: Program) -> str:
         )
         for used in program.custom_instructions
     ]
-    semantics = [header.content for header in program.isa.headers.values() if shapes]
+    semantics = [header.code for header in program.isa.headers.values() if shapes]
     built = [program.sha256, program.compiler, *program.flags, *program.extensions]
     return digest([*built, repr(shapes), *semantics])
 

@@ -12,7 +12,6 @@ from snowrv.workloads.signature import MAX_STREAMS
 from snowrv.workloads.workload import Case, Workload
 
 _SMALL_BYTES = 1 << 16
-_KEYS_COPIED_SINGLY = 32  # released figures depend on what those calls leave in the caches
 
 
 def _for_two_calls(earlier: Case, keys: dict[str, bytes], placement: Placement) -> list[Value]:
@@ -29,28 +28,22 @@ def _for_two_calls(earlier: Case, keys: dict[str, bytes], placement: Placement) 
     return [buffers.get(argument, argument) for argument in later]
 
 
-def _change_keys(keys: dict[Buffer, bytes], singly: bool) -> list[Call]:
+def _change_keys(keys: dict[Buffer, bytes]) -> Call:
     """They are equally long. A call for each of many would evict the packets that were warmed."""
-    if singly:
-        return [
-            Call("memcpy", [buffer, Buffer("next key", key), len(key)], overwrites=[buffer])
-            for buffer, key in keys.items()
-        ]
     rows = StructArray([[buffer] for buffer in keys])
     packed = Buffer("next keys", b"".join(keys.values()))
     size = len(packed) // len(keys)
-    return [Call("harness_scatter", [rows, len(keys), packed, size], overwrites=frozenset(keys))]
+    return Call("harness_scatter", [rows, len(keys), packed, size], overwrites=frozenset(keys))
 
 
 def _calls(
     workload: Workload, sizes: Sequence[int], warm: bool, in_place: bool, seed: int
 ) -> list[Call]:
-    # A stream's keys are the same at every size, since some kernels' times depend on them.
     streams = [
         workload.sample(Random(index + seed * MAX_STREAMS), size)
         for index, size in enumerate(sizes)
     ]
-    keys, placement = Random(f"the timed call{seed or ''}"), Placement(in_place)
+    keys, placement = Random(f"the timed call {seed}"), Placement(in_place)
 
     def call(rows: Sequence[list[Value]]) -> Call:
         alone = Call(workload.function, rows[0], workload.repeats)
@@ -61,7 +54,7 @@ def _calls(
     key_sizes = {each.name: each.size for each in workload.signature if each.is_key and each.size}
     fresh = [{name: keys.randbytes(size) for name, size in key_sizes.items()} for _ in streams]
     rows = [_for_two_calls(*pair, placement) for pair in zip(streams, fresh, strict=True)]
-    singly, rekey = len(streams) * len(key_sizes) <= _KEYS_COPIED_SINGLY, list[Call]()
+    rekey = []
     for name in key_sizes:
         changes = {
             buffer: own[name]
@@ -69,7 +62,7 @@ def _calls(
             for buffer in row
             if isinstance(buffer, Buffer) and buffer.label == name
         }
-        rekey += _change_keys(changes, singly)
+        rekey.append(_change_keys(changes))
     whole = call(rows)
     return [whole, *rekey, replace(whole, profiled=True)]
 
@@ -78,7 +71,7 @@ def calls_on(case: Case, warm: bool) -> list[Call]:
     """For a given case. They work out of place, so that a warm-up call leaves it as it was."""
     workload, placement = case.workload, Placement(in_place=False)
     timed = Call(workload.function, case.arguments(placement), profiled=True)
-    return [replace(timed, profiled=False)] * warm + [timed]
+    return [replace(timed, profiled=False), timed] if warm else [timed]
 
 
 @workspace.read_once

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from snowrv.measure.record import Record
+from snowrv.report.claims import Measured
+from snowrv.study.selection import stale_notes
+from snowrv.synth.results import recorded_synthesis
 from snowrv.report.style import FOREIGN, Plot, add_legend, plain_numbers, tidy
 from snowrv.report.table import Table
 from snowrv.study.format import Budget
@@ -28,9 +31,13 @@ _WIDTHS = (
 
 def hardware_of(candidate: Candidate) -> str:
     design = candidate.design
-    parts = [family + f" ×{copies}" * (copies > 1) for family, copies in design.copies]
-    parts = [" + ".join(parts) or "no added units", *["field S-boxes"] * design.in_field]
-    return ", ".join([*parts, *[f"{design.width}-bit vectors"] * bool(design.width)])
+    families = (name if copies == 1 else f"{name} ×{copies}" for name, copies in design.copies)
+    parts = [" + ".join(families) or "no added units"]
+    if design.in_field:
+        parts.append("field S-boxes")
+    if design.width:
+        parts.append(f"{design.width}-bit vectors")
+    return ", ".join(parts)
 
 
 def _kernel(record: Record) -> str:
@@ -66,6 +73,16 @@ def verdict(search: Search) -> str:
     return f"None of {count} has {limits}. The fastest is: {_described(search.front[-1])}"
 
 
+def budget_figures(search: Search) -> dict[str, Measured]:
+    values: dict[str, float | str] = {}
+    if best := search.best:
+        values = {"design": hardware_of(best), "kge": best.kge, "gbit_per_s": best.gbit_per_s}
+    if search.candidates:
+        values["fastest"] = search.front[-1].gbit_per_s
+    is_stale = bool(recorded_synthesis().stale())
+    return {name: Measured(value, is_stale) for name, value in values.items()}
+
+
 def _row(candidate: Candidate, search: Search, marks: dict[str, list[Candidate]]) -> dict[str, Any]:
     row = {"design": hardware_of(candidate), **candidate.areas, "gbit_per_s": candidate.gbit_per_s}
     row["meets_budget"] = candidate.meets(search.budget)
@@ -77,9 +94,12 @@ def _row(candidate: Candidate, search: Search, marks: dict[str, list[Candidate]]
 
 
 def _notes(search: Search) -> list[str]:
-    assumed = sorted({name for record in search.records for name in record.assumed})
-    what_if = f"They are what-ifs: the core does not have {', '.join(assumed)}."
-    return [_METHOD, *[_WIDTHS] * (len(search.budget.widths or ()) > 1), *[what_if] * bool(assumed)]
+    notes = [_METHOD, *stale_notes(recorded_synthesis().why_stale)]
+    if len(search.budget.widths or ()) > 1:
+        notes.append(_WIDTHS)
+    if assumed := sorted({name for record in search.records for name in record.assumed}):
+        notes.append(f"They are what-ifs: the core does not have {', '.join(assumed)}.")
+    return notes
 
 
 def front_table(search: Search) -> Table:
@@ -89,7 +109,7 @@ def front_table(search: Search) -> Table:
     shown = [each for each in search.candidates if any(each is other for other in [*front, *best])]
     rows = [
         [
-            hardware_of(each) + " (best)" * (each in best),
+            hardware_of(each) + (" (best)" if each in best else ""),
             three_figures(each.kge),
             *map(three_figures, each.values("gbit_per_s")),
         ]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from snowrv.measure.record import INLINE_ASSEMBLY_COST
-from snowrv.report.budget import front_plot, front_table, verdict
-from snowrv.report.claims import Figures
+from snowrv.report.budget import budget_figures, front_plot, front_table, verdict
+from snowrv.report.claims import Figures, Measured
 from snowrv.report.pivot import pivot
 from snowrv.report.plots import plot
 from snowrv.report.series import series_scatter, series_table
@@ -39,6 +39,7 @@ class Chapter:
     profiles: list[Table] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     provenance: dict[str, list[str]] = field(default_factory=dict)
+    figures: dict[str, Measured] = field(default_factory=dict)
 
 
 def _numbered(stem: str, index: int) -> str:
@@ -84,9 +85,12 @@ def _provenance(results: Results) -> tuple[dict[str, list[str]], list[str]]:
 
 
 def _default_table(results: Results) -> TableView:
-    speedup = ["speedup"] * bool(results.shown["speedup"].notna().any())
-    gain = ["gain"] * results.plan.study.has_baseline
-    return TableView(values=["cycles", "cycles_per_byte", "gbit_per_s", *speedup, *gain])
+    values = ["cycles", "cycles_per_byte", "gbit_per_s"]
+    if results.shown["speedup"].notna().any():
+        values.append("speedup")
+    if results.plan.study.has_baseline:
+        values.append("gain")
+    return TableView(values=values)
 
 
 def _default_plot(results: Results) -> PlotView:
@@ -133,8 +137,6 @@ def _plots(results: Results) -> Iterator[Plot | str]:
 def chapter(results: Results) -> Chapter:
     study, figures = results.plan.study, Figures(results)
     provenance, gaps = _provenance(results)
-    if (study.budget or study.quantities & OF_HARDWARE) and (stale := recorded_synthesis().stale()):
-        gaps.append(f"Areas are stale: the Verilog of {', '.join(stale)} has changed since.")
     if "pj_per_byte" in study.quantities:
         gaps.append(_ENERGY_COUNTS.format(recorded_synthesis().library))
     for run in results.syntheses:
@@ -151,17 +153,18 @@ def chapter(results: Results) -> Chapter:
         (every := _named_apart([*tables, *profiles]))[: len(tables)],
         every[len(tables) :],
     )
+    notes = [*study.notes, *gaps]
     if len(tables) == 1:  # so that it stands by itself
-        tables[0] = replace(tables[0], notes=[*study.notes, *tables[0].notes, *gaps])
+        tables[0], notes = replace(tables[0], notes=[*study.notes, *tables[0].notes, *gaps]), []
     return Chapter(
         name=results.plan.name,
         title=study.title,
-        notes=[*study.notes, *gaps] * (len(tables) > 1)
-        + [item for item in drawn if isinstance(item, str)],
+        notes=notes + [item for item in drawn if isinstance(item, str)],
         findings=[*map(verdict, filter(None, [results.search])), *figures.findings()],
         tables=tables,
         plots=_named_apart([item for item in drawn if isinstance(item, Plot)]),
         profiles=profiles,
         problems=[failure.message for failure in results.failures],
         provenance=provenance,
+        figures=figures.named() | (budget_figures(results.search) if results.search else {}),
     )

@@ -2,21 +2,48 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from typing import Any
 
 import pandas as pd
 
 from snowrv.measure.record import Record
 from snowrv.report.table import Table
-from snowrv.study.format import Comparison, Lookup
+from snowrv.study.format import Comparison, Lookup, NamedFigure
 from snowrv.study.frame import Results
 from snowrv.study.quantities import OF_HARDWARE, SHARE, Quantity, label, quantities
-from snowrv.study.selection import MARKS, leftover_axes, marks_of, select, with_published
+from snowrv.study.selection import (
+    MARKS,
+    Row,
+    Where,
+    leftover_axes,
+    marks_of,
+    narrowed,
+    select,
+    with_published,
+)
 from snowrv.study.validate import FIGURE
 from snowrv.support.labels import unnumbered
 
-Where = dict[str, list[Any]]
+
+@dataclass(frozen=True)
+class Measured:
+    """A figure that prose may quote."""
+
+    value: float | str
+    stale: bool = False
+
+
+def _quantity(lookup: Lookup) -> Quantity:
+    if lookup.over is not None:
+        return quantities()["gain"]
+    return SHARE if lookup.functions and lookup.value != "cycles" else quantities()[lookup.value]
+
+
+def _text(lookup: Lookup, found: Measured) -> str:
+    is_count = isinstance(lookup, NamedFigure) and lookup.summary == "count"
+    text = f"{found.value:,}" if is_count else _quantity(lookup).text(float(found.value))
+    return f"{text} (stale)" if found.stale else text
 
 
 def _cycles_in(record: Record, patterns: Sequence[str]) -> int:
@@ -33,8 +60,7 @@ class Figures:
         self._results = results
         self._rows = with_published(results.shown, ())
 
-    def _value(self, lookup: Lookup, where: Where) -> float:
-        (row,) = select(self._rows, where)
+    def _value(self, lookup: Lookup, row: Row) -> float:
         if not lookup.functions:
             return float(row[lookup.value])
         record = self._results.record(row["entry"])
@@ -44,37 +70,50 @@ class Figures:
             return _cycles_in(record, lookup.functions)
         return 100 * _cycles_in(record, lookup.functions) / whole
 
-    def find(self, lookup: Lookup, shared: Where) -> tuple[float, Quantity]:
-        where = shared | lookup.where
-        value = self._value(lookup, where)
-        if lookup.over is None:
-            return value, SHARE if lookup.functions and lookup.value != "cycles" else quantities()[
-                lookup.value
-            ]
-        return value / (self._value(lookup, where | lookup.over) or math.nan), quantities()["gain"]
+    def _find(self, lookup: Lookup, where: Where) -> Measured:
+        rows = select(self._rows, where)
+        values = [self._value(lookup, row) for row in rows]
+        if lookup.over is not None:
+            rows += select(self._rows, where | lookup.over)
+            values[0] /= self._value(lookup, rows[-1]) or math.nan
+        found = Measured(values[0], any(MARKS["stale"] in marks_of(r, lookup.value) for r in rows))
+        if not isinstance(lookup, NamedFigure):
+            return found
+        if lookup.absolute:
+            values = [abs(value) for value in values]
+        series = pd.Series(values)
+        summaries = {"most": series.max(), "least": series.min(), "count": series.count()}
+        return replace(found, value=summaries.get(lookup.summary or "", series.mean()).item())
+
+    def named(self) -> dict[str, Measured]:
+        return {
+            name + suffix: self._find(figure, where)
+            for name, figure in self._results.plan.study.figures.items()
+            for suffix, where in narrowed(self._rows, figure.where, figure.by).items()
+        }
+
+    def _in_a_finding(self, name: str) -> str:
+        figure = self._results.plan.study.figures[name]
+        text = _text(figure, self._find(figure, figure.where))
+        marks = "".join(marks_of(row, figure.value) for row in select(self._rows, figure.where))
+        if figure.value not in OF_HARDWARE and MARKS["optimistic"] in marks:
+            return f"{text} (at a latency that its unit does not meet)"
+        return text
 
     def findings(self) -> list[str]:
-        study = self._results.plan.study
-        found = {name: self.find(lookup, {}) for name, lookup in study.figures.items()}
-        texts = {name: quantity.text(value) for name, (value, quantity) in found.items()}
-        for name, lookup in study.figures.items():
-            (row,) = select(self._rows, lookup.where)
-            if lookup.value not in OF_HARDWARE and MARKS["optimistic"] in marks_of(
-                row, lookup.value
-            ):
-                texts[name] += " (at a latency that its unit does not meet)"
-        return [FIGURE.sub(lambda match: texts[match[1]], finding) for finding in study.findings]
+        findings = self._results.plan.study.findings
+        return [FIGURE.sub(lambda match: self._in_a_finding(match[1]), each) for each in findings]
 
     def comparison(self, view: Comparison, name: str) -> Table:
         rows, data = [], []
         for claim in view.claims:
-            ours, quantity = self.find(claim, view.where)
+            ours = self._find(claim, view.where | claim.where)
             # Their figure keeps the digits that they gave it, and takes our unit.
-            unit = quantity.text(1.0).lstrip("+0123456789.")
+            unit = _quantity(claim).text(1.0).lstrip("+0123456789.")
             theirs = claim.theirs if isinstance(claim.theirs, str) else f"{claim.theirs:,g}{unit}"
-            rows.append([claim.what, theirs, quantity.text(ours)])
+            rows.append([claim.what, theirs, _text(claim, ours)])
             data.append(
-                {"what": claim.what, "theirs": claim.theirs, "ours": ours, "why": claim.why}
+                {"what": claim.what, "theirs": claim.theirs, "ours": ours.value, "why": claim.why}
             )
         notes = [*view.notes, *(f"{claim.what}: {claim.why}" for claim in view.claims if claim.why)]
         columns = {"": ["theirs", "ours"]}

@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
 from snowrv.report.chapter import Chapter
+from snowrv.report.claims import Measured
+from snowrv.study.selection import stale_notes
 from snowrv.report.outline import outline
 from snowrv.report.table import Table
 from snowrv.spec.core_files import load_core
@@ -88,7 +91,7 @@ def _libraries_table(runs: Sequence[Synthesis]) -> Table:
     )
     columns, notes = (
         {run.library: _PIPELINED for run in runs},
-        [*map(_one_clock, runs), _PIPELINE_NOTE],
+        [*map(_one_clock, runs), _PIPELINE_NOTE, *stale_notes(*(run.why_stale for run in runs))],
     )
     title = "Every pipelined unit, in two cell libraries"
     return Table("libraries", title, ("", "unit"), columns, {"": rows}, notes, data)
@@ -141,13 +144,14 @@ def latency_table(run: Synthesis) -> Table:
         for name in unit.serves
         if name in by_mnemonic and not unit.name.endswith(FIELD)
     )
-    rows, kind = [], []
+    rows, too_short = [], []
     for name, unit, counted, steps, latency, needed, stages in data.itertuples(index=False):
         label = name if unit == name else f"{name} in {unit}"
         rows.append([label, str(counted), f"{steps:.2f}", str(stages), str(latency), str(needed)])
-        kind += [label] * (needed > latency)
+        if needed > latency:
+            too_short.append(label)
     verdict = (
-        f"The rule is too kind to {', '.join(kind)}." if kind else "The rule is too kind to none."
+        f"The rule gives too few cycles to {', '.join(too_short)}." if too_short else "The rule gives each enough cycles."
     )
     notes = ["An instruction needs one cycle, and one for each stage of its unit.", verdict]
     columns = {
@@ -174,18 +178,32 @@ def _sbox_table(run: Synthesis) -> Table:
     return Table("sboxes", title, ("", "unit"), columns, {"": rows}, notes, data)
 
 
+def _figures(run: Synthesis, prefix: str) -> dict[str, Measured]:
+    stale = run.stale()
+    return {f"{prefix}clock_ns": Measured(run.clock_ns, STEP in stale)} | {
+        f"{prefix}{name}.{unit.name}": Measured(value, unit.name in stale)
+        for unit in run.units
+        for name, value in [*unit, ("kge", unit.pipelined_nand2 / 1000)]
+        if isinstance(value, int | float)
+    }
+
+
 def costs_chapter(run: Synthesis, recorded: bool) -> Chapter:
     origin = "These results are recorded ones; `snowrv synth` makes them afresh."
-    notes = [origin] * recorded
-    if stale := run.stale():
-        notes.append(f"Stale: the Verilog or the flow of {', '.join(stale)} has changed since.")
+    second, stale = recorded_synthesis(SECOND_OPINION), stale_notes(run.why_stale)
     provenance = {
         "tools": run.tools,
         "cell library": [f"{run.library} {run.library_sha256[:12]}"],
         "equivalence": [f"every byte value and {run.random_cases:,} random cases, for each unit"],
     }
     tables = [_published_table(run), latency_table(run), _sbox_table(run), units_table(run)]
-    tables.append(_libraries_table([run, recorded_synthesis(SECOND_OPINION)]))
+    tables = [replace(table, notes=[*table.notes, *stale]) for table in tables]
     return Chapter(
-        "synthesis", "What the instructions cost", notes, [], tables, provenance=provenance
+        "synthesis",
+        "What the instructions cost",
+        notes=[origin] if recorded else [],
+        findings=[],
+        tables=[*tables, _libraries_table([run, second])],
+        provenance=provenance,
+        figures=_figures(run, "") | _figures(second, "second."),
     )

@@ -5,18 +5,7 @@ from collections.abc import Iterator
 from snowrv.measure.record import verdict
 from snowrv.measure.trace import Stall, Trace, TracedInstruction
 from snowrv.report.pages import render_page
-
-CAUSES = {
-    "operand": "for the result of",
-    "unit": "for the unit held by",
-    "branch": "for fetch, after the branch",
-    "icache": "on an instruction-cache miss",
-    "dcache": "on a data-cache miss",
-    "queue": "for room in the vector queue",
-    "store_to_load": "for an earlier store to be written",
-    "store_buffer": "for room in the store buffer",
-    "drain": "for the call's last results",
-}
+from snowrv.spec.timing import stall_causes
 
 _KEY = ". stalled   I issues   {}= holds its unit   - result on its way   > goes on past the edge"
 _CYCLES_ACROSS = 32
@@ -24,7 +13,7 @@ _CYCLES_ACROSS = 32
 
 def _reason(stall: Stall) -> str:
     producer = f" #{stall.index} {stall.text.split()[0]}" if stall.text else ""
-    return f"{stall.cycles} {CAUSES[stall.cause]}{producer}"
+    return f"{stall.cycles} {stall_causes()[stall.cause]}{producer}"
 
 
 def _bar(step: TracedInstruction, origin: int) -> str:
@@ -59,16 +48,17 @@ def _lines(trace: Trace, with_lanes: bool, with_addresses: bool) -> Iterator[str
             yield row("#", "instruction", "issue", "done", ruler, "waited")
         waited = "; ".join(map(_reason, step.stalls))
         yield row(step.index, step.text, step.issue, step.done, _bar(step, origin), waited).rstrip()
-        yield from (" " * (number + 3) + line for line in lane_lines(step.lanes * with_lanes))
+        if with_lanes:
+            yield from (" " * (number + 3) + line for line in lane_lines(step.lanes))
         if with_addresses and step.addresses:
             yield " " * (number + 3) + "at " + " ".join(step.addresses)
 
 
 def diagram_text(trace: Trace, with_lanes: bool, with_addresses: bool) -> str:
-    key = _KEY.format("q queued   " * any(step.queued for step in trace.instructions))
+    key = _KEY.format("q queued   " if any(step.queued for step in trace.instructions) else "")
     heading = [f"{trace.title}, from {trace.instructions[0].place}; {verdict(trace.verified)}", key]
     return "\n".join([*heading, *_lines(trace, with_lanes, with_addresses), "", trace.summary])
 
 
 def diagram_page(trace: Trace) -> str:
-    return render_page("trace.html", trace=trace, causes=CAUSES)
+    return render_page("trace.html", trace=trace, causes=stall_causes())

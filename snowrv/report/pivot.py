@@ -38,7 +38,8 @@ def _columns(group: ColumnGroup, rows: list[Row], order: Sequence[object]) -> It
         for quantity in group.values:
             shown = quantities()[quantity]
             if axis and len(group.values) == 1:
-                banner = shown.in_full + f", by {axis}" * ("." in axis or axis == "streams")
+                needs_name = "." in axis or axis == "streams"
+                banner = f"{shown.in_full}, by {axis}" if needs_name else shown.in_full
                 yield _Column(group.banner or banner, name, quantity, chosen)
             else:
                 yield _Column(group.banner or name, shown.heading, quantity, chosen)
@@ -65,7 +66,7 @@ def pivot(
     for column in columns:
         down += leftover_axes(column.rows, down, axes)
     down = down or ["algorithm"]
-    sectioned = len(down) > 1 and down[0] not in ("bytes", "streams")
+    sectioned = 1 if len(down) > 1 and down[0] not in ("bytes", "streams") else 0
     found = [{key_of(row, down): row for row in column.rows} for column in columns]
     in_a_column = {id(row) for column in columns for row in column.rows}
     used = [row for row in everything if id(row) in in_a_column]
@@ -83,8 +84,9 @@ def pivot(
     fields = dict.fromkeys(
         [*down, *across, *(column.quantity for column in columns), *conditions, "published"]
     )
-    if any(isinstance(row.get("assumed"), str) and row["assumed"] for row in used):
-        fields["assumed"] = None
+    for mark in ("assumed", "stale"):
+        if any(isinstance(row.get(mark), str) and row[mark] for row in used):
+            fields[mark] = None
     kinds = (axis_title(down[0]), ", ".join(map(axis_title, down[sectioned:])))
     return Table(
         name,

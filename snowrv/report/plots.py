@@ -56,18 +56,18 @@ def pareto_front(points: Sequence[tuple[float, float]]) -> list[tuple[float, flo
 class _Drawing:
     def __init__(self, view: PlotView, rows: list[Row], axes: Sequence[str]) -> None:
         self.view, self.legend, self.most_ticks = view, dict[str, Any](), 6
-        placed = [*view.panels, *[view.x] * (view.kind != "pareto")]
+        placed = view.panels if view.kind == "pareto" else [*view.panels, view.x]
         ours = [row for row in rows if not row["published"]]
         self.curve_axes = list(leftover_axes(ours, placed, axes))
         if "impl" not in placed and len(distinct(rows, "impl")) > 1 and view.x != "series":
             self.curve_axes = list(dict.fromkeys(["impl", *self.curve_axes]))
         self.panels = grouped(ours, view.panels, view.where)
-        for row in (
-            row for row in rows if row["published"]
-        ):  # in each panel that it does not contradict
+        # A published figure goes in each panel that it does not contradict.
+        for row in (row for row in rows if row["published"]):
             for key, members in self.panels.items():
                 stated = zip(key_of(row, view.panels), key, strict=True)
-                members += [row] * all(theirs in (None, ours) for theirs, ours in stated)
+                if all(theirs in (None, ours) for theirs, ours in stated):
+                    members.append(row)
         self.rows = [row for members in self.panels.values() for row in members]
         self.looks: dict[tuple[Any, ...], _Look] = {}
         ranks: Counter[tuple[str, str]] = Counter()
@@ -76,13 +76,13 @@ class _Drawing:
         ).items():
             style = style_of(first["impl"])
             name = label(dict(zip(self.curve_axes, key, strict=False))) or first["impl"]
-            name += " (published)" * first["published"]
+            name += " (published)" if first["published"] else ""
             self.looks[key] = _Look(name, *style, ranks[style], first["published"])
             ranks[style] += 1
 
     @property
     def too_crowded(self) -> bool:
-        bars = max(map(len, self.panels.values())) * (self.view.kind == "bar")
+        bars = max(map(len, self.panels.values())) if self.view.kind == "bar" else 0
         return len(self.panels) > MAX_PANELS or len(self.looks) > MAX_CURVES or bars > MAX_BARS
 
     def _curves(self, rows: list[Row]) -> list[tuple[_Look, list[Row]]]:
@@ -160,7 +160,7 @@ class _Drawing:
                     axes.bar_label(bar, [text], padding=2, fontsize=8)
                     self.legend[look.name if self.curve_axes else family_of(row["impl"])] = bar
                     place += 1
-            place += 0.7 * bool(self.curve_axes)
+            place += 0.7 if self.curve_axes else 0
         axes.set_yticks(
             list(centres.values()), [textwrap.shorten(centre, 44) for centre in centres]
         )

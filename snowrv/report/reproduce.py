@@ -8,7 +8,8 @@ from snowrv.errors import ToolError
 from snowrv.measure.recorded import RECORDED_SIMULATORS
 from snowrv.report.chapter import Chapter, chapter
 from snowrv.report.costs import costs_chapter
-from snowrv.report.folder import Folder
+from snowrv.support.files import make_folder
+from snowrv.support.folder import writing_in
 from snowrv.report.outline import outline
 from snowrv.report.silicon import silicon_chapter
 from snowrv.report.table import Table
@@ -80,7 +81,7 @@ def brief_tables() -> list[Table]:
 
 def reproduce(out: Path, sim: str = DEFAULT_SIMULATOR, everything: bool = False) -> Reproduction:
     """The headline's points on `sim` are measured, even if there are recorded ones."""
-    root = Folder(out)
+    make_folder(out)
     (first, file), *others = _studies().items()
     plans = {first: plan_study(file, (everything and _installed_of_recorded()) or sim)}
     left_out = []
@@ -91,16 +92,16 @@ def reproduce(out: Path, sim: str = DEFAULT_SIMULATOR, everything: bool = False)
         else:
             plans[name] = plan
     results = measure_studies(list(plans.values()))
-    folders = [root if name == first else Folder(out / name) for name in plans]
     recorded = [_costs(everything, left_out), silicon_chapter()]
-    beside = [Folder(out / shown.name) for shown in recorded]
-    with working("Drawing the figures"):
-        chapters = [
-            write_study(measured, folder) for measured, folder in zip(results, folders, strict=True)
-        ]
-        for shown, folder in zip(recorded, beside, strict=True):
-            write_chapter(shown, folder)
-    place = len(outline().first)
-    chapters[place:place] = recorded
-    write_page(outline().title, chapters, left_out, root, outline().opening)
+    with working("Drawing the figures"), writing_in(out) as root:
+        chapters = [write_study(results[0], root)]
+        for name, measured in zip([*plans][1:], results[1:], strict=True):
+            with writing_in(out / name) as folder:
+                chapters.append(write_study(measured, folder))
+        for shown in recorded:
+            with writing_in(out / shown.name) as folder:
+                write_chapter(shown, folder)
+        place = len(outline().first)
+        chapters[place:place] = recorded
+        write_page(outline().title, chapters, left_out, root, outline().opening)
     return Reproduction(chapters[0], results, left_out)

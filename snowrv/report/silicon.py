@@ -2,20 +2,26 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import starmap
 from statistics import fmean
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from snowrv.measure.chips import error_of, why_stale
+from snowrv.report.claims import Measured
+from snowrv.study.selection import stale_notes
 from snowrv.report.chapter import Chapter
 from snowrv.report.outline import Explanation, outline
 from snowrv.report.style import Plot, add_legend, plain_numbers, tidy
 from snowrv.report.table import Table
 from snowrv.spec.silicon import (
     MISS,
+    TARGETED,
     Comparison,
-    error_of,
+    Stamped,
     errors_by_kernel,
     recorded_kernels,
     recorded_tables,
@@ -157,29 +163,46 @@ def _figure(title: str) -> "Figure":
     return figure
 
 
+def _stale(chips: Mapping[str, Stamped]) -> list[str]:
+    return stale_notes(*starmap(why_stale, chips.items()))
+
+
+def _figures() -> Iterator[tuple[str, Measured]]:
+    """Errors, in per cent."""
+    for section, row, chip, error in _kernel_errors():
+        if section == "all not fitted":
+            is_stale = bool(why_stale(chip, recorded_kernels().chips[chip]))
+            yield f"{row.replace(' ', '_')}.{chip}", Measured(100 * error, is_stale)
+    for chip, tables in recorded_tables().chips.items():
+        errors = {(group.table, group.name): group.mean_error for group in tables.groups}
+        errors |= {(table, "targeted"): tables.mean_error(table, TARGETED) for table, group in errors if group in TARGETED}
+        for (table, group), error in errors.items():
+            name = f"{table}.{group}.{chip}".replace(" ", "")
+            yield name, Measured(100 * error, bool(why_stale(chip, tables)))
+
+
 def silicon_chapter() -> Chapter:
     words, kernels = outline().silicon, recorded_kernels()
     credit, title = [kernels.credit], "Predicted against measured"
-    content = repr([recorded_tables(), kernels])
+    content = repr([[each.points for each in recorded_tables().chips.values()], kernels])
+    of_rows, of_kernels = _stale(recorded_tables().chips), _stale(kernels.chips)
+    of_both = [*dict.fromkeys([*of_rows, *of_kernels])]
+    rows = "instructions", "Mean error on rows of instructions", _instruction_errors()
+    whole = "kernels", "Mean error on whole kernels", _kernel_errors()
+    tables = [
+        (_errors_table(*rows, credit), of_rows),
+        (_errors_table(*whole, [*words.kernel_notes, *credit]), of_kernels),
+        (_misses_table(), of_both),
+        (_latencies_table(), of_rows),
+    ]
     return Chapter(
         "silicon",
         words.title,
         notes=["These results are recorded ones."],
         findings=[f"{error_of(chip)}." for chip in kernels.chips],
-        tables=[
-            _errors_table(
-                "instructions", "Mean error on rows of instructions", _instruction_errors(), credit
-            ),
-            _errors_table(
-                "kernels",
-                "Mean error on whole kernels",
-                _kernel_errors(),
-                [*words.kernel_notes, *credit],
-            ),
-            _misses_table(),
-            _latencies_table(),
-        ],
-        plots=[Plot("predicted", title, credit, content, lambda: _figure(title))],
+        tables=[replace(table, notes=[*table.notes, *stale]) for table, stale in tables],
+        plots=[Plot("predicted", title, [*credit, *of_both], content, lambda: _figure(title))],
+        figures=dict(_figures()),
         provenance={
             "core": [f"{chip} {each.core_sha256[:12]}" for chip, each in kernels.chips.items()],
             "rvv-bench": [f"{each.commit} on {chip}" for chip, each in kernels.chips.items()],

@@ -9,7 +9,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from snowrv.build.cache import cached, code_digest, digest
+from snowrv.build.cache import cached, code_digest
+from snowrv.study.selection import STALE
+from snowrv.support.digests import digest
 from snowrv.support.progress import note
 from snowrv.workloads.catalogue import catalogue, implementations
 
@@ -90,13 +92,19 @@ class Plot:
     draw: Callable[[], "Figure"] = field(repr=False)
 
     def files(self) -> dict[str, bytes]:
+        stale = [text for text in self.notes if text.startswith(STALE)]
+        data = [self.title, self.content, *stale]
+
         def build(folder: Path) -> None:
             # None has a date. The PNG has a digest of its data, by which to tell a stale copy.
-            shown = {"Description": digest([self.title, self.content])}
+            shown = {"Description": digest(data)}
             metadata = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": shown}
             with house_style(), warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support")
                 figure = self.draw()
+                if stale:
+                    title = "\n".join([figure.get_suptitle(), *stale])
+                    figure.suptitle(title, fontsize=11, wrap=True)
                 for suffix in FORMATS:
                     figure.savefig(folder / f"plot.{suffix}", dpi=120, metadata=metadata[suffix])
                 if lacking := _without_glyphs(figure):
@@ -106,13 +114,7 @@ class Plot:
                     )
 
         styles = repr([implementations(), catalogue().speedups])
-        key = [
-            version("matplotlib"),
-            self.title,
-            self.content,
-            styles,
-            code_digest("report", "study"),
-        ]
+        key = [version("matplotlib"), *data, styles, code_digest("report", "study")]
         folder = cached("figures", key, build)
         return {
             f"{self.name}.{suffix}": (folder / f"plot.{suffix}").read_bytes() for suffix in FORMATS

@@ -55,9 +55,10 @@ class Table:
         return [name for names in self.columns.values() for name in names]
 
     def as_text(self) -> str:
-        rows, indent = [["", *self.names]], "  " * self.has_sections
+        rows, indent = [["", *self.names]], "  " if self.has_sections else ""
         for name, section in self.sections.items():
-            rows += [[name]] * self.has_sections
+            if self.has_sections:
+                rows.append([name])
             rows += [[indent + label, *cells] for label, *cells in section]
         filled = (row for row in rows if len(row) > 1)
         first, *widths = (max(map(len, column)) for column in zip_longest(*filled, fillvalue=""))
@@ -74,11 +75,11 @@ class Table:
             padded = (cell.rjust(width) for cell, width in zip(cells, widths, strict=False))
             return " ".join([name.ljust(first), *padded]).rstrip()
 
-        banners = [" ".join(heading).rstrip()] * any(self.columns)
+        lines = [self.title, ""]
+        if any(self.columns):
+            lines.append(" ".join(heading).rstrip())
         notes = [textwrap.fill(note, 80) for note in self.notes]
-        return "\n".join(
-            [self.title, "", *banners, *starmap(line, rows), *[""] * any(notes), *notes]
-        )
+        return "\n".join([*lines, *starmap(line, rows), "", *notes]).rstrip("\n")
 
     def as_markdown(self) -> str:
         columns = [
@@ -88,7 +89,7 @@ class Table:
         ]
         header, rule = [*self.kinds, *columns], ["---"] * 2 + ["--:"] * len(columns)
         body = [[name, *row] for name, rows in self.sections.items() for row in rows]
-        shown = slice(not self.has_sections, None)
+        shown = slice(0 if self.has_sections else 1, None)
         lines = [f"| {' | '.join(map(_markdown, row[shown]))} |" for row in [header, rule, *body]]
         notes = [f"- {_markdown(note)}" for note in self.notes]
         return "\n".join([f"# {_markdown(self.title)}", "", *lines, "", *notes, ""])
@@ -105,12 +106,14 @@ class Table:
         banners = [spanning(len(names), "c", banner) for banner, names in self.columns.items()]
         lines = [r"\begin{table}", r"\centering", rf"\caption{{{_latex(self.title)}}}"]
         lines += [rf"\begin{{tabular}}{{l{'r' * len(self.names)}}}", r"\toprule"]
-        lines += [" & ".join(["", *banners]) + r" \\"] * any(self.columns)
+        if any(self.columns):
+            lines.append(" & ".join(["", *banners]) + r" \\")
         lines.append(line([self.kinds[1], *self.names]))
         for name, rows in self.sections.items():
             lines.append(r"\midrule")
-            lines += [spanning(1 + len(self.names), "l", name) + r" \\"] * self.has_sections
-            lines += [r"\quad " * self.has_sections + line(row) for row in rows]
+            if self.has_sections:
+                lines.append(spanning(1 + len(self.names), "l", name) + r" \\")
+            lines += [(r"\quad " if self.has_sections else "") + line(row) for row in rows]
         lines += [r"\bottomrule", r"\end{tabular}"]
         lines += [rf"\par\smallskip{{\footnotesize {_latex(note)}\par}}" for note in self.notes]
         return "\n".join([*lines, r"\end{table}", ""])

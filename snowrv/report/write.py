@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from snowrv.report.chapter import Chapter, chapter
-from snowrv.report.folder import Folder
+from snowrv.support.files import make_folder
+from snowrv.support.folder import Folder, writing_in
 from snowrv.report.outline import Opening
 from snowrv.report.pages import render_page
 from snowrv.report.style import Plot
@@ -21,7 +22,7 @@ _OPEN_ROWS, _OPEN_ROWS_ALONE = 10, 60  # a longer table is folded
 def _as_one_document(lines: Iterable[str]) -> Iterator[str]:
     yield '{"format": 1, "records": ['
     for index, line in enumerate(lines):
-        yield "," * bool(index) + "\n" + line.rstrip("\n")
+        yield (",\n" if index else "\n") + line.rstrip("\n")
     yield "\n]}\n"
 
 
@@ -66,8 +67,9 @@ def write_study(results: Results, out: Folder) -> Chapter:
 
 
 def run_study(plan: Plan, out: Path, scheduler: str | None = None) -> tuple[Results, Chapter]:
-    folder = Folder(out)
+    make_folder(out)  # a folder that cannot be written should cost no wait
     (results,) = measure_studies([plan], scheduler)
-    shown = write_study(results, folder)
-    write_page(plan.study.title, [shown], [], folder)
+    with writing_in(out) as folder:
+        shown = write_study(results, folder)
+        write_page(plan.study.title, [shown], [], folder)
     return results, shown

@@ -1,4 +1,4 @@
-"""The fields of a record that say which tools made it. Their names are those of format 1."""
+"""The fields of a record that say which tools made it."""
 
 from typing import Any
 
@@ -7,12 +7,13 @@ from pydantic import BaseModel
 
 class Provenance(BaseModel, frozen=True):
     snowrv: str
-    spike: str
+    simulator: str  # the one that timed it, with its version
+    spike: str  # which checks each call, whatever times it
     compiler: str
     flags: list[str]
     isa: str
     elf_sha256: str
-    model_sha256: str
+    model_sha256: str  # of our part of that simulator
     core_sha256: str
     core_settings: dict[str, Any]
 
@@ -22,6 +23,7 @@ class Gem5Details(BaseModel, frozen=True):
     cpu: str
     extras_sha256: str
     code_sha256: str
+    calls_sha256: str | None
     parameters_sha256: str
     unexpressed: list[str]
     statistics: dict[str, float]
@@ -38,11 +40,13 @@ class Origin(BaseModel, frozen=True):
     gem5: Gem5Details | None = None
     rtl: RtlDetails | None = None
 
+    def repeated_on(self, simulator: str, sha256: str, **details: BaseModel) -> "Origin":
+        made = self.provenance.model_copy(update={"simulator": simulator, "model_sha256": sha256})
+        return Origin.model_validate({"provenance": made, **details})
+
     @property
     def versions(self) -> dict[str, str]:
-        made, gem5 = self.provenance, {"gem5": self.gem5.version} if self.gem5 else {}
-        rtl = {"CV32E40X": self.rtl.core, "Verilator": self.rtl.verilator} if self.rtl else {}
-        return {"snowrv": made.snowrv, "Spike": made.spike, "compiler": made.compiler} | gem5 | rtl
+        return self.provenance.model_dump(include={"snowrv", "simulator", "compiler"})
 
     @property
     def timed_by(self) -> str | None:

@@ -1,6 +1,11 @@
 """What the cycle model's runner is told. spike-ext/runner/request.hpp reads it."""
 
+import json
 import re
+from dataclasses import replace
+from snowrv.build.spike import sources_stamp
+from snowrv.spec.isa import built_in_isa
+from snowrv.support.digests import stamp
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
@@ -43,6 +48,13 @@ def _decode_table(isa: Isa, xlen: int) -> dict[str, Any]:
     ]
     fields = [register._asdict() for register in registers]
     return {"patterns": patterns, "forms": described, "registers": fields}
+
+
+def timing_stamp(core: CoreSettings) -> str:
+    """Of all that decides the cycles of standard instructions on that core."""
+    isa = replace(built_in_isa(), extensions=(), instructions=())
+    told = [core_request(core, isa), _decode_table(isa, core.xlen)]
+    return stamp([sources_stamp("model", "runner"), json.dumps(told, sort_keys=True)])
 
 
 def _largest_element_group(program: Program) -> int:

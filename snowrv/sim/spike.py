@@ -8,10 +8,10 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from snowrv.build.cache import digest, large_file_digest
+from snowrv.build.cache import large_file_digest
 from snowrv.build.compilers import isa_string
 from snowrv.build.program import Program
-from snowrv.build.spike import build_model, find_spike, model_sources
+from snowrv.build.spike import build_model, find_spike, model_stamp
 from snowrv.build.tools import run
 from snowrv.errors import BadInputError
 from snowrv.sim.job import lay_out, read_job, write_ram
@@ -21,23 +21,17 @@ from snowrv.sim.protocol import Check, Installation
 from snowrv.sim.request import model_request
 from snowrv.spec.core import Core, has_vectors, instructions_by_extension
 from snowrv.spec.isa import Isa
-from snowrv.support import paths
 from snowrv.support.progress import note
 from snowrv.workloads.calls import Call
 
 _version = cache(version)
-_OPTIONAL_STALLS = {
-    "queue": ["vector.queue"],
-    "store_to_load": ["l1d.store_to_load_cycles", "vector.loads_wait_for_stores"],
-    "store_buffer": ["l1d.store_buffer"],
-}
 
 
 def spike_isa(extensions: Sequence[str], vlen: int, xlen: int = 64) -> str:
     for name in extensions:
         if (least := re.fullmatch(r"zvl(\d+)b", name)) and int(least[1]) > vlen:
             raise BadInputError(f"the kernel needs {name}, but the core's vector.vlen is {vlen}")
-    return isa_string([*extensions, *[f"zvl{vlen}b"] * has_vectors(extensions)], xlen)
+    return isa_string([*extensions, f"zvl{vlen}b"] if has_vectors(extensions) else extensions, xlen)
 
 
 def _isa_for(program: Program, core: Core) -> str:
@@ -57,14 +51,6 @@ def spike_command(extensions: Sequence[str], vlen: int, xlen: int = 64) -> list[
     return [str(model.spike.program), f"--extlib={model.plugin}", f"--isa={isa}"]
 
 
-def _drop_absent_causes(report: Report, core: Core) -> None:
-    """A record names no stall that its core cannot have."""
-    for cause, keys in _OPTIONAL_STALLS.items():
-        if all(core.settings.setting(key) is None for key in keys):
-            for call in report.calls:
-                del call.totals.stalls[cause]
-
-
 class SpikeSimulator:
     title = "Spike"
 
@@ -79,8 +65,8 @@ class SpikeSimulator:
             raise BadInputError(f"core {core.name} is out of order, which only --sim gem5 can time")
 
     def prepare(self, isa: Isa) -> Installation:
-        spike, sources = build_model(isa).spike, digest([*model_sources(), paths.TIMING])
-        return Installation(f"Spike {spike.version}", sources, large_file_digest(spike.library))
+        spike = build_model(isa).spike
+        return Installation(f"Spike {spike.version}", model_stamp(), large_file_digest(spike.library))
 
     def run(
         self, program: Program, core: Core, calls: Sequence[Call], instructions_per_byte: int
@@ -92,7 +78,6 @@ class SpikeSimulator:
             write_ram(ram := Path(scratch, "ram"), program, image)
             request |= {"plugin": str(model.plugin), "memory_file": str(ram)}
             report = Report.model_validate_json(run([model.runner], stdin=json.dumps(request)))
-            _drop_absent_causes(report, core)
             outcome = Outcome(program, calls, image, read_job(ram, program, image), report)
         for text in outcome.printed:
             note(text)
@@ -102,6 +87,7 @@ class SpikeSimulator:
         program, model = outcome.program, build_model(outcome.program.isa)
         provenance = Provenance(
             snowrv=_version("snowrv"),
+            simulator=f"Spike {model.spike.version}",
             spike=model.spike.version,
             compiler=program.compiler,
             flags=list(program.flags),

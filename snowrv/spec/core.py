@@ -1,6 +1,6 @@
 """What a core file may say: the one description of a modelled processor."""
 
-import hashlib
+import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, create_model, field_validator, model_validator
-from pydantic_core import to_json
+from snowrv.support.digests import digest
 
 from snowrv.errors import unknown_name
 from snowrv.spec.isa.loading import load_isa
@@ -252,10 +252,5 @@ class Core:
 
     @cached_property
     def sha256(self) -> str:
-        # Cores keep the digests that they had when all were RV64, and these were the only tables
-        # that could be absent.
-        left_out = {"description", *["xlen"] * (self.settings.xlen == 64)}
-        stated = self.settings.model_dump(exclude=left_out, exclude_none=True)
-        kept = {*stated, "predictor", "l1i", "l1d"}
-        ordered = {name: stated.get(name) for name in CoreSettings.model_fields if name in kept}
-        return hashlib.sha256(to_json(ordered)).hexdigest()
+        stated = self.settings.model_dump(exclude={"description"}, exclude_defaults=True)
+        return digest([json.dumps(stated, sort_keys=True)])

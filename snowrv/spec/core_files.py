@@ -1,7 +1,7 @@
 """Finds core files by name, and joins each with those that it extends and with any overrides."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,8 @@ from snowrv.errors import BadInputError, choose
 from snowrv.spec.core import Core, CoreSettings, key_path
 from snowrv.support import documents, paths, workspace
 from snowrv.support.locations import located
+
+Overrides = Mapping[str, Any] | Sequence[str]  # values by dotted key, or texts KEY=VALUE
 
 
 def shipped_cores() -> dict[str, Path]:
@@ -26,21 +28,36 @@ def named_cores() -> dict[str, Path]:
     return cores
 
 
-def _override(data: dict[str, Any], assignment: str) -> None:
-    key, _, text = (part.strip() for part in assignment.partition("="))
+def _value(given: Any) -> Any:
+    """Text is read as a core file would be, but a word needs no quotes."""
+    if not isinstance(given, str):
+        return given.item() if hasattr(given, "item") else given  # a frame has NumPy's numbers
     try:
-        value = tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError as error:
-        raise BadInputError(
-            f"--set {assignment}: expected KEY=VALUE with a number or a quoted string, "
-            "such as vector.vlen=512"
-        ) from error
-    *tables, last = key_path(key)
-    for table in tables:
-        data = data.setdefault(table, {})
-        if not isinstance(data, dict):
-            raise BadInputError(f"--set {assignment}: '{table}' is a value, and has no keys")
-    data[last] = value
+        return tomllib.loads(f"value = {given}")["value"]
+    except tomllib.TOMLDecodeError:
+        return {"true": True, "false": False}.get(word := given.strip().lower(), word)
+
+
+def parse_overrides(overrides: Overrides) -> dict[str, Any]:
+    """The one reader of core settings: the command line's, a study's and the API's."""
+    if isinstance(overrides, Mapping):
+        return {key.strip(): _value(value) for key, value in overrides.items()}
+    for text in overrides:
+        if not all(map(str.strip, text.partition("="))):
+            raise BadInputError(f"--set {text}: expected KEY=VALUE, such as vector.vlen=512")
+    return parse_overrides(dict(text.split("=", 1) for text in overrides))
+
+
+def changed_core(core: Core, overrides: Overrides) -> Core:
+    data, changes = core.settings.model_dump(exclude_none=True), parse_overrides(overrides)
+    origin = f"core {core.name}" + "".join(f" --set {key}={changes[key]}" for key in changes)
+    for key, value in changes.items():
+        table, (*names, last) = data, key_path(key)
+        for name in names:
+            if not isinstance(table := table.setdefault(name, {}), dict):
+                raise BadInputError(f"{origin}: '{name}' is a value, and has no keys")
+        table[last] = value
+    return Core(core.name, documents.validate(CoreSettings, data, origin))
 
 
 def is_path(name: str) -> bool:
@@ -76,10 +93,8 @@ def _contents(path: Path, heirs: Sequence[Path] = ()) -> dict[str, Any]:
     return own | {"rules": [*(base.get("rules") or ()), *data.get("rules", ())] or None}
 
 
-def load_core(name: str, overrides: Sequence[str] = (), folder: Path = Path()) -> Core:
-    """Loads a core by name, or a core file by path, then applies KEY=VALUE overrides."""
-    data = _contents(path := _find(name, folder))
-    for assignment in overrides:
-        _override(data, assignment)
-    origin = " ".join([f"core {name}", *(f"--set {assignment}" for assignment in overrides)])
-    return Core(path.stem, documents.validate(CoreSettings, data, origin if overrides else path))
+def load_core(name: str, overrides: Overrides = (), folder: Path = Path()) -> Core:
+    """Loads a core by name, or a core file by path."""
+    path = _find(name, folder)
+    core = Core(path.stem, documents.validate(CoreSettings, _contents(path), path))
+    return changed_core(core, overrides) if overrides else core

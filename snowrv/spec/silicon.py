@@ -9,6 +9,7 @@ from snowrv.support import paths
 from snowrv.support.documents import Format1, Section, load
 
 INSTRUCTIONS, KERNELS = (paths.RECORDED / f"silicon-{part}.json" for part in ("tables", "kernels"))
+TARGETED = ("integer", "permute", "unit-stride")  # the groups of rows that our kernels use most
 MISS = 0.3  # an error beyond this needs an explanation
 
 
@@ -40,8 +41,13 @@ class Miss(Comparison):
     rows: int  # that miss
 
 
-class Tables(Section):
+class Stamped(Section):
     core_sha256: str
+    model_sha256: str
+
+
+class Tables(Stamped):
+    method_sha256: str
     groups: list[Group]
     points: list[list[float]]  # measured, predicted, and how many rows round to that
     misses: list[Miss]
@@ -52,8 +58,7 @@ class Tables(Section):
         return fmean([group.mean_error for group in chosen], [group.rows for group in chosen])
 
 
-class Kernels(Section):
-    core_sha256: str
+class Kernels(Stamped):
     commit: str  # of the benchmark
     fitted: list[Comparison]  # cycles for each further element
     held_out: list[Comparison]
@@ -86,14 +91,3 @@ def errors_by_kernel(comparisons: Iterable[Comparison]) -> dict[str, float]:
     for comparison in comparisons:
         sizes[comparison.name].append(abs(comparison.error))
     return {name: fmean(errors) for name, errors in sizes.items()}
-
-
-def error_of(core: str) -> str | None:
-    """The words that stand beside the figures of a core that is named after a chip."""
-    if not (chip := recorded_kernels().chips.get(core)):
-        return None
-    errors = errors_by_kernel(chip.held_out).values()
-    return (
-        f"{core} is {fmean(errors):.0%} from its chip on average, and {max(errors):.0%} at worst, "
-        f"on {len(errors)} kernels that it was not fitted to"
-    )

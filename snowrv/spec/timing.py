@@ -61,6 +61,7 @@ class TimingClass(Section):
 
 class _Table(Section):
     format: Format1
+    stalls: dict[str, str]
     classes: dict[str, TimingClass]
     extensions: dict[str, str]
 
@@ -82,6 +83,10 @@ def _table() -> _Table:
 
 def timing_classes() -> dict[str, TimingClass]:
     return _table().classes
+
+
+def stall_causes() -> dict[str, str]:
+    return _table().stalls
 
 
 def mnemonic_of(name: str) -> str:

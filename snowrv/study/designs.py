@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
-from typing import Any, Self
+from typing import Self
 
-from snowrv.spec.core import Core, CoreSettings, key_path
+from snowrv.spec.core import Core
+from snowrv.spec.core_files import changed_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.study.format import Budget
 from snowrv.synth.area import Added, added_units, areas, with_own_units
@@ -28,17 +29,6 @@ class Design:
 
     def only(self, families: Collection[str]) -> Self:
         return replace(self, copies=tuple(each for each in self.copies if each[0] in families))
-
-
-def _changed(core: Core, changes: dict[str, Any]) -> Core:
-    stated = core.settings.model_dump(exclude_none=True)
-    for key, value in changes.items():
-        *tables, name = key_path(key)
-        table = stated
-        for inner in tables:
-            table = table[inner]
-        table[name] = value
-    return Core(core.name, CoreSettings.model_validate(stated))
 
 
 class DesignSpace:
@@ -71,7 +61,7 @@ class DesignSpace:
         return needed if buildable and needed <= self._allowed else None
 
     def _bare(self, width: int | None) -> Core:
-        return _changed(self._core, {"vector.vlen": width, "vector.dlen": width} if width else {})
+        return changed_core(self._core, {"vector.vlen": width, "vector.dlen": width} if width else {})
 
     def _filling(self, family: str, width: int | None, in_field: bool) -> Added:
         return added_units(
@@ -119,7 +109,7 @@ class DesignSpace:
         ]
         latencies = latency_settings(bare.settings, (unit for has, _ in units for unit, _ in has))
         rules = [*(bare.settings.rules or ()), *narrow]
-        return _changed(bare, {**latencies, **({"rules": rules} if narrow else {})})
+        return changed_core(bare, {**latencies, **({"rules": rules} if narrow else {})})
 
     def areas(self, design: Design) -> dict[str, float]:
         """With a flip-flop for each bit that its vector registers have over the narrowest's."""

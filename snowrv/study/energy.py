@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from snowrv.build.cache import code_digest, digest, store_text, stored_text
+from snowrv.build.cache import code_digest, store_text, stored_text
+from snowrv.support.digests import digest
 from snowrv.measure.point import Point
 from snowrv.measure.record import Record
 from snowrv.measure.timed_call import run_checked
@@ -41,7 +42,7 @@ def _groups(pattern: Pattern, sample: Sample, size: int) -> Iterator[dict[int, i
     ):
         values = {}
         for source in pattern.operands.sources:
-            slot, first = SLOTS.index(source.low), start * (source.span != "first")
+            slot, first = SLOTS.index(source.low), 0 if source.span == "first" else start
             group = int.from_bytes(bytes(sample.vectors[slot][first : first + size]), "little")
             values[source.low] = sample.scalars[slot] if source.span == "scalar" else group
         yield values

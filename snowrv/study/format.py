@@ -47,12 +47,6 @@ def _scalar(value: Any) -> Any:
     return value
 
 
-def _number(value: Any) -> Any:
-    if not isinstance(value, int | float):
-        raise ValueError(f"must be a number, true or false, without quotes, not {value!r:.40}")
-    return value
-
-
 def _quantity(name: str) -> str:
     if name not in quantities():
         raise ValueError(unknown_name("quantity", name, quantities()))
@@ -68,7 +62,6 @@ def _listed_sizes(mix: Any) -> Any:
 
 Mix = Annotated[Values[Annotated[int, between(0, MAX_BYTES)]], BeforeValidator(_listed_sizes)]
 Keyed = Annotated[dict[str, T], BeforeValidator(_dotted)]
-Setting = Annotated[Any, AfterValidator(_number)]
 Scalar = Annotated[Any, AfterValidator(_scalar)]
 Where = Keyed[Values[Scalar]]
 QuantityName = Annotated[str, AfterValidator(_quantity)]
@@ -90,7 +83,7 @@ class Axes(Section):
     warm: Values[bool] | None = None
     in_place: Values[bool] | None = None
     latencies: Latencies | None = None
-    set: Keyed[Values[Setting]] = Field(default_factory=dict)
+    set: Keyed[Values[Scalar]] = Field(default_factory=dict)
     label: str | None = None
     baseline: Where | None = None
     defines: Several[str] = Field(default_factory=list)
@@ -116,7 +109,7 @@ class Series(Section):
     in_place: bool | None = None
     sboxes: Sboxes | None = None
     latencies: Latencies | None = None
-    set: Keyed[Setting] = Field(default_factory=dict)
+    set: Keyed[Scalar] = Field(default_factory=dict)
 
 
 class _View(Section):
@@ -173,6 +166,18 @@ class Lookup(Section):
     def _names_a_quantity(self) -> Self:
         if not self.functions:
             _quantity(self.value)
+        return self
+
+
+class NamedFigure(Lookup):
+    by: Several[str] = Field(default_factory=list)  # there is one for each value of these axes
+    summary: Literal["mean", "most", "least", "count"] | None = None  # of several points
+    absolute: bool = False
+
+    @model_validator(mode="after")
+    def _is_no_summary_of_ratios(self) -> Self:
+        if self.summary and self.over:
+            raise ValueError("a summary cannot have over; summarise gain, cost or change")
         return self
 
 
@@ -242,7 +247,7 @@ class Study(Section):
     plots: Several[PlotView] = Field(default_factory=list)
     profiles: Several[Where] = Field(default_factory=list)
     comparisons: Several[Comparison] = Field(default_factory=list)
-    figures: dict[str, Lookup] = Field(default_factory=dict)
+    figures: dict[str, NamedFigure] = Field(default_factory=dict)
     budget: Budget | None = None
 
     @model_validator(mode="before")

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from snowrv.errors import ToolError
+from snowrv.measure.axes import axes_of
 from snowrv.measure.point import Point
 from snowrv.measure.record import Record
 from snowrv.measure.recorded import recorded_for, why_stale
@@ -24,7 +25,7 @@ from snowrv.study.selection import MARKS
 from snowrv.synth.results import Synthesis
 from snowrv.workloads.catalogue import catalogue
 
-_SAME_WORK = ["algorithm", "core", "sim", "bytes", "streams", "warm", "in_place", "core_sha256"]
+_SAME_WORK = [*axes_of("work", "machine"), "core_sha256", "packet_mix"]
 _OF_PROGRAMS = {"calls", "exit_code", "stdout"}
 _OPEN_ENDED = {"mix", "mnemonics", "functions", "packet_mix", *_OF_PROGRAMS, *Origin.model_fields}
 _CHUNK = 1000  # rows that are held as Python objects at once
@@ -105,13 +106,14 @@ class Results:
     def _rows(self) -> Iterator[dict[str, Any]]:
         for index, entry, record in self._each():
             recorded = self.keys[index] is None
+            stale = recorded and why_stale(entry.point)
             yield (
                 record_row(record)
                 | {"series": entry.values.get("series", "")}
                 | {key: entry.point.core.settings.setting(key) for key in self.plan.settings}
                 | self._hardware.columns(entry, record)
                 | {"entry": index, "recorded": recorded}
-                | {"stale": (recorded and why_stale(record, entry.point)) or ""}
+                | {"stale": stale or self._hardware.why_stale(entry, record)}
             )
 
     @cached_property
@@ -122,7 +124,7 @@ class Results:
         if not chunks:
             return pd.DataFrame()
         frame = pd.concat(chunks).set_index("entry")
-        work = [frame[column] for column in (*_SAME_WORK, "packet_mix")]
+        work = [frame[column] for column in _SAME_WORK]
         entries = [self.plan.entries[index] for index in frame.index]
         is_whole = np.array([entry.point.kernel.name is None for entry in entries])
         after_rates = list(frame.columns).index("mbit_per_s") + 1

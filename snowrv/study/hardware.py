@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from snowrv.measure.record import Record
@@ -11,7 +12,7 @@ from snowrv.study.plan import Entry
 from snowrv.study.quantities import OF_HARDWARE
 from snowrv.synth.area import added_units, areas, known_costs, with_own_units
 from snowrv.synth.latencies import shortfalls
-from snowrv.synth.results import Synthesis
+from snowrv.synth.results import Synthesis, recorded_synthesis
 from snowrv.synth.units import all_units
 
 
@@ -60,6 +61,18 @@ class Hardware:
             )
             self._shortfalls[key] = "; ".join(found)
         return self._shortfalls[key]
+
+    @cached_property
+    def _stale(self) -> set[str]:
+        """The instructions whose units' recorded figures are stale."""
+        recorded = recorded_synthesis()
+        return {name for unit in recorded.stale() for name in recorded.by_name[unit].serves}
+
+    def why_stale(self, entry: Entry, record: Record) -> str:
+        is_synthesised = _in_field(entry) or entry.values.get("latencies") == "synthesised"
+        ran = self._mnemonics[_design(entry)] if self._wanted else record.mnemonics
+        is_stale = (self._wanted or is_synthesised) and self._stale.intersection(ran)
+        return "a unit or its synthesis" if is_stale else ""
 
     def columns(self, entry: Entry, record: Record) -> dict[str, Any]:
         costs = self._costs(entry, record) if self._wanted else {}

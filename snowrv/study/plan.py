@@ -1,6 +1,5 @@
 """The points that a study asks for."""
 
-import json
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -11,16 +10,18 @@ from typing import Any
 
 from snowrv.build.compilers import DEFAULT_COMPILER
 from snowrv.errors import BadInputError, choose
+from snowrv.measure.axes import AXES, axes_of
 from snowrv.measure.point import Point
 from snowrv.measure.recorded import RECORDED_SIMULATORS
 from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
 from snowrv.spec.core import Core
-from snowrv.spec.core_files import is_path, load_core
+from snowrv.spec.core_files import changed_core, is_path, load_core, parse_overrides
 from snowrv.spec.isa.loading import load_isa
 from snowrv.study.format import Axes, Budget, Series, Study
 from snowrv.study.quantities import label
-from snowrv.study.validate import AXES, SHOWN_AXES, check_selections, check_views
-from snowrv.support.documents import load
+from snowrv.study.validate import check_selections, check_views
+from snowrv.support import migrations
+from snowrv.support.documents import read, validate
 from snowrv.support.locations import place
 from snowrv.synth.area import with_own_units, with_sboxes
 from snowrv.synth.latencies import latency_settings
@@ -38,6 +39,7 @@ from snowrv.workloads.mixes import PacketMix, sized
 from snowrv.workloads.programs import PROGRAM, whole_program
 
 MAX_POINTS = 100_000
+_OWN_KEYS = {*AXES, *Series.model_fields}  # any other key of a point is a core setting
 
 Values = dict[str, Any]  # of each axis, and of each core setting that the study names
 
@@ -67,24 +69,21 @@ class Plan:
 
     @property
     def axes(self) -> list[str]:
-        return [*SHOWN_AXES, *self.settings]
+        return [*AXES, *self.settings]
 
     def names_of(self, entry: Entry) -> Values:
         """Its value on each axis, as the study spells it."""
         point, given = entry.point, entry.values
-        return {
-            "algorithm": point.kernel.algorithm,
+        spelled = {
             "impl": given["impl"],
             "series": given.get("series", ""),
-            "core": point.core.name,
-            "sim": point.sim,
             "compiler": given.get("compiler", DEFAULT_COMPILER),
             "bytes": point.mix.name if point.mix else given.get("bytes"),
             "streams": given.get("streams"),
-            "warm": point.warm,
-            "in_place": point.in_place,
             "defines": " ".join(given.get("defines", ())),
-        } | {key: point.core.settings.setting(key) for key in self.settings}
+        }
+        settings = {key: point.core.settings.setting(key) for key in self.settings}
+        return dict.fromkeys(AXES) | point.names | spelled | settings
 
     @property
     def to_measure(self) -> list[Point]:
@@ -111,8 +110,7 @@ def _lists(study: Study, axes: Axes, algorithm: str) -> dict[str, list[Any]]:
 
 
 def _identity(point: Point) -> tuple[Any, ...]:
-    work = (point.bytes, point.streams, point.mix, point.warm, point.in_place, point.compiler)
-    return point.kernel, point.core.name, point.core.sha256, point.sim, *work
+    return point.kernel, point.core.sha256, point.mix, *point.names.values()
 
 
 def _changes(series: Series) -> Values:
@@ -141,15 +139,12 @@ class _Planner:
     ) -> Core:
         core = load_core(name, overrides, self.folder)
         if in_field or synthesised:
-            own = [custom.mnemonic for custom in load_isa().instructions] * synthesised
+            own = [custom.mnemonic for custom in load_isa().instructions if synthesised]
             synthesis = with_own_units(own)
             synthesis.require_tools()
             units = with_sboxes(synthesis.by_name, in_field)
             units = [unit for unit in units if synthesised or unit.name.endswith(FIELD)]
-            needed = [
-                f"{key}={cycles}" for key, cycles in latency_settings(core.settings, units).items()
-            ]
-            core = load_core(name, [*needed, *overrides], self.folder)
+            core = changed_core(core, latency_settings(core.settings, units) | parse_overrides(overrides))
         # A file is known by its stem, unless that would be another core's name too.
         stems = [Path(other).stem if is_path(other) else other for other in self.study.cores]
         return replace(core, name=name) if stems.count(core.name) > 1 else core
@@ -163,16 +158,14 @@ class _Planner:
     def point(self, values: Values, is_asked_for: bool) -> Point | None:
         """None if the algorithm lacks the implementation, or the core cannot run that."""
         impl = "-".join(filter(None, [values["impl"], values.get("variant")]))
-        settings = ((key, value) for key, value in values.items() if key not in AXES)
-        overrides = tuple(f"{key}={json.dumps(value)}" for key, value in settings)
+        overrides = tuple(f"{key}={value}" for key, value in values.items() if key not in _OWN_KEYS)
         hardware = values.get("sboxes") == "field", values.get("latencies") == "synthesised"
         core = self.core(values["core"], overrides, *hardware)
         kernels = self._kernels(values["algorithm"], core)
         if impl not in self.kernel_names:
             choose("implementation", impl, {**implementations(), **kernels})
-        work: Values = {
-            key: values[key] for key in ("streams", "warm", "in_place") if key in values
-        }
+        plain = {*axes_of("work")} - {"algorithm", "bytes"}
+        work: Values = {key: value for key, value in values.items() if key in plain}
         work |= sized(values["bytes"], self.mixes) if "bytes" in values else {}
         defines = (f"-D{name}" for name in values.get("defines", ()))
         work["compiler"] = " ".join([values.get("compiler", DEFAULT_COMPILER), *defines])
@@ -180,7 +173,8 @@ class _Planner:
         if impl not in kernels:
             return None
         if problem := kernels[impl].why_unfit(core):
-            self.unfit += [problem] * is_asked_for
+            if is_asked_for:
+                self.unfit.append(problem)
             return None
         return Point(kernels[impl], core, **work)
 
@@ -277,7 +271,7 @@ def _plan(study: Study, path: Path, sim: str) -> Plan:
         study,
         [row for row, _ in rows],
         planner.entries,
-        [key for key in named if key not in AXES],
+        [key for key in named if key not in _OWN_KEYS],
         sim,
         list(dict.fromkeys(planner.unfit)),
     )
@@ -307,7 +301,7 @@ def _require_searchable(plan: Plan, budget: Budget, where: str) -> None:
 def plan_study(path: Path, sim: str = DEFAULT_SIMULATOR) -> Plan:
     """`sim` serves each point that names no simulator."""
     simulator(sim).require_timing()
-    study = load(Study, path, "TOML")
+    study = validate(Study, migrations.study(read(path, "TOML")), path)
     check_views(study, path)
     plan = _plan(study, path, sim)
     _refuse_shared_names(plan, path)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from snowrv.measure.axes import AXES
 from snowrv.support import workspace
 from snowrv.support.numbers import ABSENT, three_figures
 from snowrv.workloads.catalogue import catalogue, titles
@@ -41,27 +42,21 @@ _QUANTITIES = {
     "code_bytes": Quantity("code", "code (bytes)", _whole),
     "table_bytes": Quantity("tables", "tables (bytes)", _whole),
     "stack_bytes": Quantity("stack", "stack (bytes)", _whole),
-    "area_kge": Quantity("kGE", "added area (thousands of NAND2 gates)"),
-    "pipelined_kge": Quantity(
-        "kGE pipelined", "added area with registers (thousands of NAND2 gates)"
-    ),
+    "area_kge": Quantity("logic kGE", "added logic (thousands of NAND2 gates)"),
+    "pipelined_kge": Quantity("kGE", "added area with registers (thousands of NAND2 gates)"),
     "pj_per_byte": Quantity("pJ/B", "energy of the added units (pJ per byte)"),
-    "area_mm2": Quantity("mm²", "added area (mm²)"),
+    "area_mm2": Quantity("logic mm²", "added logic (mm²)"),
 }
 OF_HARDWARE = {"area_kge", "area_mm2", "pipelined_kge", "pj_per_byte"}
 OVER_BASELINE = ("gain", "cost", "change")
 SHARE = Quantity("share", "share of cycles (%)", "{:.1f}%".format)
 
-_AXES = {
-    "impl": "implementation",
-    "bytes": "message size (bytes)",
+_TITLES = {name: axis.title for name, axis in AXES.items() if axis.title} | {
     "vector.vlen": "VLEN (bits)",
     "vector.dlen": "datapath width, DLEN (bits)",
     "l1d.size_kib": "L1 data cache (KiB)",
     "custom.per_step": "cycles for each step of a custom instruction",
     "what_if_penalty": "extra cycles for each assumed instruction",
-    "sim": "simulator",
-    "warm": "caches",
 }
 
 
@@ -75,7 +70,7 @@ def quantities() -> dict[str, Quantity]:
 
 
 def axis_title(axis: str) -> str:
-    return quantities()[axis].in_full if axis in quantities() else _AXES.get(axis, axis)
+    return quantities()[axis].in_full if axis in quantities() else _TITLES.get(axis, axis)
 
 
 def is_absent(value: Any) -> bool:
@@ -90,10 +85,8 @@ def value_text(axis: str, value: Any) -> str:
         return (
             {IMIX.name: "IMIX"}.get(value, value) if isinstance(value, str) else f"{value:,.0f} B"
         )
-    if axis in ("warm", "in_place"):
-        return {"warm": ["cold", "warm"], "in_place": ["out of place", "in place"]}[axis][
-            bool(value)
-        ]
+    if axis in AXES and (words := AXES[axis].words):
+        return words[bool(value)]
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
@@ -105,23 +98,11 @@ def label(values: Mapping[str, Any]) -> str:
     if "streams" in words:
         count = words.pop("streams")
         if "bytes" not in words:
-            words["streams"] = f"{count} stream{'s' * (count != '1')}"
+            words["streams"] = "1 stream" if count == "1" else f"{count} streams"
         elif count != "1":
             words["bytes"] = f"{count}×{words['bytes']}"
-    bare = {
-        "algorithm",
-        "impl",
-        "series",
-        "bytes",
-        "streams",
-        "warm",
-        "in_place",
-        "compiler",
-        "sim",
-        "defines",
-    }
-    patterns = dict.fromkeys(bare, "{1}") | {"core": "{1} core"}
-    phrases = (
-        patterns.get(axis, "{0}={1}").format(axis, word) for axis, word in words.items() if word
+    return ", ".join(
+        AXES[axis].phrase.format(word) if axis in AXES else f"{axis}={word}"
+        for axis, word in words.items()
+        if word
     )
-    return ", ".join(phrases)

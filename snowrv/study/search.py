@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from snowrv.errors import BadInputError
+from snowrv.measure.axes import AXES, axes_of
 from snowrv.measure.point import Point
 from snowrv.measure.record import Record, fastest
 from snowrv.measure.store import stored
@@ -22,7 +23,6 @@ from snowrv.synth.results import Synthesis
 
 MAX_DESIGNS = 20_000
 
-_WORK = ("algorithm", "bytes", "streams", "warm", "in_place")
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ class Search:
         """Each is faster than every smaller one."""
         front = self.candidates[:1]
         for each in self.candidates:
-            front += [each] * (each.gbit_per_s > front[-1].gbit_per_s)
+            if each.gbit_per_s > front[-1].gbit_per_s:
+                front.append(each)
         return front
 
     @property
@@ -100,7 +101,9 @@ class _Searcher:
         self.failures: list[Failure] = []
         names = [plan.names_of(entry) for entry in entries]
         varying = [
-            axis for axis in _WORK if axis in _WORK[:3] or len({each[axis] for each in names}) > 1
+            axis
+            for axis in axes_of("work")
+            if not AXES[axis].words or len({each[axis] for each in names}) > 1
         ]
         self._kernels = [
             (label({axis: name[axis] for axis in varying}), point)

@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 from snowrv.sim.registry import DEFAULT_SIMULATOR
 from snowrv.spec.papers import load_paper
-from snowrv.spec.silicon import error_of
+from snowrv.measure.chips import error_of
 from snowrv.study.quantities import is_absent, quantities
 
 if TYPE_CHECKING:  # planning needs this module, and pandas takes a second to load
     import pandas as pd
 
 Row = dict[str, Any]
+Where = dict[str, list[Any]]
+STALE = "Stale: "  # starts a note that a picture must carry too
 MARKS = {"stale": "!", "assumed": "†", "optimistic": "‡"}  # that follow a figure
 
 
@@ -58,6 +60,15 @@ def grouped(
     return {key: groups[key] for key in ordered}
 
 
+def narrowed(rows: Sequence[Row], where: Where, by: Sequence[str]) -> dict[str, Where]:
+    """`where` for each combination of those axes, under a name such as ".a.b"."""
+    return {
+        "".join(f".{value}" for value in key if value is not None): where
+        | {axis: [value] for axis, value in zip(by, key, strict=True)}
+        for key in grouped(select(rows, where), by, {})
+    }
+
+
 def leftover_axes(rows: Sequence[Row], used: Sequence[str], axes: Sequence[str]) -> Iterator[str]:
     """Those that `used` needs besides, so that no two rows have the same place."""
     taken = list(used)
@@ -92,11 +103,15 @@ def _optimism(rows: Sequence[Row], shown: Collection[str]) -> str | None:
     causes = {_cause(row, "optimistic", name) for row in rows for name in shown}
     if not (found := sorted({part for cause in causes for part in cause.split("; ") if part})):
         return None
-    others = f", and results.csv has {len(found) - 1} more" * (len(found) > 1)
+    others = f", and results.csv has {len(found) - 1} more" if found[1:] else ""
     return (
         f"{MARKS['optimistic']} It uses a latency that the pipelined unit does not meet: "
         f"{found[0]}{others}."
     )
+
+
+def stale_notes(*changed: str | None) -> list[str]:
+    return [f"{STALE}{what} has changed since." for what in dict.fromkeys(changed) if what]
 
 
 def origin_notes(rows: Sequence[Row], papers: Sequence[str], shown: Collection[str]) -> list[str]:
@@ -105,12 +120,9 @@ def origin_notes(rows: Sequence[Row], papers: Sequence[str], shown: Collection[s
     if recorded := [row for row in rows if row.get("recorded") is True]:
         sims = " and ".join(dict.fromkeys(row["sim"] for row in recorded))
         notes.append(f"{sims}'s figures are recorded ones; --sim {sims} measures them.")
-        if causes := sorted(
-            {_cause(row, "stale", name) for row in recorded for name in quantities()} - {""}
-        ):
-            notes[-1] += (
-                f" Those marked {MARKS['stale']} are stale: {' and '.join(causes)} changed since."
-            )
+    if causes := sorted({_cause(row, "stale", name) for row in rows for name in shown} - {""}):
+        changed = " and ".join(causes)
+        notes.append(f"{STALE}{changed} changed since the figures marked {MARKS['stale']} were recorded.")
     cores = dict.fromkeys(row["core"] for row in rows if row.get("sim") == DEFAULT_SIMULATOR)
     errors = [f"{words}." for words in map(error_of, cores) if words]
     return [*notes, *filter(None, [_assumptions(rows, shown), _optimism(rows, shown)]), *errors]

@@ -6,19 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from snowrv.errors import BadInputError, unknown_name
+from snowrv.measure.axes import AXES
 from snowrv.spec.papers import load_paper
 from snowrv.study.format import Axes, Lookup, PlotView, Series, Study, TableView
 from snowrv.study.quantities import OVER_BASELINE, quantities
-from snowrv.study.selection import Row, leftover_axes, select
+from snowrv.study.selection import Row, leftover_axes, narrowed, select
 from snowrv.support.locations import place
 from snowrv.workloads.catalogue import implementations, kernel_names, titles
 from snowrv.workloads.programs import PROGRAM
 
-SHOWN_AXES = (
-    *("algorithm", "impl", "series", "core", "sim", "compiler", "bytes", "streams", "warm"),
-    *("in_place", "defines"),
-)
-AXES = {*SHOWN_AXES, "variant", "sboxes", "latencies"}  # any other key is a core setting
 FIGURE = re.compile(r"\{(\w+)\}")
 
 Keys = tuple[str | int, ...]
@@ -27,7 +23,7 @@ Use = tuple[Keys, str, Any, Collection[Any]]  # where, what kind of name, the na
 
 def _uses(study: Study) -> Iterator[Use]:
     parts: list[Axes | Series] = [*study.axes, *study.series]
-    axes = [*SHOWN_AXES, *dict.fromkeys(key for part in parts for key in part.set)]
+    axes = [*AXES, *dict.fromkeys(key for part in parts for key in part.set)]
     views: list[TableView | PlotView] = [*study.tables, *study.plots]
     published = [
         row for view in views for name in view.published for row in load_paper(name).rows()
@@ -39,7 +35,7 @@ def _uses(study: Study) -> Iterator[Use]:
     }
     programs = [name for own in study.axes for name in own.algorithm if study.program(name)]
     choices["algorithm"] += programs
-    choices["impl"] += [PROGRAM] * bool(programs)
+    choices["impl"] += [PROGRAM] if programs else []
     choices["impl"] += [name for own in study.axes for name in own.impl or ()]
 
     def where(
@@ -77,13 +73,14 @@ def _uses(study: Study) -> Iterator[Use]:
             for use in where(("comparisons", index), conditions)
         )
     for name, lookup in study.figures.items():
+        yield from ((("figures", name), "axis", axis, axes) for axis in lookup.by)
         yield from (
             use
             for conditions in (lookup.where, lookup.over)
             for use in where(("figures", name), conditions)
         )
     for name in (name for finding in study.findings for name in FIGURE.findall(finding)):
-        yield ("findings",), "figure", name, study.figures
+        yield ("findings",), "figure", name, [n for n, each in study.figures.items() if not each.by]
 
 
 def check_views(study: Study, path: Path) -> None:
@@ -99,13 +96,11 @@ def check_views(study: Study, path: Path) -> None:
 
 
 def check_selections(study: Study, points: Iterable[Row], path: Path) -> None:
-    """A figure must select exactly one point, and a table or a plot at least one."""
-    lookups: list[tuple[Keys, dict[str, list[Any]], Lookup]] = [
-        (("figures", name), {}, lookup) for name, lookup in study.figures.items()
-    ]
+    """A figure must select exactly one point. A summary, a table or a plot needs at least one."""
+    lookups: list[tuple[Keys, dict[str, list[Any]], Lookup]] = []
     for index, comparison in enumerate(study.comparisons):
         lookups += [
-            (("comparisons", index), comparison.where, claim) for claim in comparison.claims
+            (("comparisons", index), comparison.where | claim.where, claim) for claim in comparison.claims
         ]
     kinds: dict[str, Sequence[TableView | PlotView]] = {
         "tables": study.tables,
@@ -119,12 +114,16 @@ def check_selections(study: Study, points: Iterable[Row], path: Path) -> None:
     views: list[tuple[Keys, dict[str, list[Any]]]] = [
         (keys, conditions) for keys, conditions in wheres if conditions
     ]
-    rows = [point | {"published": False} for point in points] if lookups or views else []
+    rows = [point | {"published": False} for point in points] if lookups or views or study.figures else []
+    for name, figure in study.figures.items():
+        views.append((("figures", name), figure.where))
+        wheres_of = () if figure.summary else narrowed(rows, figure.where, figure.by).values()
+        lookups += [(("figures", name), where, figure) for where in wheres_of]
     for keys, conditions in views:
         if not select(rows, conditions):
             raise BadInputError(f"{place(path, *keys)}: the study has no point with {conditions}")
-    for keys, shared, lookup in lookups:
-        for where in (shared | lookup.where, shared | lookup.where | (lookup.over or {})):
+    for keys, own, lookup in lookups:
+        for where in (own, own | (lookup.over or {})):
             if len(found := select(rows, where)) != 1:
                 axes = ", ".join(leftover_axes(found, [], list(rows[0])))
                 advice = f"add {axes} to it" if found else "the study has no such point"

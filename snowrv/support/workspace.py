@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from snowrv.errors import BadInputError
 from snowrv.support.documents import Format1, Section, load
+from snowrv.support.progress import note
 
 MARKER = "snowrv.toml"
 
@@ -49,8 +50,15 @@ def read_once(read: Callable[[], T]) -> Callable[[], T]:
     return lambda: kept(root())
 
 
+@cache
+def note_replacement(where: str | Path, ours: str) -> None:
+    """Ours gives way, so that a name which a release adds breaks no workspace."""
+    note(f"warning: {where} replaces snowrv's own {ours}; rename yours to keep both")
+
+
 def read_again() -> None:
     """For a process that outlives an edit, as a notebook does."""
     _root.cache_clear()
+    note_replacement.cache_clear()
     for forget in _readers:
         forget()

@@ -45,7 +45,7 @@ def known_costs(mnemonics: Collection[str]) -> dict[str, UnitCost]:
 
 def with_sboxes(costs: Mapping[str, UnitCost], field: bool) -> list[UnitCost]:
     plain = (name for name in costs if not name.endswith(FIELD))
-    return [costs.get(name + FIELD * field, costs[name]) for name in plain]
+    return [costs.get(name + FIELD if field else name, costs[name]) for name in plain]
 
 
 def added_units(
@@ -62,7 +62,7 @@ def added_units(
         scalar = ({*unit.serves} & {*mnemonics}) - vector
         across = core.units.vector * max(1, core.vector_unit.datapath // unit.bits)
         has_scalar = bool(scalar if unit.bits == core.xlen else scalar - fitted)
-        return across * bool(vector & {*unit.serves}) + has_scalar
+        return (across if vector & {*unit.serves} else 0) + (1 if has_scalar else 0)
 
     chosen = [unit for unit in with_sboxes(costs, field) if copies(unit)]
     for shared in [unit for unit in chosen if len(unit.serves) > 1]:

@@ -7,9 +7,10 @@ of values however the operations are spaced, and an idle unit only leaks and clo
 from collections import defaultdict
 from collections.abc import Sequence
 
+from snowrv.synth.conditions import ACTIVITY, CLOCK_MHZ
 from snowrv.synth.gates import Operation, simulate
 from snowrv.synth.library import Library
-from snowrv.synth.netlist import CLOCK, Cell, Netlist
+from snowrv.synth.netlist import CLOCK, ONE, ZERO, Cell, Netlist
 
 
 def _pj_per_change(cells: Sequence[Cell], library: Library) -> dict[int, float]:
@@ -42,7 +43,18 @@ def pj_per_operation(netlist: Netlist, library: Library, operations: Sequence[Op
     return switching / len(operations) + 2 * energies[CLOCK]
 
 
+def _leakage_uw(cells: Sequence[Cell], library: Library) -> float:
+    return sum(library.cells.types[cell.kind].leakage_uw for cell in cells)
+
+
+def power_uw(netlist: Netlist, library: Library) -> float:
+    """Of the logic alone, if every net changes equally often. A pJ at 1 MHz is a microwatt."""
+    energies = _pj_per_change(netlist.cells, library)
+    switching = sum(energy for net, energy in energies.items() if net not in (ZERO, ONE))
+    return switching * ACTIVITY * CLOCK_MHZ + _leakage_uw(netlist.cells, library)
+
+
 def idle_pj_per_cycle(netlist: Netlist, library: Library, clock_ns: float) -> float:
     valid_bits = [library.flip_flop] * netlist.stages
-    leakage_uw = sum(library.cells.types[cell.kind].leakage_uw for cell in netlist.own_cells)
+    leakage_uw = _leakage_uw(netlist.own_cells, library)
     return leakage_uw * clock_ns / 1000 + 2 * _pj_per_change(valid_bits, library)[CLOCK]

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
 
-from snowrv.build.cache import Ingredient, cached
+from snowrv.build.cache import cached
+from snowrv.support.digests import Ingredient
 from snowrv.build.generate.headers import plugin_headers
 from snowrv.build.generate.render import render_file
 from snowrv.build.tools import HOST_CXX, MAKE, VERILATOR, run

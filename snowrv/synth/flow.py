@@ -7,8 +7,9 @@ from pathlib import Path
 from statistics import fmean
 
 from snowrv.build.generate.render import render_file
+from snowrv.support.digests import stamp
 from snowrv.support.documents import read
-from snowrv.synth.conditions import ACTIVITY, CLOCK_MHZ, LOAD_INVERTERS, unit_digest
+from snowrv.synth.conditions import CLOCK_MHZ, LOAD_INVERTERS, mapping_digest
 from snowrv.synth.library import Library
 from snowrv.synth.netlist import Netlist
 from snowrv.synth.tools import TEMPLATES, figure, opensta, remembered, yosys
@@ -76,20 +77,19 @@ def synthesise(unit: Unit, library: Library) -> Mapped:
             yosys(scratch, render_file(TEMPLATES / "synthesis.ys.j2", **values))["unit"]
         )
         figures = {"cells": len(netlist.cells), "area_um2": library.area_um2(netlist.cells)}
-        figures |= {"delay_ns": 0, "power_uw": 0}
+        figures |= {"delay_ns": 0}
         delays: Delays = {}
         if netlist.cells:
-            conditions = {"driver": inverter.kind, "load_pf": load_pf, "activity": ACTIVITY}
+            conditions = {"driver": inverter.kind, "load_pf": load_pf}
             report = opensta(
                 scratch, netlist.verilog(), pipelined=False, period_ns=_PERIOD_NS, **conditions
             )
             figures["delay_ns"] = round(_PERIOD_NS - figure(r"^slack (-?[\d.]+)", report), 4)
-            figures["power_uw"] = round(1e6 * figure(r"^Total(?: +\S+){3} +(\S+)", report), 3)
             delays = _delays((scratch / "delays.sdf").read_text("utf-8"))
         netlist.save(folder / "netlist.json")
         (folder / "figures.json").write_text(json.dumps(figures), "utf-8")
         (folder / "delays.json").write_text(json.dumps([*delays.items()]), "utf-8")
 
     return Mapped(
-        remembered([library.sha256, unit_digest(unit), Path(__file__)], library.path, work)
+        remembered([library.sha256, mapping_digest(unit), stamp([Path(__file__)])], library.path, work)
     )

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from snowrv.build.cache import digest
+from snowrv.support.digests import digest
 from snowrv.build.generate.render import render_file
 from snowrv.build.tools import OPENSTA, YOSYS
 from snowrv.errors import BadInputError, ToolError

@@ -75,7 +75,7 @@ class Netlist:
         names |= {
             net: f"{port}[{bit}]" for port, nets in ports.items() for bit, net in enumerate(nets)
         }
-        clocks = ["clock"] * bool(self.stages)
+        clocks = ["clock"] if self.stages else []
         yield f"module {name} ({', '.join([*clocks, *ports, 'result'])});"
         yield from (f"  input {clock};" for clock in clocks)
         yield from (f"  input [{len(nets) - 1}:0] {port};" for port, nets in ports.items())

@@ -50,7 +50,7 @@ def _meeting(
     step = cutter.longest_path / steps if steps else 0
     for total in range(least, 2 * least + 3):
         tightest = cutter.tightest_budget(total)
-        slack = max(0, step - tightest) * (total > 1)
+        slack = max(0, step - tightest) if total > 1 else 0
         for budget in dict.fromkeys(tightest + share * slack for share in _SHARES_OF_SLACK):
             pipelined = with_registers(netlist, cutter.cut(total, tightest, budget), total, library)
             if (period_ns := shortest_period_ns(scratch, pipelined)) <= clock_ns:

@@ -29,7 +29,7 @@ class UnitCost(BaseModel, frozen=True):
     steps: float
     power_uw: float
     sha256: str
-    # Of its pipelined form. A file from before there were such forms has zeros.
+    # Of its pipelined form. A library without flip-flops gives zeros.
     stages: int = 0
     registers: int = 0
     pipelined_nand2: int = 0
@@ -69,6 +69,12 @@ class Synthesis(BaseModel, frozen=True):
         """The units whose Verilog or flow has changed since."""
         now = {name: unit_digest(unit) for name, unit in all_units().items()}
         return [unit.name for unit in self.units if now.get(unit.name) != unit.sha256]
+
+    @property
+    def why_stale(self) -> str | None:
+        names = self.stale()
+        some = f"{len(names)} units" if len(names) > 3 else " and ".join(names)
+        return f"the Verilog or the synthesis of {some}" if names else None
 
 
 @cache

@@ -8,10 +8,11 @@ from random import Random
 from snowrv.build.cache import cached, store_text
 from snowrv.build.tools import OPENSTA, VERILATOR, YOSYS
 from snowrv.errors import SnowrvError, WrongResultError
-from snowrv.support.files import make_folder, write_whole
+from snowrv.support.files import write_whole
+from snowrv.support.folder import writing_in
 from snowrv.support.progress import run_all, working
 from snowrv.synth.conditions import ACTIVITY, CLOCK_MHZ, unit_digest
-from snowrv.synth.energy import pj_per_operation
+from snowrv.synth.energy import pj_per_operation, power_uw
 from snowrv.synth.equivalence import RANDOM_CASES, KeptCases, check_units
 from snowrv.synth.flow import synthesise
 from snowrv.synth.gates import back_to_back
@@ -68,13 +69,14 @@ def _once_pipelined(unit: Unit, library: Library, cases: KeptCases) -> dict[str,
 
 
 def _cost(unit: Unit, library: Library, cases: KeptCases) -> UnitCost:
-    figures = synthesise(unit, library).figures
+    figures = (mapped := synthesise(unit, library)).figures
     step = synthesise(all_units()[STEP], library).figures["delay_ns"]
     return UnitCost.model_validate(
         figures
         | {"name": unit.name, "title": unit.title, "bits": unit.inputs[0]}
         | {"serves": unit.serves, "sha256": unit_digest(unit)}
         | {"nand2": round(library.in_nand2(figures["area_um2"]))}
+        | {"power_uw": round(power_uw(mapped.netlist(), library), 3)}
         | {"steps": round(figures["delay_ns"] / step, 3)}
         | (_once_pipelined(unit, library, cases) if library.cells.flip_flop else {})
     )
@@ -103,7 +105,7 @@ def run_synthesis(units: Sequence[Unit], liberty: Path | None = None) -> Synthes
     for each in () if liberty else costs.values():
         store_text("unit-costs", each.sha256, each.model_dump_json())
     flip_flops = [*filter(None, [library.cells.flip_flop])]
-    unpipelined = [f"{library.name} has no flip-flop, so no unit is pipelined"] * (not flip_flops)
+    unpipelined = [] if flip_flops else [f"{library.name} has no flip-flop, so no unit is pipelined"]
     return Synthesis(
         library=library.name,
         library_sha256=library.sha256,
@@ -121,7 +123,7 @@ def run_synthesis(units: Sequence[Unit], liberty: Path | None = None) -> Synthes
 
 def write_netlists(units: Sequence[Unit], liberty: Path | None, out: Path) -> None:
     """Each one's pipelined form, in the library's cells."""
-    make_folder(out)
-    for unit in units:
-        netlist = pipeline(unit, read_library(liberty)).netlist()
-        write_whole(out / f"{unit.name}.v", netlist.verilog(f"{unit.module}_pipelined"))
+    with writing_in(out, "netlists") as folder:
+        for unit in units:
+            netlist = pipeline(unit, read_library(liberty)).netlist()
+            folder.write(f"{unit.name}.v", netlist.verilog(f"{unit.module}_pipelined"))

@@ -9,7 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from snowrv.build.cache import Ingredient, cached
+from snowrv.build.cache import cached
+from snowrv.support.digests import Ingredient
 from snowrv.build.generate.render import render_file
 from snowrv.build.tools import OPENSTA, YOSYS, run
 from snowrv.errors import ToolError

@@ -8,8 +8,8 @@ from pathlib import Path
 from snowrv.errors import BadInputError, choose, unknown_name
 from snowrv.spec.core import Core, has_vectors
 from snowrv.spec.isa import load_isa
-from snowrv.support import paths, workspace
-from snowrv.support.documents import load, read
+from snowrv.support import migrations, paths, workspace
+from snowrv.support.documents import read, validate
 from snowrv.support.labels import distinct_labels
 from snowrv.support.locations import located
 from snowrv.support.python import PythonFunction
@@ -47,7 +47,7 @@ class Kernel:
         if problem := self.why_unfit(core):
             others = catalogue().kernels.get(self.algorithm, {}).items()
             fit = ", ".join(impl for impl, other in others if not other.why_unfit(core))
-            raise BadInputError(problem + f". Choose from: {fit}" * bool(fit))
+            raise BadInputError(f"{problem}. Choose from: {fit}" if fit else problem)
         return self.twin if self.twin and core.settings.xlen != self.xlen else self
 
     @property
@@ -67,7 +67,7 @@ class Kernel:
         return self.workload.name
 
     def __str__(self) -> str:
-        return self.algorithm + f"/{self.full_impl}" * (not self.workload.is_program)
+        return self.algorithm if self.workload.is_program else f"{self.algorithm}/{self.full_impl}"
 
 
 @dataclass(frozen=True)
@@ -83,11 +83,9 @@ class Catalogue:
 
 
 def _add_implementation(known: Catalogue, name: str, entry: Implementation | Variant) -> None:
-    """One of a built-in name hides that, so that a name which we add breaks no workspace."""
+    """It may have the name of one of ours. Our kernels keep ours."""
     if any(name in speedup.over for speedup in known.speedups.values()):
         raise BadInputError(f"'{name}' is already an implementation; choose another name")
-    for kernels in known.kernels.values() if name in known.implementations else ():
-        kernels.pop(name, None)
     if isinstance(entry, Variant):
         base = choose("implementation", entry.of, known.implementations)
         changes = {
@@ -113,7 +111,6 @@ def _workload(name: str, interface: Interface, folder: Path) -> Workload:
         reference,
         interface.open,
         interface.open_batch,
-        tuple(interface.drawn_first),
         tuple(interface.timed_sizes.items()),
     )
 
@@ -152,6 +149,9 @@ def _kernels(
     first, workload = known.algorithms[name], known.workloads[name]
     shared = entry.shared if first is entry else [*first.shared, *entry.shared]
     defines = tuple(entry.defines if first is entry else [*entry.defines, *first.defines])
+    if folders[-1] not in BUILT_IN_FOLDERS:
+        mnemonics = (instruction.mnemonic for instruction in load_isa().instructions)
+        defines += tuple(migrations.intrinsic_defines(folders[-1], mnemonics))
     implementation = choose("implementation", impl, known.implementations)
 
     def form(own: list[str], xlen: int, label: str | None) -> Kernel | None:
@@ -177,9 +177,9 @@ def _kernels(
     if not entry.functions:
         return [kernel]
     try:
-        found = re.findall(entry.functions, "".join(read(file, "text") for file in kernel.sources))
+        found = migrations.functions(entry.functions, kernel.sources)
     except re.error as error:
-        raise BadInputError(f"functions is no regular expression: {error}") from error
+        raise BadInputError("functions must be a list of names") from error
     return [
         _joined(
             [
@@ -189,6 +189,17 @@ def _kernels(
         )
         for function in found
     ]
+
+
+def _with_inherited(known: Catalogue, entry: Algorithm) -> Algorithm:
+    if not entry.like:
+        return entry
+    base = choose("algorithm", entry.like, known.algorithms)
+    for impl in entry.without:
+        choose("implementation", impl, base.sources)
+    sources = {impl: own for impl, own in base.sources.items() if impl not in entry.without}
+    inherited = {"shared": [*base.shared, *entry.shared], "sources": sources | entry.sources}
+    return entry.model_copy(update=inherited)
 
 
 def _add_algorithm(
@@ -201,7 +212,11 @@ def _add_algorithm(
         if (name in known.workloads) == bool(entry.interface):
             state = "is built in, and has" if entry.interface else "needs"
             raise BadInputError(f"'{name}' {state} an interface")
+        if not (entry := _with_inherited(known, entry)).sources:
+            raise BadInputError("it needs sources, or an algorithm that it is like")
         for view, text in entry.views.items():
+            if view in known.views:
+                workspace.note_replacement(file, f"view {view}")
             known.views[view] = name, PythonFunction.named(text, folder)
     if entry.interface:
         with located(file, "algorithms", name, "interface", "reference"):
@@ -211,14 +226,17 @@ def _add_algorithm(
     for impl in entry.sources:
         with located(file, "algorithms", name, "sources", impl):
             for kernel in _kernels(known, name, entry, impl, folders):
-                if kernels.setdefault(kernel.impl, kernel) is not kernel:
-                    problem = f"{name} already has a '{kernel.impl}' implementation"
-                    raise BadInputError(f"{problem}; choose another name")
+                if earlier := kernels.get(kernel.impl):
+                    if earlier.implementation is kernel.implementation:
+                        problem = f"{name} already has a '{kernel.impl}' implementation"
+                        raise BadInputError(f"{problem}; choose another name")
+                    workspace.note_replacement(file, f"kernel {earlier}")
+                kernels[kernel.impl] = kernel
 
 
 def _add_manifest(known: Catalogue, folders: tuple[Path, ...]) -> None:
     file = folders[-1] / "kernels.toml"
-    manifest = load(Manifest, file, "TOML")
+    manifest = validate(Manifest, migrations.manifest(read(file, "TOML"), file.parent), file)
     known.parts.update(manifest.parts)
     for table in ("implementations", "variants"):
         for name, entry in getattr(manifest, table).items():
@@ -231,6 +249,8 @@ def _add_manifest(known: Catalogue, folders: tuple[Path, ...]) -> None:
             for impl in speedup.over:
                 choose("implementation", impl, known.implementations)
     for name, text in manifest.generated.items():
+        if name in known.generated:
+            workspace.note_replacement(file, f"header {name}")
         with located(file, "generated", name):
             known.generated[name] = PythonFunction.named(text, file.parent)
     for name, algorithm in manifest.algorithms.items():
@@ -315,4 +335,5 @@ def find_kernel(algorithm: str, impl: str) -> Kernel:
         raise BadInputError(
             f"{algorithm} has no '{impl}' implementation. Choose from: {', '.join(kernels)}"
         )
-    return choose("implementation", impl, named_kernels(algorithm) if ":" in impl else kernels)
+    kind = "microbenchmark" if find_workload(algorithm).repeats else "implementation"
+    return choose(kind, impl, named_kernels(algorithm) if ":" in impl else kernels)

@@ -51,6 +51,7 @@ def _files_by_xlen(value: Any) -> Any:
 
 # A kernel that uses a part without sources for RV32 or for RV64 is not for those cores.
 Part = Annotated[list[str] | dict[str, list[str]], BeforeValidator(_files_by_xlen)]
+Sources = Annotated[list[str] | dict[str, list[str]], BeforeValidator(_files_or_kernels)]
 
 
 class Algorithm(Section):
@@ -59,10 +60,10 @@ class Algorithm(Section):
     interface: Interface | None = None
     defines: list[str] = Field(default_factory=list)
     shared: list[str] = Field(default_factory=list)
-    sources: dict[
-        str, Annotated[list[str] | dict[str, list[str]], BeforeValidator(_files_or_kernels)]
-    ]
-    functions: str | None = None
+    sources: dict[str, Sources] = Field(default_factory=dict)
+    like: str | None = None  # an earlier algorithm, whose sources it has too
+    without: list[str] = Field(default_factory=list)  # those implementations' sources
+    functions: list[str] | str | None = None
     views: dict[str, str] = Field(default_factory=dict)
 
 

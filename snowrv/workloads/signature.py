@@ -115,7 +115,6 @@ class Interface(Section):
     open: _Function | None = None
     open_batch: _Function | None = None
     timed_sizes: dict[str, _Size] = Field(default_factory=dict)
-    drawn_first: list[str] = Field(default_factory=list)
     # The short form.
     key_bytes: _Size | None = None
     iv_bytes: _Size = 0
@@ -140,8 +139,6 @@ class Interface(Section):
         for argument in (argument for argument in self.signature if argument.of):
             if argument.of not in [*inputs, *(ranges if argument.kind == "bytes" else ())]:
                 raise ValueError(unknown_name("input", argument.of or "", inputs))
-        for name in {*self.drawn_first} - by_name.keys():
-            raise ValueError(unknown_name("argument", name, by_name))
         for name, size in self.timed_sizes.items():
             ranged = ranges.get(name)
             if not (ranged and (ranged.least or 0) <= size <= (ranged.size or 0)):

@@ -24,7 +24,6 @@ class Workload:
     reference: PythonFunction | None
     open: str | None = None
     open_batch: str | None = None
-    drawn_first: tuple[str, ...] = ()
     timed_sizes: tuple[tuple[str, int], ...] = ()
     program_limit: int | None = None  # the instructions after which a whole program is stopped
 
@@ -44,21 +43,14 @@ class Workload:
         """A microbenchmark has these in place of a message."""
         return next((argument.size for argument in self.of_kind("repeats")), None)
 
-    @cached_property
-    def _drawing_order(self) -> list[Argument]:
-        ranks = {name: rank for rank, name in enumerate(self.drawn_first)}
-        drawn = self.of_kind("in", "header", "u")
-        return sorted(
-            drawn, key=lambda each: (each.name == MESSAGE, ranks.get(each.name, len(ranks)))
-        )
-
     def usual_size(self, argument: Argument) -> int:
         return dict(self.timed_sizes).get(argument.name, argument.size or 0)
 
     def sample(self, random: Random, size: int, /, **given: Any) -> "Case":
         """A message of `size` bytes. The other inputs are random, or empty if they may be."""
         values: dict[str, Any] = {}
-        for argument in self._drawing_order:
+        # The message comes last, so that a stream's keys are the same at every size.
+        for argument in sorted(self.of_kind("in", "header", "u"), key=lambda a: a.name == MESSAGE):
             amount = size if argument.name == MESSAGE else self.usual_size(argument)
             draw = random.getrandbits if argument.kind == "u" else random.randbytes
             values[argument.name] = draw(amount)
@@ -202,7 +194,7 @@ class Case:
         sealed = header + self[output.name]
         if not (genuine or output.extra):
             return placement.locked(sealed)
-        released = header + self[output.of or ""] * genuine
+        released = header + self[output.of or ""] if genuine else header
         return placement.text(sealed, released.ljust(len(sealed), b"\0"))
 
     def open_call(self, placement: Placement, genuine: bool = True) -> Call:

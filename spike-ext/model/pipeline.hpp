@@ -13,27 +13,11 @@
 #include "minor_costs.hpp"
 #include "operation.hpp"
 #include "predictor.hpp"
+#include "stalls.hpp"
 #include "vector_registers.hpp"
 #include "write_port.hpp"
 
 namespace snowrv {
-
-// Cycles in which nothing issues, by cause.
-struct Stalls {
-  Cycle branch = 0;
-  Cycle icache = 0;
-  Cycle operand = 0;
-  Cycle unit = 0;
-  Cycle dcache = 0;
-  Cycle queue = 0;
-  Cycle store_to_load = 0;
-  Cycle store_buffer = 0;
-  Cycle drain = 0;
-};
-
-inline constexpr std::array kStallCauses = {
-    &Stalls::branch, &Stalls::icache,        &Stalls::operand,      &Stalls::unit, &Stalls::dcache,
-    &Stalls::queue,  &Stalls::store_to_load, &Stalls::store_buffer, &Stalls::drain};
 
 struct Events {
   std::uint64_t branches = 0;

@@ -42,7 +42,7 @@ FIELDS(ProgramRequest, function, stack_pointer, heap)
 FIELDS(Request, isa, plugin, memory_file, memory_base, entry, text, constants, stack, harness,
        program, core, decode_table, calls)
 
-FIELDS(Stalls, branch, icache, operand, unit, dcache, queue, store_to_load, store_buffer, drain)
+FIELDS(Stalls, SNOWRV_STALL_CAUSES)
 FIELDS(Events, branches, branch_misses, icache_misses, dcache_misses, line_crossings)
 FIELDS(Totals, cycles, issue_cycles, instructions, stalls, events)
 FIELDS(SiteProfile, pc, mnemonic, text, instruction_class, pattern, count, cycles, stalls)

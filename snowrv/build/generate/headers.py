@@ -3,7 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from snowrv.build.cache import cached, digest
+from snowrv.build.cache import cached
+from snowrv.spec.timing import stall_causes
+from snowrv.support.digests import stamp, without_comments
 from snowrv.build.generate.llvm_patches import intrinsics_header
 from snowrv.build.generate.render import render
 from snowrv.errors import BadInputError
@@ -59,12 +61,19 @@ def plugin_headers(isa: Isa) -> dict[str, str]:
     return copies | {"decode_table.hpp": render("decode_table.hpp", isa=isa)}
 
 
+def runner_headers() -> dict[str, str]:
+    return {"stalls.hpp": render("stalls.hpp", causes=list(stall_causes()))}
+
+
+def instructions_stamp(isa: Isa) -> str:
+    """Of their encodings, operands and semantics."""
+    table = without_comments(plugin_headers(isa)["decode_table.hpp"], "decode_table.hpp")
+    return stamp([table, *(header.code for header in isa.headers.values())])
+
+
 @cache
 def extras_digest(isa: Isa) -> str:
     """Of everything of ours that is compiled into gem5."""
     patterns = ("**/*.[ch]pp", "SCons*", "SnowObjects.py")
     extras = sorted(path for pattern in patterns for path in paths.GEM5_MODEL.glob(pattern))
-    originals = {name: header.content for name, header in isa.headers.items()}
-    return digest(
-        [*extras, paths.SPIKE_EXT / "runner/host.hpp", *(plugin_headers(isa) | originals).values()]
-    )
+    return stamp([*extras, paths.SPIKE_EXT / "runner/host.hpp", instructions_stamp(isa)])

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import product
 
 from snowrv.spec.isa.fields import Register
-from snowrv.spec.isa.loading import built_in_isa
 from snowrv.spec.isa.model import Instruction
 
 _ELEN, _LEAST_VLEN = 64, 128
@@ -54,7 +53,6 @@ class Form:
     """One C function for each LMUL: an instruction with or without a mask, under one policy."""
 
     instruction: Instruction
-    vendor: str
     suffix: str
     masked: bool
     keeps_tail: bool
@@ -67,7 +65,7 @@ class Form:
     @property
     def policy(self) -> int:
         """As LLVM's policy operand has it."""
-        return (not self.keeps_tail) + 2 * (not self.keeps_inactive)
+        return (0 if self.keeps_tail else 1) | (0 if self.keeps_inactive else 2)
 
     @property
     def vtype_policy(self) -> str:
@@ -75,14 +73,15 @@ class Form:
 
     def name(self, lmul: str) -> str:
         function, sew = self.instruction.function, self.instruction.element_bits
-        return f"__riscv_{self.vendor}_{function}_u{sew}{lmul}{self.suffix}"
+        return f"__riscv_{self.instruction.vendor}_{function}_u{sew}{lmul}{self.suffix}"
 
     @property
     def overloaded_name(self) -> str:
         """A .vs form keeps its suffix, since at LMUL 1 it has the types of .vv."""
         function = self.instruction.function
-        stem = function.rpartition("_")[0] * (not reads_first_group(self.instruction)) or function
-        return f"__riscv_{self.vendor}_{stem}{self.suffix if self.suffix != '_m' else ''}"
+        stem = function if reads_first_group(self.instruction) else function.rsplit("_", 1)[0]
+        suffix = "" if self.suffix == "_m" else self.suffix
+        return f"__riscv_{self.instruction.vendor}_{stem}{suffix}"
 
     def parameters(self, vector_type: str, mask_type: str, prefix: str = "") -> list[str]:
         registers = self.instruction.registers[0 if self.takes_vd else 1 :]
@@ -95,21 +94,9 @@ class Form:
         return [f"{kind} {prefix}{name}" for kind, name in [*typed, ("size_t", "vl")]]
 
 
-def forms(instruction: Instruction, vendor: str | None = None) -> list[Form]:
-    """Under its own vendor's prefix, unless another is given."""
-    vendor = vendor or instruction.vendor
+def forms(instruction: Instruction) -> list[Form]:
     suffixes = ["", "_tu", *(["_m", "_tum", "_tumu", "_mu"] if instruction.spec.maskable else [])]
-    return [
-        Form(
-            instruction,
-            vendor,
-            suffix,
-            "m" in suffix,
-            keeps_tail="tu" in suffix,
-            keeps_inactive="mu" in suffix,
-        )
-        for suffix in suffixes
-    ]
+    return [Form(instruction, each, "m" in each, "tu" in each, "mu" in each) for each in suffixes]
 
 
 def immediate_values(instruction: Instruction, most: int | None = None) -> list[dict[str, int]]:
@@ -120,15 +107,10 @@ def immediate_values(instruction: Instruction, most: int | None = None) -> list[
     return [dict(zip(names, values, strict=True)) for values in product(*chosen)]
 
 
-def vendors(instruction: Instruction) -> list[str]:
-    """Its own, and then the built-in one, whose prefix serves for every instruction."""
-    return list(dict.fromkeys([instruction.vendor, built_in_isa().vendor]))
-
-
-def record(instruction: Instruction, vendor: str | None = None) -> str:
+def record(instruction: Instruction) -> str:
     """Its name in TableGen."""
-    return f"{vendor or instruction.vendor}_{instruction.function}".upper()
+    return f"{instruction.vendor}_{instruction.function}".upper()
 
 
-def intrinsic(instruction: Instruction, vendor: str | None = None) -> str:
-    return f"llvm.riscv.{vendor or instruction.vendor}.{instruction.function.replace('_', '.')}"
+def intrinsic(instruction: Instruction) -> str:
+    return f"llvm.riscv.{instruction.vendor}.{instruction.function.replace('_', '.')}"

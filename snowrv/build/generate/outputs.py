@@ -16,6 +16,7 @@ from snowrv.spec.isa.descriptions import ExtensionDescription, InstructionDescri
 from snowrv.spec.isa.model import Isa
 from snowrv.support import paths, workspace
 from snowrv.support.files import write_files
+from snowrv.support.folder import writing_in
 
 
 def _schemas() -> dict[str, str]:
@@ -68,8 +69,12 @@ def write_committed(isa: Isa) -> None:
 
 
 def write_build_folder(isa: Isa, out: Path, with_manual: bool) -> None:
-    write_files(out, kernel_headers(isa) | listed_headers() | plugin_headers(isa) | _schemas())
-    write_files(out, {"gem5_extras.sha256": extras_digest(isa)})
+    files = kernel_headers(isa) | listed_headers() | plugin_headers(isa) | _schemas()
+    files["gem5_extras.sha256"] = extras_digest(isa)
     if with_manual:
-        write_files(out / "manual", manual_pages(isa, beside_the_docs=False))
-        write_files(out / "llvm-patch", _patches(isa))
+        pages = manual_pages(isa, beside_the_docs=False)
+        files |= {f"manual/{name}": text for name, text in pages.items()}
+        files |= {f"llvm-patch/{name}": text for name, text in _patches(isa).items()}
+    with writing_in(out, "generated") as folder:
+        for name, text in files.items():
+            folder.write(name, text)

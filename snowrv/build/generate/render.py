@@ -34,7 +34,6 @@ _ENVIRONMENT.filters |= {
     "c_type": intrinsics.c_type,
     "first_group_shape": intrinsics.first_group_shape,
     "reads_first_group": intrinsics.reads_first_group,
-    "vendors": intrinsics.vendors,
     "forms": intrinsics.forms,
     "immediate_values": intrinsics.immediate_values,
     "intrinsic": intrinsics.intrinsic,

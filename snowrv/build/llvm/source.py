@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from snowrv.build.cache import cached, digest
+from snowrv.build.cache import cached
+from snowrv.support.digests import digest
 from snowrv.build.downloads import private_apt
 from snowrv.build.tools import run
 from snowrv.errors import BadInputError, ToolError

@@ -4,7 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from snowrv.build.cache import digest, large_file_digest
+from snowrv.build.cache import large_file_digest
+from snowrv.support.digests import digest, stamp
 from snowrv.build.generate.headers import extras_digest
 from snowrv.build.program import Program
 from snowrv.errors import BadInputError
@@ -13,6 +14,7 @@ from snowrv.sim.gem5.find import find_gem5
 from snowrv.sim.gem5.run import run_gem5
 from snowrv.sim.gem5.statistics import headline
 from snowrv.sim.gem5.translate import cpu_model, gem5_parameters, unexpressed
+from snowrv.sim.job import lay_out
 from snowrv.sim.origin import Gem5Details, Origin
 from snowrv.sim.outcome import Outcome
 from snowrv.sim.protocol import Check, Installation
@@ -32,8 +34,12 @@ def _code_digest(program: Program) -> str:
     return digest(f"{address} {content.hex()}" for address, content in program.segments.items())
 
 
+def _calls_digest(program: Program, calls: Sequence[Call]) -> str:
+    return digest([lay_out(program, calls).content.hex()])
+
+
 def _parameters_digest(core: Core, isa: Isa) -> str:
-    return digest([json.dumps(gem5_parameters(core.settings, isa)), _SCRIPT])
+    return stamp([json.dumps(gem5_parameters(core.settings, isa)), _SCRIPT])
 
 
 def _ran_vectors(outcome: Outcome) -> bool:
@@ -50,7 +56,7 @@ class Gem5Simulator:
 
     def checks(self) -> list[Check]:
         gem5 = Check(self.title, lambda: find_gem5().version, required=False)
-        return [gem5, Check("gem5's extras", lambda: str(paths.GEM5_MODEL))] * self.timed
+        return [gem5, Check("gem5's extras", lambda: str(paths.GEM5_MODEL))] if self.timed else []
 
     def require_timing(self, core: Core | None = None) -> None:
         if not self.timed:
@@ -61,7 +67,7 @@ class Gem5Simulator:
         steps = repr([custom.steps for custom in gem5.isa.instructions])  # they shape its units
         return Installation(
             f"{spike.versions}, gem5 {gem5.version}",
-            digest([spike.sources_sha256, gem5.extras_sha256, _SCRIPT, steps]),
+            stamp([spike.sources_sha256, gem5.extras_sha256, _SCRIPT, steps]),
             digest([spike.programs_sha256, large_file_digest(gem5.program)]),
         )
 
@@ -83,17 +89,20 @@ class Gem5Simulator:
             cpu=cpu_model(core.settings),
             extras_sha256=gem5.extras_sha256,
             code_sha256=_code_digest(outcome.program),
+            calls_sha256=_calls_digest(outcome.program, outcome.calls),
             parameters_sha256=_parameters_digest(core, gem5.isa),
             unexpressed=list(unexpressed(core.settings)),
             statistics=dict(outcome.statistics),
         )
-        return Origin(provenance=_SPIKE.origin(outcome, core).provenance, gem5=details)
+        name = f"{self.title} {gem5.version}"
+        return _SPIKE.origin(outcome, core).repeated_on(name, gem5.extras_sha256, gem5=details)
 
-    def why_stale(self, origin: Origin, program: Program, core: Core) -> str | None:
+    def why_stale(self, origin: Origin, program: Program, core: Core, calls: Sequence[Call]) -> str | None:
         assert origin.gem5
         then, isa = origin.gem5, built_in_isa()
         digests = {
             "the kernel": (then.code_sha256, _code_digest(program)),
+            "the calls": (then.calls_sha256, _calls_digest(program, calls)),
             "the core": (origin.provenance.core_sha256, core.sha256),
             "gem5's configuration": (then.parameters_sha256, _parameters_digest(core, isa)),
             "the gem5 extras": (then.extras_sha256, extras_digest(isa)),

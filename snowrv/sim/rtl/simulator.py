@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from snowrv.build.cache import digest
+from snowrv.support.digests import digest
 from snowrv.build.program import Program
 from snowrv.build.tools import VERILATOR, run
 from snowrv.errors import BadInputError
@@ -65,8 +65,9 @@ def _require_attached(on_spike: Outcome, core: Core) -> None:
     program = on_spike.program
     words = set(map(program.word_at, on_spike.report.reached))
     for custom in program.custom_instructions:
-        too_soon = core.settings.custom.latency_of(custom) < _PORT_LATENCY
-        why = why_not_attached(custom) or too_soon * f"its latency must be {_PORT_LATENCY} or more"
+        why = why_not_attached(custom)
+        if not why and core.settings.custom.latency_of(custom) < _PORT_LATENCY:
+            why = f"its latency must be {_PORT_LATENCY} or more"
         if why and any(word & custom.mask == custom.match for word in words):
             raise BadInputError(f"the RTL cannot run {custom.mnemonic}: {why}")
 
@@ -111,4 +112,5 @@ class RtlSimulator:
     def origin(self, outcome: Outcome, core: Core) -> Origin:
         sources = build_system(outcome.program.isa).sha256
         details = RtlDetails(core=core_version(), verilator=VERILATOR.version, sha256=sources)
-        return Origin(provenance=_SPIKE.origin(outcome, core).provenance, rtl=details)
+        name = f"CV32E40X {details.core} under {details.verilator}"
+        return _SPIKE.origin(outcome, core).repeated_on(name, sources, rtl=details)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
-from snowrv.build.cache import Ingredient, cached, digest
+from snowrv.build.cache import cached
+from snowrv.support.digests import Ingredient, stamp
 from snowrv.build.generate.render import render_file
 from snowrv.build.tools import HOST_CXX, VERILATOR
 from snowrv.build.verilog import module_files, sources_of, verilated
@@ -100,4 +101,4 @@ def build_system(isa: Isa) -> System:
 
     sources: list[Ingredient] = [core_version(), *_FLAGS, generated, *units, *own]
     folder = cached("rtl", [VERILATOR.version, HOST_CXX.version, *sources], build)
-    return System(folder / "system", rows, digest(sources))
+    return System(folder / "system", rows, stamp(sources))

@@ -8,9 +8,9 @@ from snowrv.errors import BadInputError, unknown_name
 from snowrv.spec.isa.consistency import contradictions
 from snowrv.spec.isa.descriptions import ExtensionDescription, InstructionDescription
 from snowrv.spec.isa.encodings import clashes
-from snowrv.spec.isa.model import SEMANTICS, Instruction, Isa
+from snowrv.spec.isa.model import SEMANTICS, Header, Instruction, Isa
 from snowrv.spec.isa.semantics import operation_source, read_header
-from snowrv.support import paths, workspace
+from snowrv.support import migrations, paths, workspace
 from snowrv.support.documents import load
 from snowrv.support.locations import place
 
@@ -57,7 +57,10 @@ def _with_extension(isa: Isa, file: Path, problems: list[str]) -> Isa:
         raise BadInputError(f"{place(file, 'name')}: {extension.name} is taken; rename it")
     members, own = _members(file.parent, extension, problems), file.with_name(SEMANTICS)
     needs_own = file.parents[1] != isa.folder or own.exists()
-    headers = isa.headers | ({f"{extension.name}.hpp": read_header(own)} if needs_own else {})
+    headers = dict(isa.headers)
+    if needs_own:
+        text = migrations.semantics(read_header(own).text, {each.vendor for each in members})
+        headers[f"{extension.name}.hpp"] = Header(own, text)
     isa = Isa(isa.folder, (*isa.extensions, extension), (*isa.instructions, *members), headers)
     for member in members if needs_own else ():
         with _noting(problems):

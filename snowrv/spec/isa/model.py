@@ -18,6 +18,7 @@ from snowrv.spec.isa.fields import (
     Immediate,
     Register,
 )
+from snowrv.support.digests import without_comments
 
 SEMANTICS = "semantics.hpp"
 
@@ -131,7 +132,7 @@ class Instruction:
         """The assembly for what `encode` encodes."""
         words = [each.text(operands.get(each.name, 0)) for each in self.registers]
         words += [str(operands.get(bits.name, 0)) for bits in self.immediates]
-        return f"{self.mnemonic} {', '.join(words + ['v0.t'] * masked)}"
+        return f"{self.mnemonic} {', '.join(words)}{', v0.t' if masked else ''}"
 
 
 @dataclass(frozen=True)
@@ -143,6 +144,10 @@ class Header:
     def content(self) -> str:
         """It is the same wherever the files lie."""
         return re.sub(r"(?m)^#line .*\n", "", self.text)
+
+    @cached_property
+    def code(self) -> str:
+        return without_comments(self.content, SEMANTICS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +161,7 @@ class Isa:
 
     @property
     def vendor(self) -> str:
-        """That of the built-in instructions, whose names serve for every other vendor's too."""
+        """That of the built-in instructions."""
         return self.instructions[0].vendor
 
     @property
@@ -172,13 +177,6 @@ class Isa:
 
     def semantics_of(self, instruction: Instruction) -> Header:
         return self.headers.get(f"{instruction.extension.name}.hpp", self.headers[SEMANTICS])
-
-    def namespace_of(self, instruction: Instruction) -> str:
-        """Its vendor's, if its header opens that one, and otherwise the built-in one."""
-        opens = re.search(
-            rf"\bnamespace\s+{instruction.vendor}\s*{{", self.semantics_of(instruction).text
-        )
-        return instruction.vendor if opens else self.vendor
 
     def instruction(self, name: str) -> Instruction:
         """The vendor's prefix and the suffix may be left out, if that leaves no doubt."""

@@ -1,12 +1,12 @@
 """Reads the semantics headers, and cuts instructions' functions out of them."""
 
-import hashlib
 import json
 import re
 from pathlib import Path
 
 from snowrv.errors import BadInputError
-from snowrv.spec.isa.model import Header, Instruction, Isa
+from snowrv.spec.isa.model import SEMANTICS, Header, Instruction, Isa
+from snowrv.support.digests import digest, without_comments
 from snowrv.support.documents import read
 from snowrv.support.locations import place
 
@@ -50,7 +50,7 @@ def _with_includes(path: Path, within: tuple[Path, ...]) -> str:
         return f"{_with_includes(file, parents)}\n{mark(following)}"
 
     text = read(path, "text")
-    guard = f"ONCE_{hashlib.sha256(text.encode()).hexdigest():.16}"
+    guard = f"ONCE_{digest([without_comments(text, SEMANTICS)]):.16}"
     text, once = re.subn(r"(?m)^[ \t]*#[ \t]*pragma[ \t]+once\b", "", text)
     whole = f"{mark(1)}\n{_INCLUDE.sub(included, text)}"
     return f"#ifndef {guard}\n#define {guard}\n{whole}\n#endif\n" if once else whole

@@ -1,0 +1,31 @@
+"""Whether the recorded comparisons with real chips still describe today's model."""
+
+from functools import cache
+from statistics import fmean
+
+from snowrv.sim.request import timing_stamp
+from snowrv.spec.core_files import load_core
+from snowrv.spec.silicon import Stamped, errors_by_kernel, recorded_kernels
+
+
+@cache
+def stamps_now(chip: str) -> Stamped:
+    core = load_core(chip)
+    return Stamped(core_sha256=core.sha256, model_sha256=timing_stamp(core.settings))
+
+
+def why_stale(chip: str, recorded: Stamped) -> str | None:
+    if recorded.core_sha256 != stamps_now(chip).core_sha256:
+        return "the core"
+    return "the cycle model" if recorded.model_sha256 != stamps_now(chip).model_sha256 else None
+
+
+def error_of(core: str) -> str | None:
+    """The words that stand beside the figures of a core that is named after a chip."""
+    if not (chip := recorded_kernels().chips.get(core)):
+        return None
+    errors, why = errors_by_kernel(chip.held_out).values(), why_stale(core, chip)
+    return (
+        f"{core} is {fmean(errors):.0%} from its chip on average, and {max(errors):.0%} at worst, "
+        f"on {len(errors)} kernels that it was not fitted to"
+    ) + (f" (stale: {why} has changed since)" if why else "")
