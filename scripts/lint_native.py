@@ -8,7 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from snowrv.build.compilers import find_compiler
-from snowrv.build.generate.headers import kernel_headers, listed_headers, plugin_headers
+from snowrv.build.generate.headers import (
+    kernel_headers,
+    listed_headers,
+    plugin_headers,
+    runner_headers,
+)
 from snowrv.build.libraries import HEADERS
 from snowrv.build.llvm.build import BACKEND, BACKEND_HEADERS, built_prefix
 from snowrv.build.llvm.source import pristine_source
@@ -139,7 +144,10 @@ def main() -> int:
     with TemporaryDirectory() as generated:
         write_files(
             Path(generated),
-            kernel_headers(load_isa()) | listed_headers() | plugin_headers(load_isa()),
+            kernel_headers(load_isa())
+            | listed_headers()
+            | plugin_headers(load_isa())
+            | runner_headers(),
         )
         _write_bench_headers(Path(generated))
         _write_system_headers(Path(generated))

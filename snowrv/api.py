@@ -132,7 +132,10 @@ def call(
     The call works out of place. An output that is given only sets its length.
     """
     kernel = find_kernel(algorithm, impl)
-    return call_once(Point(kernel, load_core(str(core), set or {}), warm=warm, compiler=compiler, sim=sim), fields)
+    return call_once(
+        Point(kernel, load_core(str(core), set or {}), warm=warm, compiler=compiler, sim=sim),
+        fields,
+    )
 
 
 @_checked

@@ -50,7 +50,7 @@ def latencies(core: Core) -> list[Comparison]:
     return [
         Comparison(
             name=row.instruction,
-            case=f"e{row.sew} {row.lmul}" * row.instruction.startswith("v"),
+            case=f"e{row.sew} {row.lmul}" if row.instruction.startswith("v") else "",
             measured=_by_llvm_mca(row, *_MODELS[core.name]),
             predicted=round(ours, 2),
         )

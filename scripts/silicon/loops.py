@@ -32,7 +32,8 @@ class Row:
 
     @property
     def vtype(self) -> int:
-        return LMULS.index(self.lmul) | self.sew.bit_length() - 4 << 3 | 0xC0 * (not self.keeps)
+        agnostic = 0 if self.keeps else 0xC0
+        return LMULS.index(self.lmul) | self.sew.bit_length() - 4 << 3 | agnostic
 
     @property
     def spacing(self) -> int:
@@ -49,8 +50,10 @@ class Row:
     @property
     def element_bytes(self) -> int:
         """Zero unless it is a load or a store."""
+        if "(" not in self.operands:
+            return 0
         bits = re.search(r"e(\d+)", self.instruction)
-        return (int(bits[1]) // 8 if bits else 1) * ("(" in self.operands)
+        return int(bits[1]) // 8 if bits else 1
 
     @property
     def block(self) -> str:

@@ -55,12 +55,12 @@ class Compiler:
         tuning = self.tuning if xlen == 64 else _RV32_TUNING
         names_cpu = any(flag.startswith("-mcpu=") for flag in self.own_flags)
         return (
-            *[TARGET_FLAG, "-menable-experimental-extensions"] * self.is_clang,
-            *[f"-mtune={tuning}"] * (not names_cpu),  # which would override it
+            *([TARGET_FLAG, "-menable-experimental-extensions"] if self.is_clang else []),
+            *([] if names_cpu else [f"-mtune={tuning}"]),  # it would override -mcpu
             f"-march={isa_string([name for name in extensions if name not in unknown], xlen)}",
             *(f"-D__riscv_{name}" for name in unknown),  # as a compiler that knew them would
             *("-O2", "-std=gnu11", f"-mabi={ABIS[xlen]}", "-mcmodel=medany", "-mstrict-align"),
-            *_KERNEL_FLAGS * (not hosted),
+            *([] if hosted else _KERNEL_FLAGS),
             *(f"-D{name}" for name in defines),
             *self.own_flags,
         )

@@ -90,7 +90,8 @@ class Program:
         return f"{function.name}+{address - function.address:#x}" if function else f"{address:#x}"
 
     def describe(self, address: int) -> str:
-        return f"{address:#x}" + f" <{self.place_of(address)}>" * bool(self.function_at(address))
+        place = f" <{self.place_of(address)}>" if self.function_at(address) else ""
+        return f"{address:#x}{place}"
 
 
 def _functions(symbols: list[Symbol], text: range) -> tuple[Function, ...]:

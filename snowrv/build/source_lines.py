@@ -27,12 +27,13 @@ def _rows(program: Program) -> Iterator[tuple[int, SourceLine | None]]:
         return
     dwarf = elf.get_dwarf_info(relocate_dwarf_sections=False)
     for table in filter(None, map(dwarf.line_program_for_CU, dwarf.iter_CUs())):
-        unlisted = int(table["version"] < 5)  # before DWARF 5, these lists start at 1
-        folders = [""] * unlisted + [os.fsdecode(name) for name in table["include_directory"]]
-        files = [Path()] * unlisted + [
-            Path(folders[0], folders[entry.dir_index], os.fsdecode(entry.name))
-            for entry in table["file_entry"]
-        ]
+        folders = [os.fsdecode(name) for name in table["include_directory"]]
+        first = 0 if table["version"] >= 5 else 1  # the number of a list's first entry
+        folder = {0: ""} | dict(enumerate(folders, first))
+        files = {
+            number: Path(folder[0], folder[entry.dir_index], os.fsdecode(entry.name))
+            for number, entry in enumerate(table["file_entry"], first)
+        }
         for row in filter(None, (entry.state for entry in table.get_entries())):
             is_line = row.line and not row.end_sequence
             yield row.address, SourceLine(files[row.file], row.line) if is_line else None

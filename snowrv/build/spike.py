@@ -15,7 +15,6 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 
 from snowrv.build.cache import cached, large_file_digest
-from snowrv.support.digests import stamp
 from snowrv.build.downloads import downloaded, unpack_wheel
 from snowrv.build.generate.headers import instructions_stamp, plugin_headers, runner_headers
 from snowrv.build.tools import HOST_CXX, require_header, run
@@ -23,6 +22,7 @@ from snowrv.errors import ToolError
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.isa.model import Isa
 from snowrv.support import paths
+from snowrv.support.digests import stamp
 from snowrv.support.files import write_files
 from snowrv.support.progress import note
 

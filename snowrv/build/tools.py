@@ -52,11 +52,19 @@ class Tool:
         major = re.search(r"(\d+)\.\d", _banner(path, self.version_flag))
         return bool(major and int(major[1]) >= self.least_version)
 
+    def _find(self) -> str | None:
+        others = filter(self._will_do, filter(None, map(shutil.which, self.others)))
+        return shutil.which(self.command) or next(others, None)
+
+    @property
+    def name(self) -> str:
+        """Of the program that is used, or of the one that is missing."""
+        return Path(self._find() or self.command).name
+
     @property
     def path(self) -> str:
-        others = filter(self._will_do, filter(None, map(shutil.which, self.others)))
-        if not (found := shutil.which(self.command) or next(others, None)):
-            newer = ", nor is a newer one" * bool(self.others)
+        if not (found := self._find()):
+            newer = ", nor is a newer one" if self.others else ""
             raise MissingToolError(
                 f"{self.command}, which {self.purpose}, is not on the PATH{newer}; "
                 f"run `make {self.make_target}`, or install the package {self.package}"

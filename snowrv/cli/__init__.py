@@ -50,22 +50,25 @@ for _command in _COMMANDS:
 
 def _own_arguments(words: list[str]) -> list[str]:
     """Every word after the command `cc` is clang's, even one that looks like our own."""
-    before = list(takewhile(lambda word: word != "cc", words))
-    is_command = not before or (
-        before[0].startswith("--workspace") and len(before) == 2 - ("=" in before[0])
-    )
-    return words[: len(before) + 1] if is_command else words
+    match list(takewhile(lambda word: word != "cc", words)):
+        case ([] | ["--workspace", _]) as before:
+            return words[: len(before) + 1]
+        case [option] if option.startswith("--workspace="):
+            return words[:2]
+    return words
+
+
+def run(arguments: list[str]) -> None:
+    """It ends with SystemExit."""
+    try:
+        app(prog_name="snowrv", args=_own_arguments(arguments))
+    except (SnowrvError, OSError) as error:
+        print(f"snowrv: {error}", file=sys.stderr)
+        sys.exit(getattr(error, "exit_status", SnowrvError.exit_status))
 
 
 def main() -> None:
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     # As an exception, so that temporary folders are removed on the way out.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        app(prog_name="snowrv", args=_own_arguments(sys.argv[1:]))
-    except SnowrvError as error:
-        print(f"snowrv: {error}", file=sys.stderr)
-        sys.exit(error.exit_status)
-    except OSError as error:
-        print(f"snowrv: {error}", file=sys.stderr)
-        sys.exit(SnowrvError.exit_status)
+    run(sys.argv[1:])

@@ -54,13 +54,11 @@ def _smallest_unit() -> Unit:
     return all_units()[min(recorded, key=lambda unit: unit.cells).name]
 
 
-def _trial_synthesis() -> str:
+def _trial_synthesis() -> None:
     from snowrv.synth.flow import synthesise  # numpy is slow to load
     from snowrv.synth.library import read_library
 
-    library, unit = read_library(), _smallest_unit()
-    cells = synthesise(unit, library).figures["cells"]
-    return f"{unit.name} came to {cells:.0f} cells of {library.name}"
+    synthesise(_smallest_unit(), read_library())
 
 
 def _trial_bench() -> None:
@@ -76,7 +74,7 @@ def _tried(tool: Tool, trial: Callable[[], object], required: bool = False) -> C
         trial()
         return version
 
-    return Check(tool.command, describe, required)
+    return Check(tool.name, describe, required)
 
 
 def _checks() -> list[Check]:
@@ -87,7 +85,6 @@ def _checks() -> list[Check]:
         _tried(DTC, lambda: run([DTC.path, "-O", "dts"], stdin="/dts-v1/; / {};")),
         *(_tried(tool, trial_synthesis) for tool in (YOSYS, OPENSTA)),
         _tried(VERILATOR, _trial_bench),
-        Check("trial synthesis", trial_synthesis, required=False),
         Check("patched LLVM", _patched_clang, required=False),
         Check("picolibc", _trial_program, required=False),
         *(check for simulator in SIMULATORS.values() for check in simulator.checks()),
@@ -103,7 +100,8 @@ def doctor() -> None:
             status, detail = "ok", check.describe()
         except SnowrvError as error:
             status, detail = "BROKEN" if check.required else "optional", str(error)
-            broken += [detail] * check.required
+            if check.required:
+                broken.append(detail)
         print(f"{status:<8} {check.subject}: {detail}")
     print(f"{'':<8} cache: {paths.cache_root()}")
     print(f"{'':<8} workspace: {workspace.root() or 'none'}")

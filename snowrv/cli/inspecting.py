@@ -13,22 +13,25 @@ from snowrv.measure.leakage import verdict_on_each_xlen
 from snowrv.measure.point import Point
 from snowrv.measure.profile import profile_of
 from snowrv.measure.trace import MAX_STEPS, trace_of
-from snowrv.report.diagram import diagram_page, diagram_text
+from snowrv.report.diagram import PAGE_SIGNATURE, diagram_page, diagram_text
 from snowrv.report.explain import explanation
 from snowrv.report.listing import profile_text
 from snowrv.sim.registry import simulator
 from snowrv.spec.core_files import load_core, named_cores
 from snowrv.spec.isa.loading import built_in_isa, load_isa
 from snowrv.support.files import make_folder, write_whole
+from snowrv.support.folder import make_way
 from snowrv.support.progress import note, run_all
-from snowrv.workloads.catalogue import all_kernels
+from snowrv.workloads.catalogue import all_kernels, kernels_of
 
 
 def list_implementations(
+    algorithm: Annotated[str | None, typer.Argument(help="By default, all.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the implementations, each with the result of a constant-time test."""
-    kernels, cores = all_kernels(), {name: load_core(name) for name in named_cores()}
+    kernels = list(kernels_of(algorithm).values()) if algorithm else all_kernels()
+    cores = {name: load_core(name) for name in named_cores()}
     simulator().prepare(built_in_isa())
     verdicts = run_all(
         "Testing timing", lambda kernel: verdict_on_each_xlen(kernel, cores["inorder"]), kernels
@@ -59,9 +62,10 @@ def list_implementations(
         return
     table = Table("algorithm", "impl", "constant time", "for", "role", box=None, pad_edge=False)
     for kernel, verdict in zip(kernels, verdicts, strict=True):
-        answer = "yes" + "*" * bool(verdict.unreached) if verdict.constant_time else "no"
-        names = ", ".join(each.full_impl for each in kernel.choices)
-        role = kernel.implementation.role + f" (the fastest of {names})" * bool(names)
+        passed = "yes*" if verdict.unreached else "yes"
+        answer, role = passed if verdict.constant_time else "no", kernel.implementation.role
+        if kernel.choices:
+            role += f" (the fastest of {', '.join(each.full_impl for each in kernel.choices)})"
         bases = " ".join(f"RV{form.xlen}" for form in reversed(kernel.forms))
         table.add_row(kernel.algorithm, kernel.impl, answer, bases, role)
     Console(markup=False, highlight=False).print(table)
@@ -91,6 +95,7 @@ def trace(
     traced = trace_of(point, start, skip, count, seed)
     if page:
         make_folder(page.parent)
+        make_way(page, PAGE_SIGNATURE)
         write_whole(page, diagram_page(traced))
         note(f"Wrote {page}")
     if as_json:

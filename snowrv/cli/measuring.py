@@ -66,7 +66,7 @@ def run(
     too_short = shortfalls(record.mnemonics, point.core.settings, known_costs(record.mnemonics))
     warnings = [f"optimistic: {shortfall}" for shortfall in too_short]
     print(json.dumps(record.model_dump(), indent=1) if as_json else summarise(record, warnings))
-    for warning in warnings * as_json:
+    for warning in warnings if as_json else ():
         note(warning)
 
 
@@ -102,10 +102,10 @@ def check(
     vectors = [load_vectors(path) for path in files]
     settings = load_core(core, overrides or ())
     verdicts = check_files(vectors, impl, settings, compiler, sim)
-    wanted = f"'{impl}' " * bool(impl) + f"implementation for core {settings.name}"
+    wanted = f"'{impl}' implementation" if impl else "implementation"
     for file in vectors:
         if all(verdict.file is not file for verdict in verdicts):
-            print(f"skip {file.path}: {file.algorithm} has no {wanted}")
+            print(f"skip {file.path}: {file.algorithm} has no {wanted} for core {settings.name}")
     for verdict in verdicts:
         total, where = len(verdict.file.cases), f"{verdict.file.path} {verdict.kernel}"
         passed = total - len(verdict.failures)
@@ -133,10 +133,11 @@ def study(
     if dry_run:
         baselines = sum(entry.row is None for entry in plan.entries)
         print(f"{len(plan.entries):,} points, {baselines:,} of them added as baselines")
-        print("and the designs that its budget's search finds\n" * bool(plan.study.budget), end="")
+        if plan.study.budget:
+            print("and the designs that its budget's search finds")
         return
     from snowrv.report.write import run_study  # pandas takes a second to load
-    from snowrv.study.run import raise_failures  # pandas takes a second to load
+    from snowrv.study.run import raise_failures
 
     results, shown = run_study(plan, out, scheduler)
     print(*shown.findings, *(table.as_text() for table in shown.tables), *shown.notes, sep="\n\n")

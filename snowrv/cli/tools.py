@@ -55,7 +55,7 @@ def generate(
         if committed:
             write_committed(isa)
         write_build_folder(isa, out, with_manual=not committed)
-        print(f"Wrote {'the manual, the LLVM patches and ' * committed}{out}")
+        print(f"Wrote the manual, the LLVM patches and {out}" if committed else f"Wrote {out}")
     elif stale := stale_files(built_in_isa()):
         raise WrongResultError(f"stale: {', '.join(map(str, stale))}; run `snowrv generate`")
     else:

@@ -23,7 +23,8 @@ def unreached(program: Program, reached: Collection[int]) -> list[int]:
         while address in program.text and address not in reached:
             bits, length = _instruction_at(program, address)
             if bits not in _PADDING:
-                starts += [address] * (program.function_at(address) is program.function_at(last))
+                if program.function_at(address) is program.function_at(last):
+                    starts.append(address)
                 break
             address += length
     return starts

@@ -58,7 +58,7 @@ def check_file(
     """A vector kernel runs once more, with the shortest vl that hardware may give it."""
     failures: dict[int, str] = {}
     tests = list(product(range(len(file.cases)), PLACEMENTS))
-    for shortest in [False, True][: 1 + has_vectors(kernel.implementation.extensions)]:
+    for shortest in [False, True] if has_vectors(kernel.implementation.extensions) else [False]:
         trials = [
             [replace(call, shortest_vl=shortest) for call in file.cases[index][1].calls(placement)]
             for index, placement in tests
@@ -68,7 +68,7 @@ def check_file(
         )
         for (index, placement), problem in zip(tests, problems, strict=True):
             if problem:
-                how = f"{placement}{', with vl = ceil(AVL / 2)' * shortest}"
+                how = f"{placement}, with vl = ceil(AVL / 2)" if shortest else placement
                 failures.setdefault(index, f"case {file.cases[index][0]} ({how}): {problem}")
     return Verdict(file, kernel, [failures[index] for index in sorted(failures)])
 

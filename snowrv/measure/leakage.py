@@ -1,7 +1,6 @@
 """Tests whether what a kernel touches depends on its key or its data."""
 
 from collections.abc import Callable, Iterator, Sequence
-from snowrv.spec.core_files import changed_core
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -17,6 +16,7 @@ from snowrv.measure.store import program_digest, this_machine
 from snowrv.measure.timed_call import run_checked
 from snowrv.sim.registry import DEFAULT_SIMULATOR
 from snowrv.spec.core import Core, has_vectors
+from snowrv.spec.core_files import changed_core
 from snowrv.workloads.calls import PLACEMENTS, Call
 from snowrv.workloads.catalogue import Kernel
 from snowrv.workloads.signature import MESSAGE

@@ -58,7 +58,10 @@ class Point:
 
     @property
     def title(self) -> str:
-        name, work = f"{self.kernel} on {self.core.name}", work_text(len(self.sizes), self.bytes, self.mix)
+        name, work = (
+            f"{self.kernel} on {self.core.name}",
+            work_text(len(self.sizes), self.bytes, self.mix),
+        )
         return name if self.kernel.workload.is_program else f"{name}, {work}"
 
     @property

@@ -82,4 +82,6 @@ def load_results(path: Path) -> list[Record]:
     """From `results.json`, or from `results.jsonl`, which has a record on each line."""
     if path.suffix != ".jsonl":
         return load(Results, path, "JSON").records
-    return [validate(Record, migrations.record(data), origin) for origin, data in read_json_lines(path)]
+    return [
+        validate(Record, migrations.record(data), origin) for origin, data in read_json_lines(path)
+    ]

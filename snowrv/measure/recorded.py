@@ -8,10 +8,10 @@ from typing import Any
 from snowrv.build.kernels import build_kernel
 from snowrv.build.program import Program
 from snowrv.measure.axes import AXES
-from snowrv.measure.warm_up import plan_calls
 from snowrv.measure.point import Point
 from snowrv.measure.record import Record, fastest, load_results
 from snowrv.measure.timed_call import heading
+from snowrv.measure.warm_up import plan_calls
 from snowrv.sim.protocol import RecordedSimulator
 from snowrv.sim.registry import SIMULATORS
 from snowrv.support import paths, workspace

@@ -10,7 +10,6 @@ from random import Random
 from pydantic import ValidationError
 
 from snowrv.build.cache import code_digest, remember_reads, store_text, stored_text, with_reads
-from snowrv.support.digests import digest
 from snowrv.build.program import Program
 from snowrv.errors import SnowrvError
 from snowrv.measure.point import Point
@@ -19,6 +18,7 @@ from snowrv.measure.timed_call import heading
 from snowrv.sim.protocol import Installation
 from snowrv.sim.registry import simulator
 from snowrv.spec.isa import Isa
+from snowrv.support.digests import digest
 from snowrv.workloads.workload import Workload
 
 _MEASURING_LAYERS = ("measure", "sim", "build", "workloads", "spec", "support")

@@ -6,14 +6,14 @@ import pandas as pd
 
 from snowrv.measure.record import Record
 from snowrv.report.claims import Measured
-from snowrv.study.selection import stale_notes
-from snowrv.synth.results import recorded_synthesis
 from snowrv.report.style import FOREIGN, Plot, add_legend, plain_numbers, tidy
 from snowrv.report.table import Table
 from snowrv.study.format import Budget
 from snowrv.study.quantities import quantities
 from snowrv.study.search import Candidate, Search
+from snowrv.study.selection import stale_notes
 from snowrv.support.numbers import three_figures
+from snowrv.synth.results import recorded_synthesis
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -14,7 +14,6 @@ from snowrv.report.style import Plot
 from snowrv.report.table import Table
 from snowrv.study.format import PlotView, TableView
 from snowrv.study.frame import Results
-from snowrv.study.quantities import OF_HARDWARE
 from snowrv.study.selection import distinct, leftover_axes, with_published
 from snowrv.support.labels import distinct_labels
 from snowrv.synth.results import recorded_synthesis

@@ -8,12 +8,12 @@ import pandas as pd
 
 from snowrv.report.chapter import Chapter
 from snowrv.report.claims import Measured
-from snowrv.study.selection import stale_notes
 from snowrv.report.outline import outline
 from snowrv.report.table import Table
 from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.papers import load_paper
+from snowrv.study.selection import stale_notes
 from snowrv.support.numbers import ABSENT, three_figures
 from snowrv.synth.latencies import needed_latency
 from snowrv.synth.results import SECOND_OPINION, Synthesis, UnitCost, recorded_synthesis
@@ -151,7 +151,9 @@ def latency_table(run: Synthesis) -> Table:
         if needed > latency:
             too_short.append(label)
     verdict = (
-        f"The rule gives too few cycles to {', '.join(too_short)}." if too_short else "The rule gives each enough cycles."
+        f"The rule gives too few cycles to {', '.join(too_short)}."
+        if too_short
+        else "The rule gives each enough cycles."
     )
     notes = ["An instruction needs one cycle, and one for each stage of its unit.", verdict]
     columns = {

@@ -9,6 +9,7 @@ from snowrv.spec.timing import stall_causes
 
 _KEY = ". stalled   I issues   {}= holds its unit   - result on its way   > goes on past the edge"
 _CYCLES_ACROSS = 32
+PAGE_SIGNATURE = b'<meta name="generator" content="snowrv">'
 
 
 def _reason(stall: Stall) -> str:

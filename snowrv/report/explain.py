@@ -3,6 +3,8 @@
 import textwrap
 from collections.abc import Iterator
 
+from tabulate import tabulate
+
 from snowrv.build.generate.manual import encoding_cells
 from snowrv.measure.example import example_operands, run_example
 from snowrv.report.diagram import lane_lines
@@ -33,14 +35,11 @@ def _encoding(instruction: Instruction) -> Iterator[str]:
     yield f"  {instruction.text(operands)} is {instruction.encode(operands):#010x}"
 
 
-def _operand_lines(instruction: Instruction) -> Iterator[str]:
-    described = [(str(name), holds) for name, holds in instruction.spec.sources.items()]
-    described += [(bits.name, bits.meaning) for bits in instruction.immediates]
-    width = max(6, *(len(name) for name, _ in described))
-    yield from (
-        f"  {name:<{width}}  {holds}"
-        for name, holds in [*described, ("result", instruction.spec.result)]
-    )
+def _operands(instruction: Instruction) -> str:
+    rows = [(str(name), holds) for name, holds in instruction.spec.sources.items()]
+    rows += [(bits.name, bits.meaning) for bits in instruction.immediates]
+    rows.append(("result", instruction.spec.result))
+    return textwrap.indent(tabulate(rows, tablefmt="plain", disable_numparse=True), "  ")
 
 
 def _wrapped(text: str) -> str:
@@ -50,8 +49,9 @@ def _wrapped(text: str) -> str:
 def explanation(instruction: Instruction) -> str:
     core, path = load_core("inorder"), instruction.longest_path
     operands = f"{instruction.element_bits}-bit {'elements' if instruction.is_vector else 'words'}"
-    operands += f", in groups of {instruction.group_size}" * (instruction.group_size > 1)
-    order = ", with each result from lane 0 up" * instruction.is_vector
+    if instruction.group_size > 1:
+        operands += f", in groups of {instruction.group_size}"
+    order = ", with each result from lane 0 up" if instruction.is_vector else ""
     latency = core.settings.custom.latency_of(instruction)
     stepped = [
         line
@@ -62,7 +62,7 @@ def explanation(instruction: Instruction) -> str:
         [f"{instruction.mnemonic}: {instruction.spec.synopsis} ({instruction.extension.name})"],
         [_wrapped(instruction.spec.description)],
         ["Encoding", *_encoding(instruction)],
-        [f"Operands: {operands}", *_operand_lines(instruction)],
+        [f"Operands: {operands}", _operands(instruction)],
         [f"Latency: {latency} cycles on {core.name}. Its longest path: {path}."],
         ["Operation", textwrap.indent(operation_source(load_isa(), instruction), "  ")],
         [f"Example, run on {simulator().title}{order}", *stepped],

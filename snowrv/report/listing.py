@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from tabulate import tabulate
+
 from snowrv.errors import choose
 from snowrv.measure.profile import RELATIVE_TARGET, Line, Profile
 from snowrv.measure.record import verdict
@@ -12,13 +14,13 @@ from snowrv.measure.record import verdict
 _BAR_WIDTH, _SOURCE_WIDTH = 10, 96
 
 
-def _by_function(profile: Profile) -> Iterator[str]:
-    width = max(8, *map(len, profile.functions))
-    yield f"{'function':<{width}} {'cycles':>12}  share {'instructions':>13}"
-    for name, function in profile.functions.items():
-        share = function.cycles / profile.cycles
-        costs = f"{function.cycles:>12,} {share:6.1%} {function.instructions:>13,}"
-        yield f"{name:<{width}} {costs}"
+def _by_function(profile: Profile) -> str:
+    rows = [
+        (name, function.cycles, function.cycles / profile.cycles, function.instructions)
+        for name, function in profile.functions.items()
+    ]
+    headings = ("function", "cycles", "share", "instructions")
+    return tabulate(rows, headings, "plain", floatfmt=".1%", intfmt=",", disable_numparse=[0])
 
 
 def _stalls(lines: Sequence[Line]) -> str:
@@ -68,7 +70,8 @@ def _hottest_loop(profile: Profile) -> Iterator[str]:
         f"The hottest loop is in {name}: {loop.iterations:,} iterations of "
         f"{each:,.1f} cycles, {share:.1%} of the call."
     )
-    yield from [f"Cycles stalled in it: {_stalls(body)}."] * bool(_stalls(body))
+    if stalls := _stalls(body):
+        yield f"Cycles stalled in it: {stalls}."
     yield from _assembly(body, function)
 
 
@@ -79,4 +82,4 @@ def profile_text(profile: Profile, functions: Sequence[str]) -> str:
         "Each instruction is charged with the cycles since the one before it issued.",
         "",
     ]
-    return "\n".join([*heading, *_by_function(profile), *(named or _hottest_loop(profile))])
+    return "\n".join([*heading, _by_function(profile), *(named or _hottest_loop(profile))])

@@ -8,8 +8,6 @@ from snowrv.errors import ToolError
 from snowrv.measure.recorded import RECORDED_SIMULATORS
 from snowrv.report.chapter import Chapter, chapter
 from snowrv.report.costs import costs_chapter
-from snowrv.support.files import make_folder
-from snowrv.support.folder import writing_in
 from snowrv.report.outline import outline
 from snowrv.report.silicon import silicon_chapter
 from snowrv.report.table import Table
@@ -21,6 +19,8 @@ from snowrv.study.frame import Results
 from snowrv.study.plan import Plan, plan_study
 from snowrv.study.run import measure_studies, raise_failures
 from snowrv.support import paths, workspace
+from snowrv.support.files import make_folder
+from snowrv.support.folder import writing_in
 from snowrv.support.progress import working
 from snowrv.synth.results import recorded_synthesis
 from snowrv.synth.run import run_synthesis

@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from snowrv.measure.chips import error_of, why_stale
-from snowrv.report.claims import Measured
-from snowrv.study.selection import stale_notes
 from snowrv.report.chapter import Chapter
+from snowrv.report.claims import Measured
 from snowrv.report.outline import Explanation, outline
 from snowrv.report.style import Plot, add_legend, plain_numbers, tidy
 from snowrv.report.table import Table
@@ -26,6 +25,7 @@ from snowrv.spec.silicon import (
     recorded_kernels,
     recorded_tables,
 )
+from snowrv.study.selection import stale_notes
 from snowrv.support.numbers import ABSENT, three_figures
 
 if TYPE_CHECKING:
@@ -175,7 +175,11 @@ def _figures() -> Iterator[tuple[str, Measured]]:
             yield f"{row.replace(' ', '_')}.{chip}", Measured(100 * error, is_stale)
     for chip, tables in recorded_tables().chips.items():
         errors = {(group.table, group.name): group.mean_error for group in tables.groups}
-        errors |= {(table, "targeted"): tables.mean_error(table, TARGETED) for table, group in errors if group in TARGETED}
+        errors |= {
+            (table, "targeted"): tables.mean_error(table, TARGETED)
+            for table, group in errors
+            if group in TARGETED
+        }
         for (table, group), error in errors.items():
             name = f"{table}.{group}.{chip}".replace(" ", "")
             yield name, Measured(100 * error, bool(why_stale(chip, tables)))

@@ -5,8 +5,8 @@ from textwrap import indent
 
 from tabulate import tabulate
 
-from snowrv.measure.record import INLINE_ASSEMBLY_COST, Record, verdict
 from snowrv.measure.chips import error_of
+from snowrv.measure.record import INLINE_ASSEMBLY_COST, Record, verdict
 from snowrv.support.numbers import three_figures
 from snowrv.workloads.mixes import work_text
 

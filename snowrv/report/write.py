@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from snowrv.report.chapter import Chapter, chapter
-from snowrv.support.files import make_folder
-from snowrv.support.folder import Folder, writing_in
 from snowrv.report.outline import Opening
 from snowrv.report.pages import render_page
 from snowrv.report.style import Plot
@@ -14,6 +12,8 @@ from snowrv.report.table import Table, as_csv
 from snowrv.study.frame import Results
 from snowrv.study.plan import Plan
 from snowrv.study.run import measure_studies
+from snowrv.support.files import make_folder
+from snowrv.support.folder import Folder, writing_in
 
 _PAGE_ROWS = 2000  # of one table; its files have them all
 _OPEN_ROWS, _OPEN_ROWS_ALONE = 10, 60  # a longer table is folded

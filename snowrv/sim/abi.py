@@ -49,7 +49,8 @@ def argument_words(call: Call, addresses: Mapping[Memory, int], xlen: int) -> li
     for value in call.arguments:
         number, bits = _number(value, addresses), _bits(value, xlen)
         if bits > xlen:
-            words += [0] * (len(words) % 2 * (len(words) > REGISTER_ARGUMENTS))  # to align it
+            if len(words) > REGISTER_ARGUMENTS and len(words) % 2:
+                words.append(0)  # on the stack it is aligned
             words += reversed(divmod(number, 1 << xlen))
         else:  # a 32-bit argument is sign-extended, even an unsigned one
             words.append((number - (number >> bits - 1 << bits)) % (1 << xlen))

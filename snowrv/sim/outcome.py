@@ -154,7 +154,7 @@ class Outcome:
         function = self.calls[len(self.report.calls)].function
         if self.program.is_whole:
             function = "the program"
-            what += " (--limit allows more)" * (fault.kind == "limit")
+            what += " (--limit allows more)" if fault.kind == "limit" else ""
         where = f"at {self.program.describe(fault.pc)}: {' '.join(fault.instruction.split())}"
         if fault.kind in ("read", "write") and (name := self._variable_at(fault.value)):
             return (

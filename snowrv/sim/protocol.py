@@ -53,7 +53,9 @@ class Simulator(Protocol):
 class RecordedSimulator(Simulator, Protocol):
     """One that few users have, so that its results are committed."""
 
-    def why_stale(self, origin: Origin, program: Program, core: Core, calls: Sequence[Call]) -> str | None:
+    def why_stale(
+        self, origin: Origin, program: Program, core: Core, calls: Sequence[Call]
+    ) -> str | None:
         """What has changed since it made a record. The simulator need not be installed."""
 
     def abridged(self, origin: Origin) -> Origin:

@@ -2,23 +2,21 @@
 
 import json
 import re
-from dataclasses import replace
-from snowrv.build.spike import sources_stamp
-from snowrv.spec.isa import built_in_isa
-from snowrv.support.digests import stamp
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from typing import Any
 
 from snowrv.build.program import Program
+from snowrv.build.spike import sources_stamp
 from snowrv.sim.abi import argument_words, size_of
 from snowrv.sim.core_request import core_request
 from snowrv.sim.decoding import decode_table
 from snowrv.sim.job import Image, program_memory
 from snowrv.spec.core import CoreSettings
-from snowrv.spec.isa import Isa
+from snowrv.spec.isa import Isa, built_in_isa
 from snowrv.spec.operands import Operands, Register
+from snowrv.support.digests import stamp
 from snowrv.workloads.calls import Buffer, Call, Memory
 
 # The instruction limit counts a call as this many bytes, and each buffer as this many more than

@@ -66,7 +66,9 @@ class SpikeSimulator:
 
     def prepare(self, isa: Isa) -> Installation:
         spike = build_model(isa).spike
-        return Installation(f"Spike {spike.version}", model_stamp(), large_file_digest(spike.library))
+        return Installation(
+            f"Spike {spike.version}", model_stamp(), large_file_digest(spike.library)
+        )
 
     def run(
         self, program: Program, core: Core, calls: Sequence[Call], instructions_per_byte: int

@@ -8,13 +8,13 @@ from functools import cache, cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, create_model, field_validator, model_validator
-from snowrv.support.digests import digest
 
 from snowrv.errors import unknown_name
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.isa.model import Instruction, Isa
 from snowrv.spec.rules import Rule
 from snowrv.spec.timing import Count, Units, standard_extensions, timing_classes
+from snowrv.support.digests import digest
 from snowrv.support.documents import Format1, Section, between
 
 Latency = Annotated[int, between(1, 1000)]

@@ -57,7 +57,7 @@ class Operands:
 def _register(token: str, funct3: int) -> Register:
     if field := _SCALAR_FIELDS.get(token.removeprefix("f")):
         low, width, base = field
-        return Register(low, width, base + _FIRST_FLOAT * token.startswith("f"))
+        return Register(low, width, base + _FIRST_FLOAT if token.startswith("f") else base)
     found = _VECTOR.fullmatch(token)
     if not found or found[1] not in _VECTOR_FIELDS:
         raise ValueError(f"unknown operand '{token}'")

@@ -61,7 +61,9 @@ class DesignSpace:
         return needed if buildable and needed <= self._allowed else None
 
     def _bare(self, width: int | None) -> Core:
-        return changed_core(self._core, {"vector.vlen": width, "vector.dlen": width} if width else {})
+        return changed_core(
+            self._core, {"vector.vlen": width, "vector.dlen": width} if width else {}
+        )
 
     def _filling(self, family: str, width: int | None, in_field: bool) -> Added:
         return added_units(

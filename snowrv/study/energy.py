@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import cache
 
 from snowrv.build.cache import code_digest, store_text, stored_text
-from snowrv.support.digests import digest
 from snowrv.measure.point import Point
 from snowrv.measure.record import Record
 from snowrv.measure.timed_call import run_checked
 from snowrv.measure.warm_up import plan_calls
 from snowrv.sim.decoding import Pattern, decode_table
 from snowrv.sim.outcome import Sample
+from snowrv.support.digests import digest
 from snowrv.synth.area import Added
 from snowrv.synth.energy import idle_pj_per_cycle, pj_per_operation
 from snowrv.synth.gates import Operation

@@ -144,7 +144,9 @@ class _Planner:
             synthesis.require_tools()
             units = with_sboxes(synthesis.by_name, in_field)
             units = [unit for unit in units if synthesised or unit.name.endswith(FIELD)]
-            core = changed_core(core, latency_settings(core.settings, units) | parse_overrides(overrides))
+            core = changed_core(
+                core, latency_settings(core.settings, units) | parse_overrides(overrides)
+            )
         # A file is known by its stem, unless that would be another core's name too.
         stems = [Path(other).stem if is_path(other) else other for other in self.study.cores]
         return replace(core, name=name) if stems.count(core.name) > 1 else core

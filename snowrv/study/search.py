@@ -24,7 +24,6 @@ from snowrv.synth.results import Synthesis
 MAX_DESIGNS = 20_000
 
 
-
 @dataclass(frozen=True)
 class Candidate:
     design: Design

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from snowrv.measure.chips import error_of
 from snowrv.sim.registry import DEFAULT_SIMULATOR
 from snowrv.spec.papers import load_paper
-from snowrv.measure.chips import error_of
-from snowrv.study.quantities import is_absent, quantities
+from snowrv.study.quantities import is_absent
 
 if TYPE_CHECKING:  # planning needs this module, and pandas takes a second to load
     import pandas as pd
@@ -122,7 +122,9 @@ def origin_notes(rows: Sequence[Row], papers: Sequence[str], shown: Collection[s
         notes.append(f"{sims}'s figures are recorded ones; --sim {sims} measures them.")
     if causes := sorted({_cause(row, "stale", name) for row in rows for name in shown} - {""}):
         changed = " and ".join(causes)
-        notes.append(f"{STALE}{changed} changed since the figures marked {MARKS['stale']} were recorded.")
+        notes.append(
+            f"{STALE}{changed} changed since the figures marked {MARKS['stale']} were recorded."
+        )
     cores = dict.fromkeys(row["core"] for row in rows if row.get("sim") == DEFAULT_SIMULATOR)
     errors = [f"{words}." for words in map(error_of, cores) if words]
     return [*notes, *filter(None, [_assumptions(rows, shown), _optimism(rows, shown)]), *errors]

@@ -100,7 +100,8 @@ def check_selections(study: Study, points: Iterable[Row], path: Path) -> None:
     lookups: list[tuple[Keys, dict[str, list[Any]], Lookup]] = []
     for index, comparison in enumerate(study.comparisons):
         lookups += [
-            (("comparisons", index), comparison.where | claim.where, claim) for claim in comparison.claims
+            (("comparisons", index), comparison.where | claim.where, claim)
+            for claim in comparison.claims
         ]
     kinds: dict[str, Sequence[TableView | PlotView]] = {
         "tables": study.tables,
@@ -114,7 +115,11 @@ def check_selections(study: Study, points: Iterable[Row], path: Path) -> None:
     views: list[tuple[Keys, dict[str, list[Any]]]] = [
         (keys, conditions) for keys, conditions in wheres if conditions
     ]
-    rows = [point | {"published": False} for point in points] if lookups or views or study.figures else []
+    rows = (
+        [point | {"published": False} for point in points]
+        if lookups or views or study.figures
+        else []
+    )
     for name, figure in study.figures.items():
         views.append((("figures", name), figure.where))
         wheres_of = () if figure.summary else narrowed(rows, figure.where, figure.by).values()

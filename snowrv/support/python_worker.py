@@ -53,7 +53,7 @@ def serve(file: Path) -> None:
         try:
             missing = name not in names()
             result = None if missing else _plain(names()[name](*arguments))
-            problem = f"{file}: define the function {name}" * missing
+            problem = f"{file}: define the function {name}" if missing else ""
         except (Exception, SystemExit) as error:
             result, problem = None, _describe(error, file)
         read.update(vars(module).get("__file__") for module in [*sys.modules.values()] if module)

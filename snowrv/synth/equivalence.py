@@ -8,7 +8,6 @@ from itertools import cycle
 from pathlib import Path
 
 from snowrv.build.cache import cached
-from snowrv.support.digests import Ingredient
 from snowrv.build.generate.headers import plugin_headers
 from snowrv.build.generate.render import render_file
 from snowrv.build.tools import HOST_CXX, MAKE, VERILATOR, run
@@ -17,6 +16,7 @@ from snowrv.errors import ToolError
 from snowrv.spec.isa.loading import isa_for
 from snowrv.spec.isa.model import Instruction
 from snowrv.support import paths
+from snowrv.support.digests import Ingredient
 from snowrv.support.files import write_files
 from snowrv.synth.gates import Operation
 from snowrv.synth.operations import SLOTS, operation

@@ -91,5 +91,7 @@ def synthesise(unit: Unit, library: Library) -> Mapped:
         (folder / "delays.json").write_text(json.dumps([*delays.items()]), "utf-8")
 
     return Mapped(
-        remembered([library.sha256, mapping_digest(unit), stamp([Path(__file__)])], library.path, work)
+        remembered(
+            [library.sha256, mapping_digest(unit), stamp([Path(__file__)])], library.path, work
+        )
     )

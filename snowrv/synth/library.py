@@ -10,10 +10,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from snowrv.support.digests import digest
 from snowrv.build.generate.render import render_file
 from snowrv.build.tools import OPENSTA, YOSYS
 from snowrv.errors import BadInputError, ToolError
+from snowrv.support.digests import digest
 from snowrv.synth.default_library import default_liberty
 from snowrv.synth.liberty import CellType, read_liberty
 from snowrv.synth.netlist import CLOCK, Cell, Netlist

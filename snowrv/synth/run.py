@@ -105,7 +105,9 @@ def run_synthesis(units: Sequence[Unit], liberty: Path | None = None) -> Synthes
     for each in () if liberty else costs.values():
         store_text("unit-costs", each.sha256, each.model_dump_json())
     flip_flops = [*filter(None, [library.cells.flip_flop])]
-    unpipelined = [] if flip_flops else [f"{library.name} has no flip-flop, so no unit is pipelined"]
+    unpipelined = (
+        [] if flip_flops else [f"{library.name} has no flip-flop, so no unit is pipelined"]
+    )
     return Synthesis(
         library=library.name,
         library_sha256=library.sha256,

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from snowrv.build.cache import cached
-from snowrv.support.digests import Ingredient
 from snowrv.build.generate.render import render_file
 from snowrv.build.tools import OPENSTA, YOSYS, run
 from snowrv.errors import ToolError
+from snowrv.support.digests import Ingredient
 
 TEMPLATES = Path(__file__).parent / "templates"
 LIBERTY = "cells.lib"

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from snowrv.errors import BadInputError, unknown_name
+from snowrv.support.numbers import counted
 from snowrv.workloads.signature import MAX_BYTES, MAX_STREAMS
 
 _WHOLE = r"\d(?:_?\d){0,30}"
@@ -77,5 +78,5 @@ def sized(size: object, named: Mapping[str, PacketMix] | None = None) -> dict[st
 
 def work_text(streams: int, size: int, mix: PacketMix | None) -> str:
     if mix:
-        return f"{streams} packet{'s' * (streams > 1)} of {mix.name}"
-    return f"{streams} streams of " * (streams > 1) + f"{size:,} bytes"
+        return f"{counted(streams, 'packet')} of {mix.name}"
+    return f"{streams} streams of {size:,} bytes" if streams > 1 else f"{size:,} bytes"

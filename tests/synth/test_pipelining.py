@@ -168,7 +168,7 @@ def test_doctor_blames_a_yosys_that_does_not_work(tmp_path):
     (broken := tmp_path / "yosys").write_text('#!/bin/sh\n[ "$1" = -V ] && echo Yosys 99\n')
     broken.chmod(0o755)
     report = succeeds("doctor", PATH=f"{tmp_path}:{os.environ['PATH']}").stdout
-    assert "optional trial synthesis: the flow does not work with Yosys 99" in report
+    assert "optional yosys: the flow does not work with Yosys 99" in report
 
 
 def test_a_library_without_a_flip_flop_gives_the_other_figures(tmp_path):

@@ -42,12 +42,12 @@ def _parse(lines: Iterable[str]) -> list[_Instruction]:
         operands = _REGISTER.sub(lambda found: names.get(found[0], found[0]), operands.rstrip())
         if result.startswith("%"):
             names[result] = result = f"%{len(program)}"
-        reads, writes = _REGISTER.findall(operands), [result] * has_result
+        reads, writes = _REGISTER.findall(operands), [result] if has_result else []
         (reads if has_result else writes).extend(places.split())
         after = {reader: 0 for name in writes for reader in readers.pop(name, [])}
         after |= dict(writers[name] for name in reads + writes if name in writers)
         instruction = _Instruction(
-            f"{mnemonic} {result}{',' * has_result}{operands}",
+            f"{mnemonic} {result},{operands}" if has_result else f"{mnemonic} {operands}",
             PORT_CYCLES.get(mnemonic, 0),
             result if result.startswith("%") else None,
             frozenset(name for name in reads if name.startswith("%")),

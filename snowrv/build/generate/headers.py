@@ -4,14 +4,14 @@ from functools import cache
 from pathlib import Path
 
 from snowrv.build.cache import cached
-from snowrv.spec.timing import stall_causes
-from snowrv.support.digests import stamp, without_comments
 from snowrv.build.generate.llvm_patches import intrinsics_header
 from snowrv.build.generate.render import render
 from snowrv.errors import BadInputError
 from snowrv.spec.isa.fields import FIELDS, SCALAR_NAMES
 from snowrv.spec.isa.model import Isa
+from snowrv.spec.timing import stall_causes
 from snowrv.support import paths, workspace
+from snowrv.support.digests import stamp, without_comments
 from snowrv.support.python import PythonFunction
 from snowrv.workloads.catalogue import catalogue
 from snowrv.workloads.workload import Workload

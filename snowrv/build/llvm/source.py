@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from snowrv.build.cache import cached
-from snowrv.support.digests import digest
 from snowrv.build.downloads import private_apt
 from snowrv.build.tools import run
 from snowrv.errors import BadInputError, ToolError
+from snowrv.support.digests import digest
 from snowrv.support.progress import note
 
 VERSION = "19.1.7"

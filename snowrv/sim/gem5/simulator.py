@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from snowrv.build.cache import large_file_digest
-from snowrv.support.digests import digest, stamp
 from snowrv.build.generate.headers import extras_digest
 from snowrv.build.program import Program
 from snowrv.errors import BadInputError
@@ -23,6 +22,7 @@ from snowrv.sim.spike import SpikeSimulator
 from snowrv.spec.core import Core
 from snowrv.spec.isa import FIELDS, Isa, built_in_isa
 from snowrv.support import paths
+from snowrv.support.digests import digest, stamp
 from snowrv.workloads.calls import Call
 
 _SPIKE, _SCRIPT = SpikeSimulator(), paths.GEM5_MODEL / "run_job.py"
@@ -97,7 +97,9 @@ class Gem5Simulator:
         name = f"{self.title} {gem5.version}"
         return _SPIKE.origin(outcome, core).repeated_on(name, gem5.extras_sha256, gem5=details)
 
-    def why_stale(self, origin: Origin, program: Program, core: Core, calls: Sequence[Call]) -> str | None:
+    def why_stale(
+        self, origin: Origin, program: Program, core: Core, calls: Sequence[Call]
+    ) -> str | None:
         assert origin.gem5
         then, isa = origin.gem5, built_in_isa()
         digests = {

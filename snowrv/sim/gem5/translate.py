@@ -57,9 +57,8 @@ def unexpressed(core: CoreSettings) -> Iterator[str]:
     least = {"predictor.miss_cycles": LEAST_BRANCH_MISS[model]}
     least |= dict.fromkeys(["l1i.miss_cycles", "l1d.miss_cycles"], _least_miss(core))
     least |= {"l2.miss_cycles": LEAST_L2_MISS} if core.l2 else {}
-    least |= dict.fromkeys(
-        ["latency.load", *["vector.latency.load"] * bool(core.vector)], LEAST_LOAD
-    )
+    least |= {"latency.load": LEAST_LOAD}
+    least |= {"vector.latency.load": LEAST_LOAD} if core.vector else {}
     for key, cycles in least.items():
         if (value := core.setting(key)) is None:
             yield f"no [{key.partition('.')[0]}]: gem5 gets a large one, which can still miss"

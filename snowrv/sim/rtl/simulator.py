@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from snowrv.support.digests import digest
 from snowrv.build.program import Program
 from snowrv.build.tools import VERILATOR, run
 from snowrv.errors import BadInputError
@@ -20,6 +19,7 @@ from snowrv.sim.spike import SpikeSimulator
 from snowrv.spec.core import Core
 from snowrv.spec.core_files import load_core
 from snowrv.spec.isa import Isa, built_in_isa
+from snowrv.support.digests import digest
 from snowrv.workloads.calls import Call
 
 CORE = "cv32e40x"

@@ -7,7 +7,6 @@ from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
 from snowrv.build.cache import cached
-from snowrv.support.digests import Ingredient, stamp
 from snowrv.build.generate.render import render_file
 from snowrv.build.tools import HOST_CXX, VERILATOR
 from snowrv.build.verilog import module_files, sources_of, verilated
@@ -15,6 +14,7 @@ from snowrv.errors import ToolError
 from snowrv.sim.decoding import standard_encodings
 from snowrv.spec.isa.model import Instruction, Isa
 from snowrv.support import paths
+from snowrv.support.digests import Ingredient, stamp
 from snowrv.support.progress import working
 
 PACKAGE = "pythondata-cpu-cv32e40x"

@@ -7,6 +7,7 @@ from snowrv.spec.isa.descriptions import Encoding
 from snowrv.spec.isa.fields import FIELDS
 from snowrv.spec.isa.model import Instruction
 from snowrv.spec.operands import OP1_BY_FUNCT3
+from snowrv.support.numbers import counted
 
 Problem = tuple[str, str]  # the key that is at fault, and what is wrong with it
 
@@ -72,10 +73,12 @@ def _of_example(instruction: Instruction) -> Iterator[str]:
     lengths = {each.name: short[each.kind] for each in instruction.sources if each.kind in short}
     for name, length in lengths.items():
         if len(rows[name]) != length:
-            yield f"the example's {name} must have {length} element{'s' * (length > 1)}"
+            yield f"the example's {name} must have {counted(length, 'element')}"
     others = {len(row) for name, row in rows.items() if name not in lengths}
     if len(others) > 1 or len(rows["result"]) % size:
-        hint = "; the source of a .vs form is vs2[0]" * instruction.mnemonic.endswith(".vs")
+        hint = (
+            "; the source of a .vs form is vs2[0]" if instruction.mnemonic.endswith(".vs") else ""
+        )
         yield f"the example's rows must be equally long, and hold whole groups{hint}"
     if any(word >> instruction.element_bits for row in rows.values() for word in row):
         yield f"the example has an element of more than {instruction.element_bits} bits"
@@ -87,7 +90,7 @@ def _of_example(instruction: Instruction) -> Iterator[str]:
 def contradictions(instruction: Instruction) -> Iterator[Problem]:
     yield from (_of_vector if instruction.is_vector else _of_scalar)(instruction)
     taken = [*instruction.registers, *instruction.immediates]
-    for a, b in combinations([*taken, *[FIELDS["vm"]] * instruction.is_vector], 2):
+    for a, b in combinations([*taken, FIELDS["vm"]] if instruction.is_vector else taken, 2):
         if a.mask & b.mask:
             key = "sources" if b in instruction.registers else "immediates"
             yield key, f"'{a.name}' and '{b.name}' need the same bits; each operand has its own"

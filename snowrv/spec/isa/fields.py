@@ -37,7 +37,7 @@ class Register(Bits):
     @property
     def notation(self) -> str:
         """As a description and the timing table write it."""
-        return self.name + FIRST_GROUP * (self.kind == "first")
+        return self.name + FIRST_GROUP if self.kind == "first" else self.name
 
     def text(self, number: int) -> str:
         return SCALAR_NAMES[number] if self.kind == "scalar" else f"v{number}"
