@@ -1,4 +1,4 @@
-# `make` sets up and reproduces the paper's experiment. `make test` runs every check.
+# `make` sets up and reproduces the paper's experiment. docs/development.md explains the other targets.
 
 BIN := .venv/bin
 SNOWRV := $(BIN)/snowrv
@@ -22,8 +22,8 @@ ifeq ($(shell . /etc/os-release && echo $$ID),debian)
 TEST_PACKAGES += chromium
 endif
 
-.PHONY: all setup packages hardware spike llvm test-setup lint test benchmark plots check-figures \
-	record-gem5 record-synthesis record-silicon
+.PHONY: all setup packages hardware spike llvm test-setup lint-python lint quick test test-all benchmark \
+	publish check-figures
 .NOTPARALLEL:
 
 all: setup
@@ -70,37 +70,37 @@ endif
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@
 
-lint: test-setup
+PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
+
+lint-python: setup .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+lint: test-setup lint-python
 	$(SNOWRV) generate --check
 	$(BIN)/python scripts/lint_native.py
 
-test: lint check-figures
-	@$(BIN)/pytest --numprocesses auto --dist worksteal
+quick: lint-python
+	@$(PYTEST) -m quick
+
+test: lint
+	@$(PYTEST)
+
+test-all: lint
+	@$(PYTEST) --whole-matrix
 
 benchmark: hardware .venv/installed-dev
 	@$(BIN)/python benchmarks/speed.py
 
-plots: llvm hardware
-	$(BIN)/python scripts/figures.py --write
+# rvv-bench's instruction tables, and IHP's cell library. gem5 is SNOWRV_GEM5.
+SILICON ?= ../shared/silicon
+SG13G2 ?= ../shared/cells/sg13g2.lib
+
+publish: llvm hardware
+	@scripts/install-packages $(if $(wildcard $(SILICON)),llvm-19 llvm-22)
+	$(BIN)/python scripts/publish.py $(SILICON) $(SG13G2)
 
 check-figures: llvm hardware
-	$(BIN)/python scripts/figures.py
-
-# Needs IHP's open cell library, for the second opinion.
-SG13G2 ?= ../shared/cells/sg13g2.lib
-record-synthesis: hardware
-	$(BIN)/python scripts/record_synthesis.py $(SG13G2)
-
-# Needs SNOWRV_GEM5.
-record-gem5: setup
-	$(BIN)/python scripts/record_gem5.py
-
-# Needs rvv-bench's instruction tables.
-SILICON ?= ../shared/silicon
-record-silicon: setup
-	@scripts/install-packages llvm-19 llvm-22
-	$(BIN)/python scripts/record_silicon.py $(SILICON)
+	$(BIN)/python scripts/publish.py $(SILICON) $(SG13G2) --check

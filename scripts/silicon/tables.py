@@ -8,7 +8,6 @@ import pandas as pd
 from silicon.loops import Row, predicted_cycles
 from snowrv.spec.core_files import load_core
 
-CHIPS = ("x60", "c908", "x280")
 TABLES = {"VLMAX": "", "vl = 1": ".vl1", "tu, mu": ".tumu"}  # and the ends of their files' names
 
 # The benchmark does not subtract its own overhead, which on this chip is in every row.

@@ -57,6 +57,11 @@ class Point:
         return own | {"algorithm": kernel.algorithm, "impl": kernel.impl, "core": self.core.name}
 
     @property
+    def identity(self) -> tuple[object, ...]:
+        """Equal for two points that would give the same record."""
+        return self.kernel, self.core.sha256, self.mix, *self.names.values()
+
+    @property
     def title(self) -> str:
         name, work = (
             f"{self.kernel} on {self.core.name}",

@@ -42,7 +42,7 @@ def _quantity(lookup: Lookup) -> Quantity:
 
 def _text(lookup: Lookup, found: Measured) -> str:
     is_count = isinstance(lookup, NamedFigure) and lookup.summary == "count"
-    text = f"{found.value:,}" if is_count else _quantity(lookup).text(float(found.value))
+    text = f"{found.value:,.0f}" if is_count else _quantity(lookup).text(float(found.value))
     return f"{text} (stale)" if found.stale else text
 
 
@@ -83,7 +83,7 @@ class Figures:
             values = [abs(value) for value in values]
         series = pd.Series(values)
         summaries = {"most": series.max(), "least": series.min(), "count": series.count()}
-        return replace(found, value=summaries.get(lookup.summary or "", series.mean()).item())
+        return replace(found, value=float(summaries.get(lookup.summary or "", series.mean())))
 
     def named(self) -> dict[str, Measured]:
         return {

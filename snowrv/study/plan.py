@@ -109,10 +109,6 @@ def _lists(study: Study, axes: Axes, algorithm: str) -> dict[str, list[Any]]:
     }
 
 
-def _identity(point: Point) -> tuple[Any, ...]:
-    return point.kernel, point.core.sha256, point.mix, *point.names.values()
-
-
 def _changes(series: Series) -> Values:
     own = series.model_dump(exclude={"label", "set", "defines"}, exclude_none=True)
     return own | series.set | {"series": series.label}
@@ -185,7 +181,7 @@ class _Planner:
         point = self.point(values, is_asked_for=row is not None)
         if not point:
             return None
-        identity = _identity(point)
+        identity = point.identity
         if row is None and identity in self.found:
             return self.found[identity]
         self.entries.append(Entry(values, point, row))
@@ -284,7 +280,7 @@ def _refuse_shared_names(plan: Plan, path: Path) -> None:
     seen: dict[tuple[Any, ...], Point] = {}
     for entry in (entry for entry in plan.entries if entry.row is not None):
         names = plan.names_of(entry)
-        if _identity(seen.setdefault((*names.values(),), entry.point)) != _identity(entry.point):
+        if seen.setdefault((*names.values(),), entry.point).identity != entry.point.identity:
             raise BadInputError(f"{path}: two different points are both {label(names)}; label them")
 
 

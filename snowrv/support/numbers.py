@@ -5,10 +5,14 @@ import math
 ABSENT = "–"
 
 
+def significant(value: float, digits: int) -> str:
+    """So many significant figures, but no digit of a whole number is dropped."""
+    rounded = abs(float(f"{value:.{digits}g}"))
+    return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(rounded)))}f}" if value else "0"
+
+
 def three_figures(value: float) -> str:
-    """Three significant figures, but no digit of a whole number is dropped."""
-    rounded = abs(float(f"{value:.3g}"))
-    return f"{value:,.{max(0, 2 - math.floor(math.log10(rounded)))}f}" if value else "0"
+    return significant(value, 3)
 
 
 def counted(count: int, noun: str) -> str:

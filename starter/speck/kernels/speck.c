@@ -1,5 +1,5 @@
 // Speck64/128 in counter mode, with a block in each lane. Both implementations build this file.
-#include <riscv_snow.h>
+#include <riscv_acme.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -25,7 +25,7 @@ static vuint32m4_t rotate_left(vuint32m4_t words, unsigned bits, size_t vl) {
 
 static vuint32m4_t next_x(vuint32m4_t x, vuint32m4_t y, uint32_t key, size_t vl) {
 #ifdef __riscv_xspeck
-  return __riscv_snow_vspeck(x, y, __riscv_vmv_v_x_u32m4(key, vl), vl);
+  return __riscv_acme_vspeck(x, y, __riscv_vmv_v_x_u32m4(key, vl), vl);
 #else
   return __riscv_vxor(__riscv_vadd(rotate_left(x, 24, vl), y, vl), key, vl);
 #endif

@@ -1,4 +1,4 @@
-// One element of snow.vspeck.vv. It may use the blocks in snowrv's own rtl/, such as this adder.
+// One element of acme.vspeck.vv. It may use the blocks in snowrv's own rtl/, such as this adder.
 module vspeck_vv (
     input  [31:0] vd,
     input  [31:0] vs2,

@@ -2,10 +2,10 @@
 #include <bit>
 #include <cstdint>
 
-namespace snow {
+namespace acme {
 
 constexpr std::uint32_t vspeck_vv(std::uint32_t vd, std::uint32_t vs2, std::uint32_t vs1) {
   return (std::rotr(vd, 8) + vs2) ^ vs1;
 }
 
-}  // namespace snow
+}  // namespace acme

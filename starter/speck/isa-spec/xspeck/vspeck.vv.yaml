@@ -1,5 +1,5 @@
 format: 1
-mnemonic: snow.vspeck.vv
+mnemonic: acme.vspeck.vv
 synopsis: Rotate, add and XOR
 encoding: {funct6: 0b111111, funct3: 0b010}  # leave this out, and snowrv suggests a free one
 elements: {sew: 32, group: 1}

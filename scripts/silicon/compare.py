@@ -1,20 +1,17 @@
-"""Predicts each row of rvv-bench's instruction tables, and records how far off the model is.
+"""Predicts each row of rvv-bench's instruction tables, and summarises the model's errors."""
 
-Its argument is the folder of the tables. Only summaries of them are kept.
-"""
-
-import json
-import sys
 from pathlib import Path
 
 import pandas as pd
-from silicon.latencies import latencies
-from silicon.tables import CHIPS, TABLES, published, with_predictions
 
+from silicon.latencies import latencies
+from silicon.tables import TABLES, published, with_predictions
+from snowrv.measure.chips import stamps_now
 from snowrv.spec.core_files import load_core
-from snowrv.spec.silicon import INSTRUCTIONS, MISS, Group, Miss, Tables
-from snowrv.support.files import write_whole
-from snowrv.support.progress import run_all
+from snowrv.spec.silicon import MISS, Group, Miss, Tables
+from snowrv.support.digests import stamp
+
+METHOD = stamp(sorted(Path(__file__).parent.glob("*.[cp]*")))
 
 
 def _groups(rows: pd.DataFrame) -> list[Group]:
@@ -38,10 +35,11 @@ def _points(rows: pd.DataFrame) -> list[list[float]]:
 def _misses(rows: pd.DataFrame) -> list[Miss]:
     def worst(members: pd.DataFrame) -> Miss:
         row = members.sort_values("error", key=abs).iloc[-1]
+        masked = " masked" if row["masked"] else ""
         return Miss(
             rows=len(members),
             name=row["instruction"],
-            case=f"e{row['sew']} {row['lmul']}{' masked' * row['masked']}, {row['table']}",
+            case=f"e{row['sew']} {row['lmul']}{masked}, {row['table']}",
             measured=round(row["measured"], 2),
             predicted=round(row["predicted"], 2),
         )
@@ -52,24 +50,12 @@ def _misses(rows: pd.DataFrame) -> list[Miss]:
 
 def compare(folder: Path, chip: str) -> Tables:
     tables = pd.concat(published(folder, chip, table) for table in TABLES)
-    rows, core = with_predictions(tables, chip), load_core(chip)
+    rows = with_predictions(tables, chip)
     return Tables(
-        core_sha256=core.sha256,
+        **dict(stamps_now(chip)),
+        method_sha256=METHOD,
         groups=_groups(rows),
         points=_points(rows),
         misses=_misses(rows),
-        latencies=latencies(core),
+        latencies=latencies(load_core(chip)),
     )
-
-
-def main(folder: Path) -> None:
-    compared = run_all("Predicting", lambda chip: compare(folder, chip), CHIPS)
-    lines = (
-        f"{json.dumps(chip)}: {tables.model_dump_json()}"
-        for chip, tables in zip(CHIPS, compared, strict=True)
-    )
-    write_whole(INSTRUCTIONS, '{"format": 1, "chips": {\n' + ",\n".join(lines) + "\n}}\n")
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))

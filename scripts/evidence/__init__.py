@@ -1,0 +1,1 @@
+"""All that snowrv publishes, and how each piece is made."""

@@ -1,0 +1,88 @@
+"""The results that are committed because they need a rare tool, or much time.
+
+Each function records again what is stale, if it is given the means. It yields what remains stale.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from silicon.compare import METHOD, compare
+
+from snowrv.measure import chips
+from snowrv.measure.point import Point
+from snowrv.measure.recorded import recorded_for, why_stale, write_recorded
+from snowrv.measure.store import stored
+from snowrv.spec.core_files import load_core
+from snowrv.spec.silicon import INSTRUCTIONS, recorded_kernels, recorded_tables
+from snowrv.study.execute import Failure, execute
+from snowrv.support.files import write_whole
+from snowrv.support.progress import run_all
+from snowrv.synth.results import recorded_synthesis
+from snowrv.synth.run import run_synthesis
+from snowrv.synth.units import all_units, find_units
+
+
+def synthesis(file: Path, liberty: Path | None, can_record: bool) -> Iterator[str]:
+    recorded = recorded_synthesis(file)
+    stale = sorted({*recorded.stale(), *(all_units().keys() - recorded.by_name.keys())})
+    if stale and can_record:
+        done = run_synthesis(find_units([]), liberty)
+        done.raise_failures()
+        write_whole(file, done.model_dump_json(indent=1) + "\n")
+        recorded_synthesis.cache_clear()
+    elif stale:
+        yield f"the synthesis of {', '.join(stale)} in {recorded.library}"
+
+
+def _record_again(points: list[Point], stale: list[Point]) -> None:
+    records = [recorded_for(point) for point in points if point not in stale]
+    for key in execute(stale):
+        if isinstance(key, Failure):
+            raise SystemExit(key.message)
+        records.append(stored(key))
+    # A core's first record stands in for a variant that has none, so the plain core comes first.
+    plain = {name: load_core(name).sha256 for name in {point.core.name for point in points}}
+    write_recorded(
+        "gem5",
+        sorted(
+            filter(None, records),
+            key=lambda each: (
+                each.provenance.core_sha256 != plain[each.core],
+                each.model_dump_json(include={"algorithm", "impl", "kernel", "core", "bytes"}),
+                each.cycles,
+            ),
+        ),
+    )
+
+
+def gem5(wanted: Iterable[Point], can_record: bool) -> Iterator[str]:
+    points = list({each.identity: each for point in wanted for each in point.each}.values())
+    stale = [point for point in points if why_stale(point)]
+    if can_record:
+        _record_again(points, stale)
+        return
+    for (kernel, why), count in Counter((str(p.kernel), why_stale(p)) for p in stale).items():
+        yield f"gem5's records of {kernel} ({count}), since {why} changed"
+
+
+def silicon(tables: Path | None) -> Iterator[str]:
+    stale = {
+        chip: chips.why_stale(chip, each) or "the method"
+        for chip, each in recorded_tables().chips.items()
+        if chips.why_stale(chip, each) or each.method_sha256 != METHOD
+    }
+    if tables and stale:
+        fresh = run_all("Predicting", lambda chip: compare(tables, chip), [*stale])
+        every = recorded_tables().chips | dict(zip(stale, fresh, strict=True))
+        lines = (f"{json.dumps(chip)}: {each.model_dump_json()}" for chip, each in every.items())
+        write_whole(INSTRUCTIONS, '{"format": 1, "chips": {\n' + ",\n".join(lines) + "\n}}\n")
+        recorded_tables.cache_clear()
+    else:
+        yield from (
+            f"{chip} against its chip's tables, since {stale[chip]} changed" for chip in stale
+        )
+    for chip, kernels in recorded_kernels().chips.items():
+        if why := chips.why_stale(chip, kernels):
+            yield f"{chip} against its chip's kernels, which is done by hand, since {why} changed"
