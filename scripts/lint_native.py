@@ -8,12 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from snowrv.build.compilers import find_compiler
-from snowrv.build.generate.headers import (
-    kernel_headers,
-    listed_headers,
-    plugin_headers,
-    runner_headers,
-)
+from snowrv.build.generate.headers import kernel_headers, listed_headers, runner_headers
+from snowrv.build.generate.outputs import write_build_folder
 from snowrv.build.libraries import HEADERS
 from snowrv.build.llvm.build import BACKEND, BACKEND_HEADERS, built_prefix
 from snowrv.build.llvm.source import pristine_source
@@ -60,11 +56,8 @@ def _of_workspace(
 def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     def for_target(extensions: list[str], xlen: int = 64) -> list[str]:
         includes = [f"-I{paths.KERNELS}", f"-I{paths.KERNELS / 'include'}", "-isystem", generated]
-        return [
-            *find_compiler("clang").flags(extensions, xlen=xlen),
-            *includes,
-            f"-idirafter{HEADERS}",
-        ]
+        own = find_compiler("clang").flags(extensions, xlen=xlen)
+        return [*own, *includes, f"-idirafter{HEADERS}"]
 
     host = [*find_spike().compile_flags, "-isystem", generated, f"-I{paths.ISA_SPEC}"]
     flags = {path: [*host, f"-I{path.parent}"] for path in paths.SPIKE_EXT.rglob("*.cpp")}
@@ -87,10 +80,8 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     flags |= dict.fromkeys([*paths.GEM5_MODEL.glob("vector/*.cpp"), *TESTS.rglob("*.cpp")], host)
     if gem5 := os.environ.get("SNOWRV_GEM5"):  # the rest needs the headers of its build
         build = Path(gem5).resolve().parent
-        folders = (
-            build,
-            *(build.parents[1] / name for name in ("src", "ext", "ext/softfloat", "include")),
-        )
+        tree = build.parents[1]
+        folders = [build, *(tree / name for name in ("src", "ext", "ext/softfloat", "include"))]
         extras = ["-std=c++17", "-DTRACING_ON=1", *(f"-isystem{folder}" for folder in folders)]
         extras += [f"-I{paths.ROOT}", f"-I{paths.SPIKE_EXT}"]
         flags |= dict.fromkeys(paths.GEM5_MODEL.glob("*.cpp"), extras)
@@ -126,29 +117,12 @@ def _tidy(job: tuple[Path, list[str]]) -> str:
 
 
 def main() -> int:
-    folders = (
-        paths.ISA_SPEC,
-        paths.SPIKE_EXT,
-        paths.GEM5_MODEL,
-        paths.KERNELS,
-        paths.RTL,
-        *WORKSPACES,
-        TESTS,
-        paths.ROOT / "scripts",
-        *LLVM_FOLDERS,
-    )
-    sources = [
-        path for folder in folders for glob in ("*.[ch]", "*.[ch]pp") for path in folder.rglob(glob)
-    ]
+    folders = [each for each in paths.ROOT.glob("[!.]*/") if each.name != "build"]
+    sources = [p for each in folders for glob in ("*.[ch]", "*.[ch]pp") for p in each.rglob(glob)]
     formatting = subprocess.run(["clang-format-19", "--dry-run", "--Werror", *sources], check=False)
     with TemporaryDirectory() as generated:
-        write_files(
-            Path(generated),
-            kernel_headers(load_isa())
-            | listed_headers()
-            | plugin_headers(load_isa())
-            | runner_headers(),
-        )
+        write_build_folder(load_isa(), Path(generated), with_manual=False)
+        write_files(Path(generated), runner_headers())
         _write_bench_headers(Path(generated))
         _write_system_headers(Path(generated))
         complaints = "".join(run_all("clang-tidy", _tidy, list(_flags_by_file(generated).items())))

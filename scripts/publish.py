@@ -85,10 +85,7 @@ def publish(silicon: Path, sg13g2: Path, check: bool = False) -> None:
         if labs.STALE in text:
             stale.append(f"the text of {name}; revise it, and delete its mark")
         elif page.parent.name != "labs":
-            stale += (
-                f'perhaps "{words}" in {name}, which names no figure'
-                for words in prose.unmarked(text)
-            )
+            stale += (f'"{words}" in {name} names no figure' for words in prose.unmarked(text))
     print("\n".join(f"Stale: {each}" for each in stale) or "All that is published is current")
     raise typer.Exit(1 if check and stale else 0)
 

@@ -102,16 +102,8 @@ def run(
 ) -> pd.DataFrame:
     """One row, as `snowrv run` measures it. `set` overrides core settings."""
     kernel, settings = find_kernel(algorithm, impl), load_core(str(core), set or {})
-    point = Point(
-        kernel,
-        settings,
-        streams=streams,
-        warm=warm,
-        in_place=in_place,
-        compiler=compiler,
-        sim=sim,
-        **sized(bytes),
-    )
+    work = {"streams": streams, "warm": warm, "in_place": in_place, **sized(bytes)}
+    point = Point(kernel, settings, compiler=compiler, sim=sim, **work)
     return pd.DataFrame([record_row(measure(point)) | parse_overrides(set or {})])
 
 

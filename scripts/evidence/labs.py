@@ -7,10 +7,10 @@ A block marked `file=PATH` or `append=PATH` is written there.
 
 import os
 import re
-import subprocess
 import sys
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from subprocess import PIPE, run
 
 BLOCK = re.compile(r"^```(\w+) ?([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 STALE = "**Stale:** the output on this page has changed since its text was written."
@@ -20,7 +20,7 @@ Step = tuple[str, list[str], list[str]]  # a command, the lines that are quoted,
 
 
 def steps(text: str, folder: Path, tools: Collection[str] = ()) -> Iterator[Step]:
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     for language, mark, body in BLOCK.findall(text):
         if "=" in mark:
             how, name = mark.split("=")
@@ -33,18 +33,8 @@ def steps(text: str, folder: Path, tools: Collection[str] = ()) -> Iterator[Step
                 if command.startswith("cd "):
                     folder /= command[3:]
                     continue
-                shell = [
-                    "env",
-                    f"PATH={path}",
-                    "bash",
-                    "-o",
-                    "pipefail",
-                    "-c",
-                    f"exec 2>&1; {command}",
-                ]
-                done = subprocess.run(
-                    shell, cwd=folder, stdout=subprocess.PIPE, text=True, check=False
-                )
+                shell = ["bash", "-o", "pipefail", "-c", f"exec 2>&1; {command}"]
+                done = run(shell, cwd=folder, env=env, stdout=PIPE, text=True, check=False)
                 if done.returncode:
                     raise RuntimeError(f"$ {command}\n{done.stdout}")
                 yield command, quoted, [" ".join(line.split()) for line in done.stdout.splitlines()]

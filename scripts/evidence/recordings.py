@@ -44,17 +44,9 @@ def _record_again(points: list[Point], stale: list[Point]) -> None:
         records.append(stored(key))
     # A core's first record stands in for a variant that has none, so the plain core comes first.
     plain = {name: load_core(name).sha256 for name in {point.core.name for point in points}}
-    write_recorded(
-        "gem5",
-        sorted(
-            filter(None, records),
-            key=lambda each: (
-                each.provenance.core_sha256 != plain[each.core],
-                each.model_dump_json(include={"algorithm", "impl", "kernel", "core", "bytes"}),
-                each.cycles,
-            ),
-        ),
-    )
+    by_name = sorted(filter(None, records), key=lambda each: each.model_dump_json())
+    by_name.sort(key=lambda each: each.provenance.core_sha256 != plain[each.core])
+    write_recorded("gem5", by_name)
 
 
 def gem5(wanted: Iterable[Point], can_record: bool) -> Iterator[str]:

@@ -12,7 +12,7 @@ from snowrv.build.compilers import Compiler
 from snowrv.build.generate.headers import kernel_headers
 from snowrv.build.program import Program, read_program
 from snowrv.build.tools import run
-from snowrv.spec.isa import isa_for
+from snowrv.spec.isa.loading import isa_for
 from snowrv.support import paths
 from snowrv.support.files import write_files
 
@@ -83,10 +83,6 @@ def compile_and_link(recipe: Recipe, compiler: Compiler) -> Program:
     nearby = sorted(str(path) for folder in (home, *recipe.folders) for path in folder.rglob("*.*"))
     names = [*map(str, recipe.sources), *(name for name in nearby if not name.endswith(".pyc"))]
     texts = [*recipe.flags, *recipe.link_flags, *names, *generated, *generated.values()]
-    elf = (
-        cached(
-            "programs", [*versions, *texts, Path(__file__), Path(inline_vsetvli.__file__)], build
-        )
-        / "program.elf"
-    )
+    code = [Path(__file__), Path(inline_vsetvli.__file__)]
+    elf = cached("programs", [*versions, *texts, *code], build) / "program.elf"
     return read_program(elf, isa, tuple(recipe.extensions), versions[0], tuple(recipe.flags))

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from snowrv.build.llvm.find import PatchedClang, find_patched_clang
 from snowrv.build.tools import CLANG, GCC, LLD, Tool
 from snowrv.errors import BadInputError, choose
-from snowrv.spec.isa import Isa, built_in_isa
+from snowrv.spec.isa.loading import built_in_isa
+from snowrv.spec.isa.model import Isa
 
 DEFAULT_COMPILER = "clang"
 TARGET_FLAG = "--target=riscv64-unknown-elf"  # -march=rv32... turns it into riscv32

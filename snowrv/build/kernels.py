@@ -11,7 +11,7 @@ from snowrv.build.program import Program
 from snowrv.build.whole_programs import build_whole_program
 from snowrv.errors import BadInputError
 from snowrv.spec.core import has_vectors
-from snowrv.spec.isa import isa_for, load_isa
+from snowrv.spec.isa.loading import isa_for, load_isa
 from snowrv.support import migrations, paths
 from snowrv.workloads.catalogue import BUILT_IN_FOLDERS, Kernel
 

@@ -12,7 +12,7 @@ from snowrv.build.compilers import DEFAULT_COMPILER, find_compiler
 from snowrv.build.libraries import HEADERS, archives, picolibc
 from snowrv.build.program import HEAP_BYTES, PAGE, STACK_BYTES, Program, read_program
 from snowrv.errors import BadInputError
-from snowrv.spec.isa import load_isa
+from snowrv.spec.isa.loading import load_isa
 from snowrv.workloads.catalogue import Kernel
 from snowrv.workloads.programs import SOURCE_SUFFIXES, is_prebuilt
 

@@ -44,20 +44,12 @@ def list_implementations(
         for kernel, verdict in zip(kernels, verdicts, strict=True)
     ]
     if as_json:
-        listing = {
-            "implementations": rows,
-            "cores": [
-                {"name": n, "description": core.settings.description} for n, core in cores.items()
-            ],
-            "instructions": [
-                {
-                    "mnemonic": instruction.mnemonic,
-                    "extension": instruction.extension.name,
-                    "synopsis": instruction.spec.synopsis,
-                }
-                for instruction in load_isa().instructions
-            ],
-        }
+        described = [{"name": n, "description": c.settings.description} for n, c in cores.items()]
+        instructions = [
+            {"mnemonic": i.mnemonic, "extension": i.extension.name, "synopsis": i.spec.synopsis}
+            for i in load_isa().instructions
+        ]
+        listing = {"implementations": rows, "cores": described, "instructions": instructions}
         print(json.dumps(listing, indent=1))
         return
     table = Table("algorithm", "impl", "constant time", "for", "role", box=None, pad_edge=False)

@@ -57,9 +57,7 @@ Limit = Annotated[
 ]
 
 SETTINGS = {
-    "workspace": _setting(
-        "workspace", "DIR", "Your own material, if you are not inside its folder."
-    ),
+    "workspace": _setting("workspace", "DIR", "Your own material, from outside its folder."),
     "spike": _setting("spike", "PREFIX", "Your own Spike installation."),
     "gem5": _setting("gem5", "PROGRAM", "Your gem5.opt."),
 }
@@ -94,16 +92,8 @@ def _point(
         raise BadInputError(f"give one algorithm, and not also '{others[0]}'")
     else:
         kernel = find_kernel(algorithm, impl)
-    return Point(
-        kernel,
-        settings,
-        streams=streams,
-        warm=not cold,
-        in_place=not separate,
-        compiler=compiler,
-        sim=sim,
-        **sized(size),
-    )
+    work = {"streams": streams, "warm": not cold, "in_place": not separate, **sized(size)}
+    return Point(kernel, settings, compiler=compiler, sim=sim, **work)
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -30,10 +30,8 @@ def first_problems(
     sim: str = DEFAULT_SIMULATOR,
 ) -> list[str | None]:
     """What went wrong in each trial, if anything. A fault in one does not stop the others."""
-    program, limit = (
-        build_kernel(kernel.on(core), compiler),
-        kernel.implementation.instructions_per_byte,
-    )
+    program = build_kernel(kernel.on(core), compiler)
+    limit = kernel.implementation.instructions_per_byte
     problems: list[str | None] = []
     while remaining := trials[len(problems) :]:
         calls = [call for trial in remaining for call in trial]

@@ -71,19 +71,13 @@ def _calls(workload: Workload, work: Work, random: Random) -> Iterator[Call]:
     """The lengths and the buffers' places are fixed. `random` chooses everything else."""
 
     def sample(size: int) -> Case:
-        others = [
-            each.name
-            for each in workload.of_kind("in")
-            if each.size is None and each.name != MESSAGE
-        ]
+        unsized = (each.name for each in workload.of_kind("in") if each.size is None)
+        others = [name for name in unsized if name != MESSAGE]
         given: dict[str, bytes | int] = {
             name: random.randbytes(size * (size % 3) // 2) for name in others
         }
-        given |= {
-            each.name: 8 * size - size % 8
-            for each in workload.of_kind("bits")
-            if each.of == MESSAGE
-        }
+        lengths = (each.name for each in workload.of_kind("bits") if each.of == MESSAGE)
+        given |= dict.fromkeys(lengths, 8 * size - size % 8)
         given |= {
             each.name: random.randbytes(each.least + size % ((each.size or 0) - each.least + 1))
             for each in workload.signature

@@ -47,10 +47,8 @@ def call_once(point: Point, fields: Mapping[str, Any]) -> SimpleNamespace:
         raise BadInputError(f"{workload.name} takes no message; use api.run")
     case = workload.answered(_case_fields(workload, fields, origin), origin)
     calls = calls_on(case, point.warm)
-    outcomes = (
-        run_checked(kernel, point.core, calls, point.compiler, point.sim)
-        for kernel in point.kernel.each
-    )
+    kernels = point.kernel.each
+    outcomes = (run_checked(each, point.core, calls, point.compiler, point.sim) for each in kernels)
     cycles = min(outcome.report.calls[-1].totals.cycles for outcome in outcomes)
     outputs = {each.name: case[each.name] for each in workload.of_kind("out")}
     return SimpleNamespace(**outputs | {"cycles": cycles})

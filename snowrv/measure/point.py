@@ -63,10 +63,8 @@ class Point:
 
     @property
     def title(self) -> str:
-        name, work = (
-            f"{self.kernel} on {self.core.name}",
-            work_text(len(self.sizes), self.bytes, self.mix),
-        )
+        name = f"{self.kernel} on {self.core.name}"
+        work = work_text(len(self.sizes), self.bytes, self.mix)
         return name if self.kernel.workload.is_program else f"{name}, {work}"
 
     @property

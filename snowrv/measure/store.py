@@ -17,7 +17,7 @@ from snowrv.measure.record import Record
 from snowrv.measure.timed_call import heading
 from snowrv.sim.protocol import Installation
 from snowrv.sim.registry import simulator
-from snowrv.spec.isa import Isa
+from snowrv.spec.isa.model import Isa
 from snowrv.support.digests import digest
 from snowrv.workloads.workload import Workload
 
@@ -44,16 +44,8 @@ def this_machine(sim: str, isa: Isa) -> Machine:
 def program_digest(program: Program) -> str:
     """It takes in the descriptions of the custom instructions that it holds, and all semantics."""
     shapes = [
-        (
-            used.mnemonic,
-            used.match,
-            used.mask,
-            used.element_bits,
-            used.group_size,
-            used.sources,
-            used.immediates,
-        )
-        for used in program.custom_instructions
+        (i.mnemonic, i.match, i.mask, i.element_bits, i.group_size, i.sources, i.immediates)
+        for i in program.custom_instructions
     ]
     semantics = [header.code for header in program.isa.headers.values() if shapes]
     built = [program.sha256, program.compiler, *program.flags, *program.extensions]

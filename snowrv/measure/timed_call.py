@@ -73,10 +73,8 @@ def _by_function(program: Program, sites: list[Site]) -> dict[str, FunctionCost]
 
 def _assumed(program: Program, core: Core, sites: list[Site]) -> list[str]:
     """The extensions that ran and that the core lacks."""
-    patterns, known = (
-        decode_table(program.isa, program.xlen),
-        instructions_by_extension(program.isa),
-    )
+    patterns = decode_table(program.isa, program.xlen)
+    known = instructions_by_extension(program.isa)
     ran = {patterns[site.pattern].mnemonic for site in sites if 0 <= site.pattern < len(patterns)}
     choices = sorted(known, key=lambda name: name not in program.extensions)
     lacking = ran & core.settings.lacks(program.isa)
@@ -114,11 +112,8 @@ def time_job(job: Job) -> Record:
         subject += ", with the kernel {kernel}"
     timed = checked(outcome, subject.format(**job.heading)).report.calls[-1]
     cycles, ran = timed.totals.cycles, {program.function_at(site.pc) for site in timed.profile}
-    of_program: dict[str, Any] = {
-        "calls": timed.calls,
-        "exit_code": timed.exit_code,
-        "stdout": outcome.report.output,
-    }
+    of_program: dict[str, Any] = {"calls": timed.calls, "exit_code": timed.exit_code}
+    of_program["stdout"] = outcome.report.output
     total_bytes, clock_mhz = sum(job.sizes), core.settings.clock_mhz
     return Record(
         **job.heading,

@@ -129,16 +129,12 @@ def _draw(search: Search, title: str) -> "Figure":
     figure = Figure((7.5, 4.6), layout="constrained")
     figure.suptitle(title, fontsize=11, wrap=True)
     axes, legend, budget = figure.add_subplot(), {}, search.budget
+    front = {"drawstyle": "steps-post", "marker": "o", "ms": 4, "c": "#0072B2"}
+    best = {"ls": "", "marker": "*", "ms": 15, "c": "#D55E00"}
     groups: dict[str, tuple[list[Candidate], dict[str, Any]]] = {
         "a design": (search.candidates, {"ls": "", "marker": ".", "ms": 4, "c": "#999999"}),
-        "the front": (
-            search.front,
-            {"drawstyle": "steps-post", "marker": "o", "ms": 4, "c": "#0072B2"},
-        ),
-        "the best": (
-            [*filter(None, [search.best])],
-            {"ls": "", "marker": "*", "ms": 15, "c": "#D55E00"},
-        ),
+        "the front": (search.front, front),
+        "the best": ([search.best] if search.best else [], best),
     }
     for name, (members, pen) in groups.items():
         if members:

@@ -68,9 +68,8 @@ def _provenance(results: Results) -> tuple[dict[str, list[str]], list[str]]:
         if record.inline_vsetvli:
             paying[f"{record.algorithm}/{record.impl}"] = None
     if paying:
-        gaps[f"Extra vsetvli instructions ran in {', '.join(paying)}: {INLINE_ASSEMBLY_COST}."] = (
-            None
-        )
+        kernels = ", ".join(paying)
+        gaps[f"Extra vsetvli instructions ran in {kernels}: {INLINE_ASSEMBLY_COST}."] = None
     listed = {
         subject: [*texts]
         if len(texts) <= _MAX_DIGESTS
@@ -148,10 +147,8 @@ def chapter(results: Results) -> Chapter:
         figures.profiles(where, _numbered("profile", n)) for n, where in enumerate(study.profiles)
     ]
     # A name that the study chose may be one that another table or plot gets by default.
-    tables, profiles = (
-        (every := _named_apart([*tables, *profiles]))[: len(tables)],
-        every[len(tables) :],
-    )
+    every = _named_apart([*tables, *profiles])
+    tables, profiles = every[: len(tables)], every[len(tables) :]
     notes = [*study.notes, *gaps]
     if len(tables) == 1:  # so that it stands by itself
         tables[0], notes = replace(tables[0], notes=[*study.notes, *tables[0].notes, *gaps]), []

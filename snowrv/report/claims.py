@@ -47,12 +47,8 @@ def _text(lookup: Lookup, found: Measured) -> str:
 
 
 def _cycles_in(record: Record, patterns: Sequence[str]) -> int:
-    costs = record.functions.items()
-    return sum(
-        cost.cycles
-        for name, cost in costs
-        if any(fnmatchcase(unnumbered(name), p) for p in patterns)
-    )
+    costs = ((unnumbered(name), cost.cycles) for name, cost in record.functions.items())
+    return sum(cycles for name, cycles in costs if any(fnmatchcase(name, p) for p in patterns))
 
 
 class Figures:
@@ -122,11 +118,8 @@ class Figures:
     def profiles(self, where: Where, name: str) -> Table:
         """Cycles by function, and by cause, of each point that `where` selects."""
         chosen = select(self._rows, where)
-        axes = list(
-            dict.fromkeys(
-                ["algorithm", "impl", *where, *leftover_axes(chosen, [], self._results.plan.axes)]
-            )
-        )
+        leftover = leftover_axes(chosen, [], self._results.plan.axes)
+        axes = list(dict.fromkeys(["algorithm", "impl", *where, *leftover]))
         sections: dict[str, list[list[str]]] = {}
         data = []
         for row in chosen:

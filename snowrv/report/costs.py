@@ -75,24 +75,15 @@ def _libraries_table(runs: Sequence[Synthesis]) -> Table:
     rows = [
         [name, *(cell for run in runs for cell in _pipelined(run.by_name[name]))] for name in names
     ]
-    fields = {
-        "name",
-        "stages",
-        "clock_ns",
-        "registers",
-        "nand2",
-        "pipelined_nand2",
-        "pj_per_operation",
-    }
+    of_area = {"registers", "nand2", "pipelined_nand2"}
+    fields = {"name", "stages", "clock_ns", "pj_per_operation", *of_area}
     data = pd.DataFrame(
         {"library": run.library} | unit.model_dump(include=fields)
         for run in runs
         for unit in run.units
     )
-    columns, notes = (
-        {run.library: _PIPELINED for run in runs},
-        [*map(_one_clock, runs), _PIPELINE_NOTE, *stale_notes(*(run.why_stale for run in runs))],
-    )
+    columns = {run.library: _PIPELINED for run in runs}
+    notes = [*map(_one_clock, runs), _PIPELINE_NOTE, *stale_notes(*(run.why_stale for run in runs))]
     title = "Every pipelined unit, in two cell libraries"
     return Table("libraries", title, ("", "unit"), columns, {"": rows}, notes, data)
 
@@ -115,15 +106,8 @@ def _published_table(run: Synthesis) -> Table:
     notes = [words.caveat, _conditions(run), *words.notes]
     columns = {"as synthesised": ["paper", "ours"], "of its own MAC": ["paper", "ours"]}
     fields = ["unit", "figure", "paper", "ours", "paper_of_mac", "ours_of_mac"]
-    return Table(
-        words.name,
-        words.title,
-        ("figure", "unit"),
-        columns,
-        sections,
-        notes,
-        pd.DataFrame(data, columns=fields),
-    )
+    frame = pd.DataFrame(data, columns=fields)
+    return Table(words.name, words.title, ("figure", "unit"), columns, sections, notes, frame)
 
 
 def latency_table(run: Synthesis) -> Table:
@@ -150,11 +134,9 @@ def latency_table(run: Synthesis) -> Table:
         rows.append([label, str(counted), f"{steps:.2f}", str(stages), str(latency), str(needed)])
         if needed > latency:
             too_short.append(label)
-    verdict = (
-        f"The rule gives too few cycles to {', '.join(too_short)}."
-        if too_short
-        else "The rule gives each enough cycles."
-    )
+    verdict = "The rule gives each enough cycles."
+    if too_short:
+        verdict = f"The rule gives too few cycles to {', '.join(too_short)}."
     notes = ["An instruction needs one cycle, and one for each stage of its unit.", verdict]
     columns = {
         "steps": ["counted", "synthesised"],
@@ -166,11 +148,8 @@ def latency_table(run: Synthesis) -> Table:
 
 
 def _sbox_table(run: Synthesis) -> Table:
-    pairs = [
-        (unit, run.by_name[unit.name + FIELD])
-        for unit in run.units
-        if unit.name + FIELD in run.by_name
-    ]
+    units = run.by_name
+    pairs = [(units[name], units[name + FIELD]) for name in units if name + FIELD in units]
     rows = [[a.name, *_costs(a)[1:], *_costs(b)[1:]] for a, b in pairs]
     columns = {kind: ["NAND2", "ns", "steps"] for kind in ("tables", "field logic")}
     notes = outline().synthesis.sbox_notes

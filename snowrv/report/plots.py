@@ -116,14 +116,8 @@ class _Drawing:
         if min(values) > 0 and max(values) >= 8 * min(values):
             axes.set_xscale("log", base=2)
             low, high = math.ceil(math.log2(min(values))), math.floor(math.log2(max(values)))
-            axes.set_xticks(
-                [
-                    2**power
-                    for power in range(
-                        low, high + 1, max(1, -((low - high) // (self.most_ticks - 1)))
-                    )
-                ]
-            )
+            step = max(1, math.ceil((high - low) / (self.most_ticks - 1)))
+            axes.set_xticks([2**power for power in range(low, high + 1, step)])
         elif len(values) <= 6:
             axes.set_xticks(values)
         plain_numbers(axes.xaxis)
@@ -131,13 +125,7 @@ class _Drawing:
     def _pareto(self, axes: "Axes", rows: list[Row]) -> None:
         x, y = self.view.x, self.view.y
         xs, ys = zip(*pareto_front([(row[x], row[y]) for row in rows]), strict=True)
-        ring: dict[str, Any] = {
-            "marker": "o",
-            "ms": 13,
-            "mfc": "none",
-            "color": "#555555",
-            "lw": 0.9,
-        }
+        ring: dict[str, Any] = {"marker": "o", "ms": 13, "mfc": "none", "c": "#555555", "lw": 0.9}
         (self.legend["Pareto front"],) = axes.plot(xs, ys, drawstyle="steps-post", **ring)
         for look, members in self._curves(rows):
             points = [row[x] for row in members], [row[y] for row in members]

@@ -29,11 +29,8 @@ def _by_row(results: Results) -> Rows:
 
 
 def _pairs(rows: Rows, baseline: str, label: str) -> list[tuple[Row, Row]]:
-    return [
-        (points[baseline], points[label])
-        for points in rows.values()
-        if {baseline, label} <= points.keys()
-    ]
+    complete = (points for points in rows.values() if {baseline, label} <= points.keys())
+    return [(points[baseline], points[label]) for points in complete]
 
 
 def _change(baseline: Row, other: Row) -> float:
@@ -53,11 +50,8 @@ def _row_name(values: dict[str, Any], shown: list[str]) -> str:
 def _cost(point: Row | None, workload: Workload) -> str:
     if not point:
         return ABSENT
-    cost = (
-        point["cycles_per_byte"]
-        if workload.has_message
-        else point["cycles"] / (workload.repeats or 1)
-    )
+    each = point["cycles"] / (workload.repeats or 1)
+    cost = point["cycles_per_byte"] if workload.has_message else each
     return ABSENT if is_absent(cost) else three_figures(cost) + marks_of(point, "cycles")
 
 
@@ -82,11 +76,8 @@ def series_table(results: Results) -> Table:
     plan, rows = results.plan, _by_row(results)
     baseline, *others = labels = [series.label for series in plan.study.series]
     named = dict.fromkeys(axis for row in plan.rows for axis in row if axis != "algorithm")
-    shown = [
-        axis
-        for axis in named
-        if axis == "bytes" or len({str(row.get(axis)) for row in plan.rows}) > 1
-    ]
+    varying = {axis for axis in named if len({str(row.get(axis)) for row in plan.rows}) > 1}
+    shown = [axis for axis in named if axis == "bytes" or axis in varying]
     sections: dict[str, list[list[str]]] = {}
     for index, points in rows.items():
         workload = _workload(results, next(iter(points.values())))
@@ -130,16 +121,13 @@ def _scatter(groups: dict[str, list[tuple[int, int]]], labels: list[str], title:
 
 
 def series_scatter(results: Results) -> list[Plot]:
-    labels, title = (
-        [series.label for series in results.plan.study.series[:2]],
-        results.plan.study.title,
-    )
+    labels = [series.label for series in results.plan.study.series[:2]]
+    pairs = _pairs(_by_row(results), labels[0], labels[1]) if labels[1:] else []
     groups: dict[str, list[tuple[int, int]]] = {}
-    for base, other in _pairs(_by_row(results), labels[0], labels[1]) if labels[1:] else ():
-        is_micro = _workload(results, base).repeats
-        name = "microbenchmarks" if is_micro else family_of(base["impl"])
+    for base, other in pairs:
+        name = "microbenchmarks" if _workload(results, base).repeats else family_of(base["impl"])
         groups.setdefault(name, []).append((base["cycles"], other["cycles"]))
-    scatter = Plot(
-        "scatter", title, [], repr([labels, groups]), lambda: _scatter(groups, labels, title)
-    )
+    notes = origin_notes([row for pair in pairs for row in pair], (), ["cycles"])
+    title, content = results.plan.study.title, repr([labels, groups])
+    scatter = Plot("scatter", title, notes, content, lambda: _scatter(groups, labels, title))
     return [scatter] if groups else []

@@ -69,11 +69,8 @@ def _kernel_errors() -> Iterator[Cell]:
 
 
 def _explanation(chip: str, miss: Comparison) -> Explanation:
-    fits = (
-        each
-        for each in outline().silicon.misses
-        if chip in each.chips and re.match(each.pattern, f"{miss.name} {miss.case}")
-    )
+    of_chip = (each for each in outline().silicon.misses if chip in each.chips)
+    fits = (each for each in of_chip if re.match(each.pattern, f"{miss.name} {miss.case}"))
     return next(fits, _UNEXPLAINED)
 
 
@@ -116,15 +113,10 @@ def _latencies_table() -> Table:
         if rows
     }
     data = pd.DataFrame({"chip": chip, **dict(row)} for chip in compared for row in compared[chip])
-    return Table(
-        "third-opinion",
-        "Cycles for each instruction of a dependent chain",
-        ("chip", "instruction"),
-        {"cycles": ["llvm-mca", "ours"]},
-        sections,
-        outline().silicon.latency_notes,
-        data.rename(columns={"measured": "llvm_mca"}),
-    )
+    title = "Cycles for each instruction of a dependent chain"
+    notes = outline().silicon.latency_notes
+    columns, data = {"cycles": ["llvm-mca", "ours"]}, data.rename(columns={"measured": "llvm_mca"})
+    return Table("third-opinion", title, ("chip", "instruction"), columns, sections, notes, data)
 
 
 def _finish(axes: "Axes", title: str, unit: str) -> None:
@@ -175,11 +167,8 @@ def _figures() -> Iterator[tuple[str, Measured]]:
             yield f"{row.replace(' ', '_')}.{chip}", Measured(100 * error, is_stale)
     for chip, tables in recorded_tables().chips.items():
         errors = {(group.table, group.name): group.mean_error for group in tables.groups}
-        errors |= {
-            (table, "targeted"): tables.mean_error(table, TARGETED)
-            for table, group in errors
-            if group in TARGETED
-        }
+        for table in {table for table, group in errors if group in TARGETED}:
+            errors[table, "targeted"] = tables.mean_error(table, TARGETED)
         for (table, group), error in errors.items():
             name = f"{table}.{group}.{chip}".replace(" ", "")
             yield name, Measured(100 * error, bool(why_stale(chip, tables)))

@@ -82,11 +82,8 @@ class Table:
         return "\n".join([*lines, *starmap(line, rows), "", *notes]).rstrip("\n")
 
     def as_markdown(self) -> str:
-        columns = [
-            ": ".join(filter(None, [banner, name]))
-            for banner, names in self.columns.items()
-            for name in names
-        ]
+        under = ((banner, name) for banner, names in self.columns.items() for name in names)
+        columns = [": ".join(filter(None, parts)) for parts in under]
         header, rule = [*self.kinds, *columns], ["---"] * 2 + ["--:"] * len(columns)
         body = [[name, *row] for name, rows in self.sections.items() for row in rows]
         shown = slice(0 if self.has_sections else 1, None)

@@ -5,7 +5,7 @@ from typing import Any, get_args
 from snowrv.sim.decoding import decode_table
 from snowrv.spec.core import Cache, Chaining, CoreSettings, Minor
 from snowrv.spec.formula import postfix
-from snowrv.spec.isa import Isa
+from snowrv.spec.isa.model import Isa
 from snowrv.spec.rules import ASSUMED, Rule
 
 _OVERLAPS = ("misses_in_flight", "prefetch_lines", "store_buffer")

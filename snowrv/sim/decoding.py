@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from snowrv.build.spike import find_spike
-from snowrv.spec.isa import FIELDS, Isa
+from snowrv.spec.isa.fields import FIELDS
+from snowrv.spec.isa.model import Isa
 from snowrv.spec.operands import Operands, parse_operands
 from snowrv.spec.timing import mnemonic_of, timing_classes
 

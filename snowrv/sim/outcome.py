@@ -120,11 +120,8 @@ class Outcome:
     statistics: Mapping[str, float] = field(default_factory=dict)  # the simulator's own
 
     def _near(self, address: int) -> str:
-        buffers = [
-            memory
-            for memory in self.calls[len(self.report.calls)].memory()
-            if isinstance(memory, Buffer)
-        ]
+        memories = self.calls[len(self.report.calls)].memory()
+        buffers = [memory for memory in memories if isinstance(memory, Buffer)]
         for buffer in sorted(buffers, key=lambda buffer: self.image.addresses[buffer] > address):
             offset = address - self.image.addresses[buffer]
             if -8 <= offset < len(buffer) + 8:

@@ -8,7 +8,7 @@ from snowrv.build.program import Program
 from snowrv.sim.origin import Origin
 from snowrv.sim.outcome import Outcome
 from snowrv.spec.core import Core
-from snowrv.spec.isa import Isa
+from snowrv.spec.isa.model import Isa
 from snowrv.workloads.calls import Call
 
 

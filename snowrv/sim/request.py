@@ -14,7 +14,8 @@ from snowrv.sim.core_request import core_request
 from snowrv.sim.decoding import decode_table
 from snowrv.sim.job import Image, program_memory
 from snowrv.spec.core import CoreSettings
-from snowrv.spec.isa import Isa, built_in_isa
+from snowrv.spec.isa.loading import built_in_isa
+from snowrv.spec.isa.model import Isa
 from snowrv.spec.operands import Operands, Register
 from snowrv.support.digests import stamp
 from snowrv.workloads.calls import Buffer, Call, Memory

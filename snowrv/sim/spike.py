@@ -20,7 +20,7 @@ from snowrv.sim.outcome import Outcome, Report
 from snowrv.sim.protocol import Check, Installation
 from snowrv.sim.request import model_request
 from snowrv.spec.core import Core, has_vectors, instructions_by_extension
-from snowrv.spec.isa import Isa
+from snowrv.spec.isa.model import Isa
 from snowrv.support.progress import note
 from snowrv.workloads.calls import Call
 

@@ -20,9 +20,7 @@ def shipped_cores() -> dict[str, Path]:
 def named_cores() -> dict[str, Path]:
     """The shipped ones, and the workspace's."""
     cores = shipped_cores()
-    for path in (
-        file for folder in workspace.folders("cores") for file in sorted(folder.glob("*.toml"))
-    ):
+    for path in (file for own in workspace.folders("cores") for file in sorted(own.glob("*.toml"))):
         if cores.setdefault(path.stem, path) != path:
             raise BadInputError(f"{path}: a shipped core has this name; rename the file")
     return cores

@@ -87,11 +87,5 @@ def parse_operands(text: str, funct3: int = 0) -> Operands:
     for token in (token for token in results + sources if token.startswith("memory")):
         _, addressing, size, *_ = f"{token}::".split(":")
         memory = MemoryAccess(addressing, int(size or 1 << funct3 % 4), token in results)
-    return Operands(
-        registers(results),
-        registers(sources),
-        memory,
-        "vl" in sources,
-        "vl" in results,
-        tuple(traits.split()),
-    )
+    uses_vl, sets_vl, named = "vl" in sources, "vl" in results, tuple(traits.split())
+    return Operands(registers(results), registers(sources), memory, uses_vl, sets_vl, named)

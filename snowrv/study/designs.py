@@ -45,11 +45,8 @@ class DesignSpace:
         self.synthesis.require_tools()
         self._costs = self.synthesis.by_name
         self.widths: list[int | None] = [*dict.fromkeys(budget.widths or ())] or [None]
-        self.bare_core, self.core, self._full = (
-            cache(self._bare),
-            cache(self._built),
-            cache(self._filling),
-        )
+        self.bare_core, self.core = cache(self._bare), cache(self._built)
+        self._full = cache(self._filling)
 
     def families_of(self, mnemonics: Collection[str]) -> frozenset[str] | None:
         """Nothing if the budget leaves one out, or if one of its instructions has no unit."""
@@ -99,16 +96,14 @@ class DesignSpace:
     def _built(self, design: Design) -> Core:
         """A unit that is narrower than the datapath holds its pipe for longer."""
         bare, units = self.bare_core(design.width), list(self._units(design))
-        narrow = [
-            {
-                "instructions": " ".join(unit.serves),
-                "cycles": f"max(cycles, elements * sew / {bits})",
-            }
+        widths = (
+            (" ".join(unit.serves), unit.bits * count // self._pipes)
             for has, full in units
             for (unit, count), (_, most) in zip(has, full, strict=True)
-            for bits in [unit.bits * count // self._pipes]
             if count < most
-        ]
+        )
+        cycles = "max(cycles, elements * sew / {})"
+        narrow = [{"instructions": names, "cycles": cycles.format(bits)} for names, bits in widths]
         latencies = latency_settings(bare.settings, (unit for has, _ in units for unit, _ in has))
         rules = [*(bare.settings.rules or ()), *narrow]
         return changed_core(bare, {**latencies, **({"rules": rules} if narrow else {})})

@@ -37,9 +37,8 @@ def _executions(point: Point, mnemonics: set[str]) -> Executions:
 
 def _groups(pattern: Pattern, sample: Sample, size: int) -> Iterator[dict[int, int]]:
     """For each element group of `size` bytes, each source's value by its field."""
-    for start in (
-        range(0, sample.elements * sample.element_bytes, size) if sample.element_bytes else [0]
-    ):
+    starts = range(0, sample.elements * sample.element_bytes, size) if sample.element_bytes else [0]
+    for start in starts:
         values = {}
         for source in pattern.operands.sources:
             slot, first = SLOTS.index(source.low), 0 if source.span == "first" else start

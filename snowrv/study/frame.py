@@ -93,14 +93,10 @@ class Results:
 
     @cached_property
     def failures(self) -> list[Failure]:
-        failed = [
-            (entry, key)
-            for entry, key in zip(self.plan.entries, self.keys, strict=True)
-            if isinstance(key, Failure)
-        ]
         return [
             Failure(f"{label(self.plan.names_of(entry))}: {key.message}", key.exit_status)
-            for entry, key in failed
+            for entry, key in zip(self.plan.entries, self.keys, strict=True)
+            if isinstance(key, Failure)
         ] + (self.search.failures if self.search else [])
 
     def _rows(self) -> Iterator[dict[str, Any]]:

@@ -46,12 +46,9 @@ class Hardware:
         units = added_units(mnemonics, entry.point.core.settings, costs, _in_field(entry))
         if custom - {name for unit, _ in units for name in unit.serves}:
             return {}
-        energy = (
-            {"pj_per_byte": pj_per_byte(entry.point, record, units)}
-            if "pj_per_byte" in self._wanted
-            else {}
-        )
-        return {**areas(units), **energy}
+        if "pj_per_byte" not in self._wanted:
+            return {**areas(units)}
+        return {**areas(units), "pj_per_byte": pj_per_byte(entry.point, record, units)}
 
     def _optimism(self, entry: Entry, record: Record) -> str:
         core, ran = entry.point.core, self._added.intersection(record.mnemonics)

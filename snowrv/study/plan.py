@@ -1,7 +1,7 @@
 """The points that a study asks for."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import product
@@ -91,12 +91,8 @@ class Plan:
 
 
 def _lists(study: Study, axes: Axes, algorithm: str) -> dict[str, list[Any]]:
-    lists = (
-        axes.model_dump(
-            exclude={"set", "label", "defines", "baseline", "latencies"}, exclude_none=True
-        )
-        | axes.set
-    )
+    unswept = {"set", "label", "defines", "baseline", "latencies"}
+    lists = axes.model_dump(exclude=unswept, exclude_none=True) | axes.set
     is_program = study.program(algorithm) is not None
     impls = [PROGRAM] if is_program else axes.impl or list(kernels_of(algorithm))
     lists |= {"algorithm": [algorithm], "impl": impls}
@@ -196,11 +192,8 @@ class _Planner:
         axes = next(axes for axes in self.study.axes if axes.label == label)
         lists = _lists(self.study, axes, row["algorithm"])
         fixed = {axis: values[0] for axis, values in lists.items() if len(values) == 1}
-        return (
-            {axis: value for axis, value in row.items() if axis in lists}
-            | fixed
-            | {"defines": axes.defines}
-        )
+        kept = {axis: value for axis, value in row.items() if axis in lists}
+        return kept | fixed | {"defines": axes.defines}
 
     def _baselines(self, entry: Entry, row: Values, axes: Axes) -> Iterator[Values]:
         first_series = {"series": [self.study.series[0].label]} if self.study.series else {}
@@ -218,9 +211,7 @@ class _Planner:
         }
         for index, entry in enumerate(self.entries[:]):
             assert entry.row is not None
-            found = (
-                self.add(baseline, None) for baseline in self._baselines(entry, *rows[entry.row])
-            )
+            found = (self.add(each, None) for each in self._baselines(entry, *rows[entry.row]))
             baselines = tuple(added for added in found if added is not None)
             self.entries[index] = replace(entry, baselines=baselines)
             for impl in sorted(wanted):
@@ -263,16 +254,9 @@ def _plan(study: Study, path: Path, sim: str) -> Plan:
             raise BadInputError(next(iter(planner.unfit), lacking))
     except BadInputError as error:
         raise BadInputError(f"{place(path, *where)}: {error}") from error
-    named: Mapping[str, None] = {key: None for entry in planner.entries for key in entry.values}
-    return Plan(
-        path.stem,
-        study,
-        [row for row, _ in rows],
-        planner.entries,
-        [key for key in named if key not in _OWN_KEYS],
-        sim,
-        list(dict.fromkeys(planner.unfit)),
-    )
+    named = (key for entry in planner.entries for key in entry.values if key not in _OWN_KEYS)
+    settings, unfit = list(dict.fromkeys(named)), list(dict.fromkeys(planner.unfit))
+    return Plan(path.stem, study, [row for row, _ in rows], planner.entries, settings, sim, unfit)
 
 
 def _refuse_shared_names(plan: Plan, path: Path) -> None:

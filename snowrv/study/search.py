@@ -124,11 +124,8 @@ class _Searcher:
         ]
         records = self._measure([point for *_, point in trials])
         needs = (self.space.families_of(record.mnemonics) if record else None for record in records)
-        return [
-            _Option(*trial, need)
-            for trial, need in zip(trials, needs, strict=True)
-            if need is not None
-        ]
+        pairs = zip(trials, needs, strict=True)
+        return [_Option(*trial, need) for trial, need in pairs if need is not None]
 
     def designs(self, options: Sequence[_Option]) -> Iterator[Design]:
         """No design has a family that none of its work would use."""

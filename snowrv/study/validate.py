@@ -1,7 +1,7 @@
 """Refuses a table, plot or figure that names what its study lacks, before anything is measured."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -67,18 +67,12 @@ def _uses(study: Study) -> Iterator[Use]:
         yield from where(("profiles", index), conditions)
     for index, comparison in enumerate(study.comparisons):
         every = (each for claim in comparison.claims for each in (claim.where, claim.over))
-        yield from (
-            use
-            for conditions in (comparison.where, *every)
-            for use in where(("comparisons", index), conditions)
-        )
+        for each in (comparison.where, *every):
+            yield from where(("comparisons", index), each)
     for name, lookup in study.figures.items():
         yield from ((("figures", name), "axis", axis, axes) for axis in lookup.by)
-        yield from (
-            use
-            for conditions in (lookup.where, lookup.over)
-            for use in where(("figures", name), conditions)
-        )
+        for each in (lookup.where, lookup.over):
+            yield from where(("figures", name), each)
     for name in (name for finding in study.findings for name in FIGURE.findall(finding)):
         yield ("findings",), "figure", name, [n for n, each in study.figures.items() if not each.by]
 
@@ -97,29 +91,20 @@ def check_views(study: Study, path: Path) -> None:
 
 def check_selections(study: Study, points: Iterable[Row], path: Path) -> None:
     """A figure must select exactly one point. A summary, a table or a plot needs at least one."""
-    lookups: list[tuple[Keys, dict[str, list[Any]], Lookup]] = []
-    for index, comparison in enumerate(study.comparisons):
-        lookups += [
-            (("comparisons", index), comparison.where | claim.where, claim)
-            for claim in comparison.claims
-        ]
-    kinds: dict[str, Sequence[TableView | PlotView]] = {
-        "tables": study.tables,
-        "plots": study.plots,
-    }
-    wheres = [
-        ((kind, n, "where"), view.where)
-        for kind, each in kinds.items()
-        for n, view in enumerate(each)
+    lookups: list[tuple[Keys, dict[str, list[Any]], Lookup]] = [
+        (("comparisons", index), comparison.where | claim.where, claim)
+        for index, comparison in enumerate(study.comparisons)
+        for claim in comparison.claims
     ]
     views: list[tuple[Keys, dict[str, list[Any]]]] = [
-        (keys, conditions) for keys, conditions in wheres if conditions
+        ((kind, index, "where"), view.where)
+        for kind in ("tables", "plots")
+        for index, view in enumerate(getattr(study, kind))
+        if view.where
     ]
-    rows = (
-        [point | {"published": False} for point in points]
-        if lookups or views or study.figures
-        else []
-    )
+    if not (lookups or views or study.figures):
+        return
+    rows = [point | {"published": False} for point in points]
     for name, figure in study.figures.items():
         views.append((("figures", name), figure.where))
         wheres_of = () if figure.summary else narrowed(rows, figure.where, figure.by).values()

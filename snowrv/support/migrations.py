@@ -38,9 +38,8 @@ def _tables(value: Any) -> Iterator[dict[str, Any]]:
     """All that it holds, at any depth."""
     if isinstance(value, dict):
         yield value
-    for member in (
-        value.values() if isinstance(value, dict) else value if type(value) is list else ()
-    ):
+        value = list(value.values())
+    for member in value if isinstance(value, list) else ():
         yield from _tables(member)
 
 

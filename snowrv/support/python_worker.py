@@ -28,13 +28,9 @@ def _describe(error: BaseException, file: Path) -> str:
 def _plain(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return tuple(map(_plain, value))
-    return (
-        bytes(value)
-        if isinstance(value, bytes | bytearray)
-        else value
-        if type(value) is str
-        else None
-    )
+    if isinstance(value, bytes | bytearray):
+        return bytes(value)
+    return value if type(value) is str else None
 
 
 def serve(file: Path) -> None:

@@ -16,11 +16,8 @@ Added = list[tuple[UnitCost, int]]  # each unit, and how many copies of it
 def with_own_units(mnemonics: Collection[str] = ()) -> Synthesis:
     """The recorded results. A workspace's units for those instructions are synthesised."""
     recorded = recorded_synthesis()
-    own = [
-        name
-        for name, unit in all_units().items()
-        if name not in recorded.by_name and {*unit.serves} & {*mnemonics}
-    ]
+    unrecorded = (unit for unit in all_units().values() if unit.name not in recorded.by_name)
+    own = [unit.name for unit in unrecorded if {*unit.serves} & {*mnemonics}]
     if not own:
         return recorded
     from snowrv.synth.run import run_synthesis  # numpy is slow to load

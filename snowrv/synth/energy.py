@@ -15,20 +15,16 @@ from snowrv.synth.netlist import CLOCK, ONE, ZERO, Cell, Netlist
 
 def _pj_per_change(cells: Sequence[Cell], library: Library) -> dict[int, float]:
     """For each net: its load's charge, and what the cells at both ends take themselves."""
-    types, loads, energies = (
-        library.cells.types,
-        defaultdict[int, float](float),
-        defaultdict[int, float](float),
-    )
+    types = library.cells.types
+    loads, energies = defaultdict[int, float](float), defaultdict[int, float](float)
     for cell in cells:
         for name, net in cell.inputs.items():
             pin = types[cell.kind].pins[name]
             loads[net] += pin.capacitance_pf
             energies[net] += pin.energies_pj[0] + pin.capacitance_pf * library.cells.volts**2 / 2
     for cell in cells:
-        energies[cell.output] += (
-            types[cell.kind].pins[cell.output_pin].internal_pj(loads[cell.output])
-        )
+        pin = types[cell.kind].pins[cell.output_pin]
+        energies[cell.output] += pin.internal_pj(loads[cell.output])
     return energies
 
 

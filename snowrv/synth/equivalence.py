@@ -56,10 +56,8 @@ class KeptCases:
         content, size = self.file.read_bytes(), _CASE.size + _OPERAND_BYTES * len(self.subjects)
         own = [pair for pair in enumerate(self.subjects) if pair[1].unit is unit]
         for start, (index, subject) in zip(range(0, len(content), size), cycle(own)):
-            fields, at = (
-                _CASE.unpack_from(content, start),
-                start + _CASE.size + _OPERAND_BYTES * index,
-            )
+            fields = _CASE.unpack_from(content, start)
+            at = start + _CASE.size + _OPERAND_BYTES * index
             operands = [int.from_bytes(each, "little") for each in fields[: len(SLOTS)]]
             wanted = int.from_bytes(content[at : at + _OPERAND_BYTES], "little")
             if custom := subject.instruction:
@@ -104,10 +102,7 @@ def _on_one_bench(units: Sequence[Unit]) -> Findings:
     warnings = _WARNING.findall((folder / "messages").read_text("utf-8"))
     return Findings(
         {name: problem for name, problem in reversed([*verdicts]) if problem},
-        [
-            f"{places.get(file, file)}:{line}: {text} ({kind})"
-            for kind, file, line, text in warnings
-        ],
+        [f"{places.get(file, file)}:{row}: {text} ({kind})" for kind, file, row, text in warnings],
         dict.fromkeys((unit.name for unit in units), KeptCases(folder / "cases", _subjects(units))),
     )
 

@@ -90,8 +90,5 @@ def synthesise(unit: Unit, library: Library) -> Mapped:
         (folder / "figures.json").write_text(json.dumps(figures), "utf-8")
         (folder / "delays.json").write_text(json.dumps([*delays.items()]), "utf-8")
 
-    return Mapped(
-        remembered(
-            [library.sha256, mapping_digest(unit), stamp([Path(__file__)])], library.path, work
-        )
-    )
+    key = [library.sha256, mapping_digest(unit), stamp([Path(__file__)])]
+    return Mapped(remembered(key, library.path, work))

@@ -78,14 +78,11 @@ def _curve(table: _Group, library: _Group) -> tuple[list[float], list[float]]:
 
 def _pin(pin: _Group, library: _Group) -> Pin:
     """Rises and falls are equally common, and every cause of them is taken to be so too."""
-    powers = (
-        group.each("rise_power", "fall_power", "power") for group in pin.each("internal_power")
-    )
-    curves = [_curve(table, library) for tables in powers for table in tables] or [([0], [0])]
-    loads, to_pf = (
-        max((loads for loads, _ in curves), key=len),
-        library.unit("capacitive_load_unit") / 1e-12,
-    )
+    kinds = ("rise_power", "fall_power", "power")
+    tables = (table for group in pin.each("internal_power") for table in group.each(*kinds))
+    curves = [_curve(table, library) for table in tables] or [([0], [0])]
+    loads = max((loads for loads, _ in curves), key=len)
+    to_pf = library.unit("capacitive_load_unit") / 1e-12
     return Pin(
         capacitance_pf=to_pf * (pin.number("rise_capacitance") or pin.number("capacitance")),
         loads_pf=[to_pf * load for load in loads],

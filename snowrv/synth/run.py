@@ -47,10 +47,7 @@ def _energy_once_checked(unit: Unit, library: Library, cases: KeptCases) -> floa
             *(bits.name for each in unit.instructions for bits in each.immediates),
         }
         operations = [
-            {
-                port: value if port in steering else random.getrandbits(256)
-                for port, value in each.items()
-            }
+            {port: each[port] if port in steering else random.getrandbits(256) for port in each}
             for each in legal[:_ENERGY_CASES]
         ]
         write_whole(folder / "pj.json", json.dumps(pj_per_operation(netlist, library, operations)))
@@ -91,10 +88,10 @@ def run_synthesis(units: Sequence[Unit], liberty: Path | None = None) -> Synthes
     failures = dict(findings.problems)
 
     def cost(unit: Unit) -> UnitCost | None:
+        if unit.name in failures:
+            return None
         try:
-            return (
-                None if unit.name in failures else _cost(unit, library, findings.cases[unit.name])
-            )
+            return _cost(unit, library, findings.cases[unit.name])
         except SnowrvError as error:
             failures[unit.name] = str(error)
             return None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from snowrv.errors import BadInputError, choose, unknown_name
 from snowrv.spec.core import Core, has_vectors
-from snowrv.spec.isa import load_isa
+from snowrv.spec.isa.loading import load_isa
 from snowrv.support import migrations, paths, workspace
 from snowrv.support.documents import read, validate
 from snowrv.support.labels import distinct_labels
@@ -88,12 +88,10 @@ def _add_implementation(known: Catalogue, name: str, entry: Implementation | Var
         raise BadInputError(f"'{name}' is already an implementation; choose another name")
     if isinstance(entry, Variant):
         base = choose("implementation", entry.of, known.implementations)
-        changes = {
-            "role": entry.role,
-            "extensions": [*base.extensions, *entry.also],
-            "colour": None,
-        }
-        entry = base.model_copy(update=changes)
+        extensions = [*base.extensions, *entry.also]
+        entry = base.model_copy(
+            update={"role": entry.role, "extensions": extensions, "colour": None}
+        )
     custom = [extension.name.lower() for extension in load_isa().extensions]
     for extension in entry.extensions:
         if extension[:1] in "xX" and extension not in custom:
@@ -180,15 +178,12 @@ def _kernels(
         found = migrations.functions(entry.functions, kernel.sources)
     except re.error as error:
         raise BadInputError("functions must be a list of names") from error
-    return [
-        _joined(
-            [
-                replace(each, impl=function, workload=replace(workload, function=function))
-                for each in kernel.forms
-            ]
-        )
-        for function in found
-    ]
+
+    def timing(function: str) -> Kernel:
+        own = replace(workload, function=function)
+        return _joined([replace(each, impl=function, workload=own) for each in kernel.forms])
+
+    return list(map(timing, found))
 
 
 def _with_inherited(known: Catalogue, entry: Algorithm) -> Algorithm:

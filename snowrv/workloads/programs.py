@@ -63,14 +63,8 @@ def whole_program(
         if len(files) > 1 and file.suffix not in SOURCE_SUFFIXES:
             raise BadInputError(f"{file}: give {', '.join(SOURCE_SUFFIXES)} files, or one ELF")
     paths = tuple(dict.fromkeys(file.resolve() for file in files))
-    return _kernel(
-        name or files[0].name,
-        paths,
-        function or "",
-        limit,
-        _extensions(core.settings),
-        core.settings.xlen,
-    )
+    name, extensions = name or files[0].name, _extensions(core.settings)
+    return _kernel(name, paths, function or "", limit, extensions, core.settings.xlen)
 
 
 def is_prebuilt(kernel: Kernel) -> bool:

@@ -16,7 +16,7 @@ from snowrv.build.tools import run
 from snowrv.sim.decoding import decode_table, standard_encodings
 from snowrv.sim.registry import simulator
 from snowrv.spec.core_files import load_core
-from snowrv.spec.isa import load_isa
+from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.timing import timing_classes
 from snowrv.support import paths
 from snowrv.workloads.calls import Buffer, Call, Window

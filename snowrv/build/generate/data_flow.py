@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from snowrv.build.generate.render import render
-from snowrv.spec.isa import Instruction
 from snowrv.spec.isa.descriptions import FlowValue
+from snowrv.spec.isa.model import Instruction
 
 _CHARACTER, _PADDING, _GAP = 7.3, 18, 18  # widths, in pixels
 _HEIGHT, _PITCH = 42, 78  # of a box, and from one row to the next

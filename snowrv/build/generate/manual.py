@@ -10,7 +10,8 @@ from snowrv.build.generate.data_flow import data_flow_diagram
 from snowrv.build.generate.intrinsics import reads_first_group
 from snowrv.build.generate.render import NOTICE, render
 from snowrv.spec.core_files import load_core, shipped_cores
-from snowrv.spec.isa import STEPS, Instruction, Isa
+from snowrv.spec.isa.descriptions import STEPS
+from snowrv.spec.isa.model import Instruction, Isa
 from snowrv.spec.isa.semantics import operation_source
 
 
@@ -64,11 +65,8 @@ def manual_pages(isa: Isa, beside_the_docs: bool = True) -> dict[str, str]:
     operations = {
         instruction.mnemonic: operation_source(isa, instruction) for instruction in isa.instructions
     }
-    pages = {
-        "README.md": render(
-            "manual_index.md", isa=isa, cores=cores, steps=STEPS, linked=beside_the_docs
-        )
-    }
+    index = render("manual_index.md", isa=isa, cores=cores, steps=STEPS, linked=beside_the_docs)
+    pages = {"README.md": index}
     for extension in isa.extensions:
         pages[f"{extension.name.lower()}.md"] = render(
             "manual_extension.md",

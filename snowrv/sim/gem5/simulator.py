@@ -20,7 +20,9 @@ from snowrv.sim.protocol import Check, Installation
 from snowrv.sim.repeat import repeated
 from snowrv.sim.spike import SpikeSimulator
 from snowrv.spec.core import Core
-from snowrv.spec.isa import FIELDS, Isa, built_in_isa
+from snowrv.spec.isa.fields import FIELDS
+from snowrv.spec.isa.loading import built_in_isa
+from snowrv.spec.isa.model import Isa
 from snowrv.support import paths
 from snowrv.support.digests import digest, stamp
 from snowrv.workloads.calls import Call

@@ -167,12 +167,8 @@ def _cache(core: CoreSettings, name: str, least_miss: int, misses: int) -> dict[
 
 def _caches(core: CoreSettings) -> dict[str, Any]:
     by_default = core.out_of_order.misses_in_flight if core.out_of_order else 1
-    first_level = {
-        name: _cache(
-            core, name, _least_miss(core), core.setting(f"{name}.misses_in_flight") or by_default
-        )
-        for name in ("l1i", "l1d")
-    }
+    stated = {name: core.setting(f"{name}.misses_in_flight") for name in ("l1i", "l1d")}
+    first_level = {n: _cache(core, n, _least_miss(core), stated[n] or by_default) for n in stated}
     misses = sum(level["cache"]["mshrs"] for level in first_level.values())
     return first_level | {"l2": core.l2 and _cache(core, "l2", LEAST_L2_MISS, misses)}
 

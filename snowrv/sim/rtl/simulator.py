@@ -18,7 +18,8 @@ from snowrv.sim.rtl.system import build_system, core_version, why_not_attached
 from snowrv.sim.spike import SpikeSimulator
 from snowrv.spec.core import Core
 from snowrv.spec.core_files import load_core
-from snowrv.spec.isa import Isa, built_in_isa
+from snowrv.spec.isa.loading import built_in_isa
+from snowrv.spec.isa.model import Isa
 from snowrv.support.digests import digest
 from snowrv.workloads.calls import Call
 

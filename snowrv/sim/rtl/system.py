@@ -72,9 +72,8 @@ def units_source(rows: list[Row]) -> str:
 
 def _core_files() -> list[str]:
     """As its own manifest lists them, less the modules that only watch it."""
-    root = (
-        Path(str(distribution(PACKAGE).locate_file(PACKAGE.replace("-", "_")))) / "system_verilog"
-    )
+    package = distribution(PACKAGE).locate_file(PACKAGE.replace("-", "_"))
+    root = Path(str(package), "system_verilog")
     manifest = (root / "cv32e40x_manifest.flist").read_text("utf-8")
     listed = re.findall(r"(?m)^\$\{DESIGN_RTL_DIR\}/(\S+)", manifest)
     return [str(root / "rtl" / name) for name in listed if "bhv" not in name or "gate" in name]

@@ -104,8 +104,5 @@ def load_isa(folder: Path | None = None) -> Isa:
 def isa_for(extensions: Sequence[str]) -> Isa:
     """A program that has none of a workspace's extensions needs no tool built for them."""
     own = load_isa().extensions[len(built_in_isa().extensions) :]
-    return (
-        load_isa()
-        if any(extension.name.lower() in extensions for extension in own)
-        else built_in_isa()
-    )
+    needs_own = any(extension.name.lower() in extensions for extension in own)
+    return load_isa() if needs_own else built_in_isa()

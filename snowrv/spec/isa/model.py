@@ -181,11 +181,7 @@ class Isa:
     def instruction(self, name: str) -> Instruction:
         """The vendor's prefix and the suffix may be left out, if that leaves no doubt."""
         wanted = f".{name.lower()}."
-        found = [
-            instruction
-            for instruction in self.instructions
-            if wanted in f".{instruction.mnemonic}."
-        ]
+        found = [each for each in self.instructions if wanted in f".{each.mnemonic}."]
         by_mnemonic = {
             instruction.mnemonic: instruction for instruction in found or self.instructions
         }
