@@ -79,7 +79,6 @@ lint-python: setup .venv/installed-dev
 	$(BIN)/lint-imports --no-cache
 
 lint: test-setup lint-python
-	$(SNOWRV) generate --check
 	$(BIN)/python scripts/lint_native.py
 
 quick: lint-python
@@ -100,7 +99,9 @@ SG13G2 ?= ../shared/cells/sg13g2.lib
 
 publish: llvm hardware
 	@scripts/install-packages $(if $(wildcard $(SILICON)),llvm-19 llvm-22)
+	$(SNOWRV) generate
 	$(BIN)/python scripts/publish.py $(SILICON) $(SG13G2)
 
 check-figures: llvm hardware
+	$(SNOWRV) generate --check
 	$(BIN)/python scripts/publish.py $(SILICON) $(SG13G2) --check

@@ -3,13 +3,23 @@ import shutil
 import pytest
 from common import KINDS_WORKSPACE
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
 
 from snowrv.support import paths, workspace
 from snowrv.support.starter import start_workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--whole-matrix", action="store_true", help="Run the repeated cases too.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--whole-matrix"):
+        repeated = [item for item in items if item.get_closest_marker("repeated")]
+        items[:] = [item for item in items if not item.get_closest_marker("repeated")]
+        config.hook.pytest_deselected(items=repeated)
 
 
 @pytest.fixture
@@ -42,6 +52,8 @@ def with_kinds(monkeypatch):
 @pytest.fixture
 def page():
     """A browser's tab, which must raise no error and fetch nothing but local files."""
+    from playwright.sync_api import sync_playwright  # it is slow to load
+
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab, problems = browser.new_page(offline=True), []

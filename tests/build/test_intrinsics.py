@@ -1,7 +1,6 @@
 """<riscv_snow.h> and the kernels written with it, run on Spike."""
 
 import re
-from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -13,6 +12,7 @@ from common import (
     each_kernel,
     every_extension,
     needs_llvm,
+    repeated,
     vector_file_names,
 )
 from instruction_models import computed, packed, unpacked
@@ -23,7 +23,6 @@ from snowrv.build.generate.intrinsics import (
     immediate_values,
     reads_first_group,
     shapes,
-    vendors,
 )
 from snowrv.build.kernels import build_program
 from snowrv.build.llvm.find import find_patched_clang
@@ -75,7 +74,7 @@ def c_call(name, form, shape, immediates, random):
     elements["rs1"], result = elements["vs1"][:1], list(elements["vd"])
     for at in (at for at in range(0, vl, size) if mask >> at & 1):
         sources = {
-            bits.name: elements[bits.name][at * (bits.kind == "vector") :][:size]
+            bits.name: elements[bits.name][at if bits.kind == "vector" else 0 :][:size]
             for bits in instruction.sources
         }
         result[at : at + size] = computed(instruction, sources | immediates)
@@ -95,7 +94,7 @@ def compiler(request):
     return request.param
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("level", ["-O0", repeated("-O2")])
 def test_every_vector_function_computes_its_instruction(compiler, level, tmp_path):
     cases = [
         (form, shape, immediates)
@@ -108,7 +107,9 @@ def test_every_vector_function_computes_its_instruction(compiler, level, tmp_pat
     ]
     source, random = tmp_path / "each.c", Random(0)
     functions = [c_function(f"f{index}", *case) for index, case in enumerate(cases)]
-    source.write_text("\n".join([f"#include <riscv_{load_isa().vendors[-1]}.h>", *functions]))
+    source.write_text(
+        "\n".join([*(f"#include <riscv_{name}.h>" for name in load_isa().vendors), *functions])
+    )
     program = build_program([source], every_extension(), f"{compiler} {level} -w")
     calls = [c_call(f"f{index}", *case, random) for index, case in enumerate(cases)]
     outcome = simulator().run(program, core_with(VLEN), calls, 1)
@@ -118,25 +119,23 @@ def test_every_vector_function_computes_its_instruction(compiler, level, tmp_pat
 @pytest.mark.parametrize("core", ["inorder", "cv32e40x"])
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_every_scalar_function_computes_its_instruction(compiler, level, core, tmp_path):
-    """Under its vendor's name and ours, and without vectors."""
+    """Without vectors."""
     core, random, isa = load_core(core), Random(0), load_isa()
     instructions = [
         instruction
         for instruction in isa.instructions
         if not instruction.is_vector and instruction.least_xlen <= core.settings.xlen
     ]
-    functions, calls = ["#include <riscv_snow.h>"], []
+    functions, calls = [f"#include <riscv_{vendor}.h>" for vendor in isa.vendors], []
     for instruction in instructions:
-        for vendor, immediates in product(
-            vendors(instruction), immediate_values(instruction, most=4)
-        ):
+        for immediates in immediate_values(instruction, most=4):
             name, bits = f"f{len(calls)}", instruction.element_bits
             sources = {each.name: [random.getrandbits(bits)] for each in instruction.sources}
             arguments = [
                 *(f"x[{at}]" for at in range(len(sources))),
                 *map(str, immediates.values()),
             ]
-            call = f"__riscv_{vendor}_{instruction.function}({', '.join(arguments)})"
+            call = f"__riscv_{instruction.vendor}_{instruction.function}({', '.join(arguments)})"
             functions.append(f"void {name}(uint{bits}_t* x, uint64_t* y) {{ *y = {call}; }}")
             given = packed([value for (value,) in sources.values()], bits)
             wanted = packed(computed(instruction, sources | immediates), 64)
@@ -149,7 +148,7 @@ def test_every_scalar_function_computes_its_instruction(compiler, level, core, t
 
 
 @needs_llvm
-@pytest.mark.parametrize("level", ["-O0", "-O2", "-O3"])
+@pytest.mark.parametrize("level", [repeated("-O0"), "-O2", repeated("-O3")])
 @each_c_kernel
 def test_kernels_at_each_level(kernel, level):
     compiler, random = f"snow-clang {level}", Random(level)
@@ -210,7 +209,8 @@ def redundant_vsetvli(point):
         ):
             setting, used = None, True
         if site.instruction_class == "vector.config":
-            found += [site.pc] * (text[site.pc] == setting or not used)
+            if text[site.pc] == setting or not used:
+                found.append(site.pc)
             setting, used = text[site.pc], False
         elif site.instruction_class.startswith(("vector.", "snow.")):
             used = True

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from common import EVERY_EXTENSION, assemble, needs_llvm, on_plain_spike, snowrv
+from common import EVERY_EXTENSION, assemble, in_a_process, needs_llvm, on_plain_spike
 
 from snowrv.build.generate.intrinsics import immediate_values
 from snowrv.build.generate.llvm_patches import patch_series
@@ -122,17 +122,20 @@ def test_cc_is_clang_with_its_own_arguments_and_status(tmp_path):
     )
     elf = tmp_path / "a.elf"
     assert (
-        snowrv("cc", "-march=rv64gc_xsnowsdr", "-nostdlib", "-o", elf, "--", source).returncode == 0
+        in_a_process(
+            "cc", "-march=rv64gc_xsnowsdr", "-nostdlib", "-o", elf, "--", source
+        ).returncode
+        == 0
     )
     assert "snow.vshuffle.v" in run([tool("llvm-objdump"), "-d", elf])
-    refused = snowrv("cc", "-march=rv64gcv", "-S", source, "-o", "-")
+    refused = in_a_process("cc", "-march=rv64gcv", "-S", source, "-o", "-")
     assert refused.returncode == 1
     assert "requires target feature 'xsnowsdr'" in refused.stderr
-    assert "clang LLVM compiler" in snowrv("cc", "--help").stdout
+    assert "clang LLVM compiler" in in_a_process("cc", "--help").stdout
 
 
 def test_a_users_own_build_can_be_named(tmp_path):
     own = tmp_path / "own build"
     own.symlink_to(find_patched_clang().prefix)
-    done = snowrv("cc", "--version", SNOWRV_LLVM=str(own), SNOWRV_CACHE=str(tmp_path))
+    done = in_a_process("cc", "--version", SNOWRV_LLVM=str(own), SNOWRV_CACHE=str(tmp_path))
     assert "clang version 19.1.7" in done.stdout

@@ -11,7 +11,9 @@ from snowrv.build import downloads, spike
 from snowrv.build.tools import CLANG
 from snowrv.errors import MissingToolError, ToolError
 from snowrv.support import paths
+from snowrv.support.numbers import three_figures
 from snowrv.synth import default_library
+from snowrv.synth.results import recorded_synthesis
 
 
 def script(path, body):
@@ -86,7 +88,10 @@ def test_without_synthesis_a_study_loses_only_its_own_units_area(own, without_ha
 
 def test_without_synthesis_the_recorded_areas_show(tmp_path, without_hardware_tools):
     study = paths.STUDIES / "scalar.toml"
-    assert "7.74" in succeeds("study", study, "--out", tmp_path, PATH=without_hardware_tools).stdout
+    done = succeeds("study", study, "--out", tmp_path, PATH=without_hardware_tools)
+    assert (
+        three_figures(recorded_synthesis().by_name["aes32"].pipelined_nand2 / 1000) in done.stdout
+    )
 
 
 def test_doctor_is_not_fooled_by_a_tool_that_only_gives_its_version(tmp_path, no_points):

@@ -6,6 +6,8 @@ import pytest
 from snowrv import api
 from snowrv.errors import SnowrvError
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.mark.parametrize(
     "options",

@@ -124,7 +124,7 @@ def test_nested_aliases_are_refused_without_being_written_out(form, tmp_path):
 def study_file(folder, rest):
     (file := folder / "study.toml").write_text(
         f'format = 1\ntitle = "A"\n{rest}\n[axes]\nalgorithm = "snowv"\nimpl = "snow"\n'
-        + 'bytes = "Voice|语音"' * ("mixes" in rest),
+        + ('bytes = "Voice|语音"' if "mixes" in rest else ""),
         "utf-8",
     )
     return file

@@ -5,14 +5,16 @@ import json
 import shutil
 
 import pytest
-from common import DATA, snowrv, succeeds
+from common import DATA, repeated, snowrv, succeeds
 
+from snowrv import api
 from snowrv.build.spike import find_spike
 from snowrv.build.tools import require_header
 from snowrv.errors import ToolError
 from snowrv.measure.record import load_results
 from snowrv.support import paths
-from snowrv.workloads.catalogue import all_kernels
+from snowrv.support.numbers import three_figures
+from snowrv.workloads.catalogue import all_kernels, kernels_of
 
 UEA2 = DATA / "vectors/uea2.json"
 RUN = ["run", "uea2", "--impl", "tables"]
@@ -26,6 +28,7 @@ def assert_refused(done, *phrases):
         assert phrase in message
 
 
+@pytest.mark.quick
 def test_run_as_json_and_as_text():
     options = ["--bytes", 100, "--streams", 3, "--core", "sdr", "--sim", "spike"]
     result = json.loads(snowrv(*RUN, *options, "--json").stdout)
@@ -40,20 +43,20 @@ def test_an_empty_message_has_no_rate():
     assert snowrv(*RUN, "--bytes", 0).returncode == 0
 
 
-def test_list():
-    rows = json.loads(snowrv("list", "--json").stdout)["implementations"]
+@pytest.mark.parametrize("chosen", [["128-EEA1"], repeated([])], ids=["one", "all"])
+def test_list(chosen):
+    rows = json.loads(succeeds("list", "--json", *chosen).stdout)["implementations"]
     verdicts = {(row["algorithm"], row["impl"]): row["constant_time"] for row in rows}
-    assert len(verdicts) == len(all_kernels())
-    assert (verdicts["uea2", "tables"], verdicts["snowv", "snow"]) == (False, True)
+    assert len(verdicts) == len(kernels_of("uea2") if chosen else all_kernels())
+    assert (verdicts["uea2", "tables"], verdicts["uea2", "snow"]) == (False, True)
     (row,) = [row for row in rows if (row["algorithm"], row["impl"]) == ("uea2", "rvv")]
-    words = snowrv("list").stdout.replace(",", " ").replace(")", " ").split()
+    words = succeeds("list", *chosen).stdout.replace(",", " ").replace(")", " ").split()
     assert len(row["kernels"]) > 1
-    assert {"snowv-gcm", *(f"rvv:{name}" for name in row["kernels"])} <= set(words)
+    assert {f"rvv:{name}" for name in row["kernels"]} <= set(words)
 
 
-def test_doctor_and_generate():
-    assert "gave the right output" in snowrv("doctor").stdout
-    assert snowrv("generate", "--check").returncode == 0
+def test_doctor_runs_a_kernel():
+    assert "gave the right output" in succeeds("doctor").stdout
 
 
 def test_check_passes_good_files():
@@ -87,6 +90,7 @@ def test_one_changed_bit_fails_and_names_the_case(algorithm, field, tmp_path):
     assert case["name"] in done.stderr
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     ("arguments", "phrases"),
     [
@@ -178,7 +182,7 @@ def test_reproduce(tmp_path):
     assert line[:4] == ["sdr", "36.2", "16.6", "2.51×"]
     assert float(line[5]) == pytest.approx(cycles["sdr", "uea2", "sdr", 1500, 1] / 1500, rel=0.005)
     assert "SNOW-V-GCM" in done.stdout
-    for name in ("speedup", "throughput", "rivals"):
+    for name in ("speedup", "throughput", "side-by-side"):
         assert (out / f"{name}.png").read_bytes().startswith(b"\x89PNG")
         assert "<svg" in (out / f"{name}.svg").read_text()
 
@@ -188,5 +192,6 @@ def test_reproduce_in_brief_is_one_screen(tmp_path):
     assert len((done.stdout + done.stderr).splitlines()) <= 24
     assert max(map(len, done.stdout.splitlines())) <= 80
     papers, ours = (line.split() for line in done.stdout.splitlines() if line.startswith("UEA2"))
-    assert (papers[1:3], len(papers), ours[1]) == (["36.2", "2.51×"], 5, "36.0")
+    rate = three_figures(api.run("uea2", "snow")["gbit_per_s"].item())
+    assert (papers[1:3], len(papers), ours[1]) == (["36.2", "2.51×"], 5, rate)
     assert f"{tmp_path}/report.html" in done.stderr

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from common import edit, snowrv, succeeds
-from labs import follow
+from pages import follow
 
 from snowrv.build.generate.headers import extras_digest
 from snowrv.spec.isa.loading import built_in_isa, load_isa
@@ -34,7 +34,7 @@ def test_the_readme_of_a_new_workspace_works(own):
         "llvm-patch/0002-intrinsics.patch",
     ):
         assert "vspeck" in (generated / name).read_text()
-    assert "__riscv_snow_vspeck" in (generated / "riscv_snow.h").read_text()
+    assert "__riscv_acme_vspeck" in (generated / "riscv_acme.h").read_text()
     assert changes_to_the_checkout() == before
 
 
@@ -55,18 +55,16 @@ def test_it_is_found_from_inside_by_option_and_by_variable(own):
         succeeds(*run, cwd=outside, SNOWRV_WORKSPACE=str(own)),
     ]
     assert len({way.stdout for way in ways}) == 1
-    assert json.loads(ways[0].stdout)["mnemonics"]["snow.vspeck.vv"] == 27
+    assert json.loads(ways[0].stdout)["mnemonics"]["acme.vspeck.vv"] == 27
     assert "is no workspace" in snowrv("list", "--workspace", outside).stderr
 
 
 def test_list_has_its_material_beside_ours(own):
-    listing = json.loads(succeeds("list", "--json").stdout)
-    verdicts = {
-        (row["algorithm"], row["impl"]): row["constant_time"] for row in listing["implementations"]
-    }
-    assert (verdicts["speck", "xspeck"], verdicts["uea2", "tables"]) == (True, False)
+    listing = json.loads(succeeds("list", "speck", "--json").stdout)
+    verdicts = {row["impl"]: row["constant_time"] for row in listing["implementations"]}
+    assert verdicts == {"rvv": True, "xspeck": True}
     assert {"narrow", "inorder"} <= {core["name"] for core in listing["cores"]}
-    assert listing["instructions"][-1]["mnemonic"] == "snow.vspeck.vv"
+    assert listing["instructions"][-1]["mnemonic"] == "acme.vspeck.vv"
 
 
 def test_moving_it_does_not_make_gem5_stale(own, monkeypatch):
@@ -93,7 +91,7 @@ def test_files_as_windows_saves_them_give_the_same(own):
         f"{RUN} --core narrow",
         "check vectors/speck.json",
         "explain vspeck",
-        "synth snow.vspeck.vv",
+        "synth acme.vspeck.vv",
     ]
     clean = [succeeds(*command.split()).stdout for command in commands]
     for path in filter(lambda path: path.is_file(), own.rglob("*")):
@@ -141,7 +139,7 @@ def test_it_can_add_an_implementation_of_our_algorithm_and_a_hash(own):
             2,
             r"vspeck.vv.yaml:5: elements.sew: must be 8, 16, 32 or 64",
         ),
-        (INSTRUCTION, "snow.vspeck.vv", "lab.vfsm.vv", RUN, 2, r"vspeck.vv.yaml:2: .* same name"),
+        (INSTRUCTION, "acme.vspeck.vv", "lab.vfsm.vv", RUN, 2, r"vspeck.vv.yaml:2: .* same name"),
         (
             INSTRUCTION,
             '"00000013 00000007"',
@@ -199,11 +197,11 @@ def test_it_can_add_an_implementation_of_our_algorithm_and_a_hash(own):
             "rtl/vspeck_vv.v",
             ".c(vs1)",
             ".c(~vs1)",
-            "synth snow.vspeck.vv",
+            "synth acme.vspeck.vv",
             1,
-            r"unit snow.vspeck.vv, case 0",
+            r"unit acme.vspeck.vv, case 0",
         ),
-        ("rtl/vspeck_vv.v", ".c(vs1)", ".c(vs3)", "synth snow.vspeck.vv", 1, r"vspeck_vv.v:8:"),
+        ("rtl/vspeck_vv.v", ".c(vs1)", ".c(vs3)", "synth acme.vspeck.vv", 1, r"vspeck_vv.v:8:"),
     ],
 )
 def test_a_mistake_is_reported_with_its_file_and_line(
@@ -215,12 +213,9 @@ def test_a_mistake_is_reported_with_its_file_and_line(
     assert "Traceback" not in done.stderr
 
 
-@pytest.mark.parametrize("prefix", ["acme", "snow"])
-def test_a_vendor_has_its_own_names_and_the_released_ones(own, prefix):
-    edit(own / INSTRUCTION, "snow.vspeck", "acme.vspeck")
-    edit(own / SEMANTICS, "namespace snow", f"namespace {prefix}")
-    edit(own / "kernels/speck.c", "riscv_snow", f"riscv_{prefix}")
-    assert json.loads(succeeds(*RUN.split(), "--json").stdout)["mnemonics"]["acme.vspeck.vv"] == 27
+def test_a_vendors_intrinsics_are_in_its_own_header_alone(own):
+    succeeds("generate")
+    assert "vspeck" not in (own / "build/generated/riscv_snow.h").read_text()
 
 
 def test_an_extension_that_needs_a_longer_vlen_than_the_cores(own):
@@ -229,11 +224,16 @@ def test_an_extension_that_needs_a_longer_vlen_than_the_cores(own):
     succeeds(*RUN.split(), "--set=vector.vlen=512")
 
 
-def test_its_implementation_hides_ours_of_that_name_unless_ours_is_a_baseline(own):
+def test_its_implementation_may_have_the_name_of_ours_unless_ours_is_a_baseline(own):
     manifest = own / "kernels/kernels.toml"
     edit(manifest, "implementations.xspeck", "implementations.zk")
     edit(manifest, "sources.xspeck", "sources.zk")
-    assert "snow.vspeck.vv" in succeeds("run", "speck", "--impl=zk", "--bytes=64").stdout
-    assert "uea2 has no 'zk'" in snowrv("run", "uea2", "--impl=zk").stderr
+    done = succeeds("run", "speck", "--impl=zk", "--bytes=64")
+    assert ("acme.vspeck.vv" in done.stdout, "warning" in done.stderr) == (True, False)
+    assert "snow3g_" in succeeds("run", "uea2", "--impl=zk", "--bytes=64").stdout
+    with manifest.open("a") as file:
+        file.write('[algorithms.uea2]\nsources.zk = ["snow3g/reference.c"]\n')
+    done = succeeds("run", "uea2", "--impl=zk", "--bytes=4")
+    assert "replaces snowrv's own kernel uea2/zk" in done.stderr
     edit(manifest, "implementations.zk", "implementations.tables")
     assert "'tables' is already an implementation" in snowrv(*RUN.split()).stderr

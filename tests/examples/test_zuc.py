@@ -7,7 +7,7 @@ from random import Random
 
 import ipsec_mb
 import pytest
-from common import core_with, needs_ipsec_mb, succeeds
+from common import core_with, each_vlen, needs_ipsec_mb, succeeds
 
 from snowrv import api
 from snowrv.measure.known_answers import check_file, first_problems
@@ -15,13 +15,11 @@ from snowrv.measure.leakage import TimingVerdict, timing_verdict
 from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
 from snowrv.support import paths
-from snowrv.synth.results import recorded_synthesis
 from snowrv.workloads.calls import Placement
 from snowrv.workloads.catalogue import find_kernel, find_workload
 from snowrv.workloads.vectors import load_vectors
 
 WORKSPACE = paths.ROOT / "examples/zuc"
-README = (WORKSPACE / "README.md").read_text("utf-8")
 ALGORITHMS = ["eea3", "eia3"]
 KERNELS = [(name, impl) for name in ALGORITHMS for impl in ("tables", "rvv", "xzuc")]
 KERNELS += [("eia3", "zvk")]
@@ -89,7 +87,7 @@ def assert_right(algorithm, impl, vlen, compiler="clang"):
 
 
 @each_kernel
-@pytest.mark.parametrize("vlen", [128, 256, 512, 1024])
+@each_vlen
 def test_a_kernel_on_any_length_and_alignment(algorithm, impl, vlen):
     assert_right(algorithm, impl, vlen)
 
@@ -108,8 +106,8 @@ def test_tables_on_rv32(algorithm):
     )
 
 
-@pytest.mark.parametrize(("algorithm", "most"), [("eea3", 0.75), ("eia3", 0.85)])
-def test_the_cycle_targets(algorithm, most):
+@pytest.mark.parametrize(("algorithm", "most"), [("eea3", 0.7), ("eia3", 0.7)])
+def test_xzucs_cycles_a_byte(algorithm, most):
     assert api.run(algorithm, "xzuc", core="inorder", bytes=1500).cycles_per_byte[0] <= most
 
 
@@ -125,46 +123,11 @@ def test_an_instructions_example(mnemonic):
     assert "the one that the description states" in succeeds("explain", mnemonic).stdout
 
 
-def readme_rows(first_cell):
-    lines = re.findall(rf"^\| `{first_cell}` .*", README, re.MULTILINE)
-    return [[cell.strip(" `×") for cell in line.split("|")[1:-1]] for line in lines]
-
-
-def test_the_readmes_cycles_are_current():
-    rows = readme_rows("[eu][ei]a[23]")
-    assert {(algorithm, impl) for algorithm, impl, *_ in rows} > {*KERNELS}
-    for algorithm, impl, cycles, per_byte, speedup, _ in rows:
-        now, *software = (api.run(algorithm, name).cycles[0] for name in (impl, "tables", "rvv"))
-        figures = (f"{now:,}", f"{now / 1500:#.3g}", f"{min(software) / now:#.3g}")
-        assert (cycles, per_byte, speedup) == figures, (algorithm, impl)
-    assert f"\n{api.run('eea3', 'xzuc').cycles[0]} cycles, ..." in README
-
-
-def test_the_verilog_is_right_and_as_the_readme_says():
+def test_the_verilog_is_right_and_meets_the_stated_steps():
     """`synth` fails if a unit differs from the semantics."""
-    stated = {
-        instruction.mnemonic: instruction
-        for instruction in load_isa().instructions
-        if instruction.mnemonic.startswith("zuc.")
-    }
-    synthesis = json.loads(succeeds("synth", *stated, "--json").stdout)
-    units = synthesis["units"][: len(stated)]
-    rule = core_with(256).settings.custom
-    rows, settings = [], {}
-    for unit in units:
-        instruction = stated[unit["name"]]
-        assert unit["steps"] <= instruction.steps
-        steps = [str(instruction.steps), f"{unit['steps']:.2f}", str(rule.latency_of(instruction))]
-        rows.append([unit["name"], *steps, f"{unit['nand2'] / 1000:.1f}"])
-        settings[f"custom.latency.{unit['name']}"] = rule.by_rule(unit["steps"])
-    if synthesis["tools"][0] != recorded_synthesis().tools[0]:
-        pytest.skip("the units are right, but the README's areas are from another Yosys")
-    assert [[name, *figures] for name, _, *figures in readme_rows(r"zuc\.\S+")] == rows
-
-    eea3, eia3 = (api.run(name, "xzuc", set=settings).cycles[0] for name in ALGORITHMS)
-    latencies = " and ".join(map(str, settings.values()))
-    sentence = f"latencies of {latencies}, with which EEA3 takes {eea3} cycles and EIA3 {eia3}."
-    assert sentence in " ".join(README.split())
+    stated = {each.mnemonic: each.steps for each in load_isa().instructions if each.vendor == "zuc"}
+    units = json.loads(succeeds("synth", *stated, "--json").stdout)["units"][: len(stated)]
+    assert [unit["name"] for unit in units if unit["steps"] <= stated[unit["name"]]] == [*stated]
 
 
 def test_the_study_is_valid():

@@ -4,12 +4,16 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from io import StringIO
+from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
 import ipsec_mb
 import pytest
 
+from snowrv import cli
 from snowrv.build.cache import cached
 from snowrv.build.kernels import build_program
 from snowrv.build.llvm.build import built_prefix
@@ -17,13 +21,13 @@ from snowrv.sim.job import lay_out
 from snowrv.sim.spike import spike_command
 from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
-from snowrv.support import paths
+from snowrv.support import paths, workspace
 from snowrv.support.files import write_files
 from snowrv.workloads.catalogue import all_kernels, catalogue
 
 DATA = Path(__file__).parents[1] / "data"
 PUBLISHED = paths.ROOT.parent / "shared" / "vectors"
-VLENS = [128, 256, 1024]
+RELEASED = DATA / "released"
 STUDY_ONLY = ["stepwise", "stepwise-v"]  # slow, and made by defines: see test_study_kernels.py
 KINDS_WORKSPACE = DATA / "kinds"  # an instruction for each kind of operand
 STANDARD_EXTENSIONS = ["v", "zba", "zbb", "zbc", "zvbb", "zvbc", "zvkg", "zvkned"]
@@ -54,7 +58,16 @@ needs_ipsec_mb = pytest.mark.skipif(
 )
 
 
-def _each_of(kernels, algorithms, only):
+def repeated(*values, when=True):
+    """A case that only repeats a check, and so is left to `make test-all`."""
+    return pytest.param(*values, marks=[pytest.mark.repeated] if when else [])
+
+
+VLENS = [128, 256, 512, 1024]
+each_vlen = pytest.mark.parametrize("vlen", [128, repeated(256), repeated(512), 1024])
+
+
+def _chosen(kernels, algorithms, only):
     chosen = [
         kernel
         for kernel in kernels
@@ -63,18 +76,44 @@ def _each_of(kernels, algorithms, only):
         and kernel.impl not in STUDY_ONLY
     ]
     assert chosen
-    return pytest.mark.parametrize("kernel", chosen, ids=str)
+    return chosen
 
 
-def each_kernel(*algorithms, only=lambda kernel: True, xlen=64):
-    """Where an implementation has several, each of them, in its form for that XLEN."""
+def _kernels(algorithms, only, xlen):
     forms = (form for kernel in all_kernels() for form in kernel.forms if form.xlen == xlen)
-    return _each_of([each for form in forms for each in form.each], algorithms, only)
+    return _chosen([each for form in forms for each in form.each], algorithms, only)
+
+
+def _is_a_twin(kernel):
+    """SNOW-Vi and SNOW 5G are SNOW-V's sources with another define. NIA4 is part of NCA4."""
+    return kernel.algorithm in ("snowvi", "nea4", "nia4")
+
+
+def each_kernel(*algorithms, only=lambda kernel: True, xlen=64, twins=True):
+    """Where an implementation has several, each of them, in its form for that XLEN.
+
+    A slow test leaves the `twins` to `make test-all`.
+    """
+    kernels = _kernels(algorithms, only, xlen)
+    cases = [repeated(each, when=not twins and _is_a_twin(each)) for each in kernels]
+    return pytest.mark.parametrize("kernel", cases, ids=str)
+
+
+def each_kernel_and_vlen(*algorithms, only=lambda kernel: True, vlens=(128, 1024), twins=True):
+    """`make test` runs a vector kernel at those `vlens`, and a scalar one once."""
+
+    def is_repeated(kernel, vlen):
+        wanted = vlens if is_vector(kernel) else vlens[:1]
+        return vlen not in wanted or (not twins and _is_a_twin(kernel))
+
+    pairs = product(_kernels(algorithms, only, 64), VLENS)
+    cases = [repeated(*pair, when=is_repeated(*pair)) for pair in pairs]
+    return pytest.mark.parametrize(("kernel", "vlen"), cases, ids=str)
 
 
 def each_implementation(*algorithms, only=lambda kernel: True):
     """One that has several kernels stands for the fastest."""
-    return _each_of(all_kernels(), algorithms, only)
+    return pytest.mark.parametrize("kernel", _chosen(all_kernels(), algorithms, only), ids=str)
 
 
 def vector_file_names(kernel):
@@ -114,9 +153,26 @@ def snowrv_command(*arguments):
     return [sys.executable, "-m", "snowrv", *map(str, arguments)]
 
 
-def snowrv(*arguments, cwd=None, **environment):
+def in_a_process(*arguments, cwd=None, **environment):
     command, env = snowrv_command(*arguments), os.environ | environment
     return subprocess.run(command, capture_output=True, text=True, env=env, cwd=cwd, check=False)
+
+
+def snowrv(*arguments, cwd=None, **environment):
+    """It runs in this process, unless it has its own environment, in which to find other tools."""
+    if environment:
+        return in_a_process(*arguments, cwd=cwd, **environment)
+    out, err = StringIO(), StringIO()
+    with (
+        patch.dict(os.environ),
+        chdir(cwd or Path.cwd()),
+        redirect_stdout(out),
+        redirect_stderr(err),
+        pytest.raises(SystemExit) as ended,
+    ):
+        workspace.read_again()
+        cli.run(list(map(str, arguments)))
+    return subprocess.CompletedProcess(arguments, ended.value.code, out.getvalue(), err.getvalue())
 
 
 def succeeds(*arguments, **options):

@@ -27,7 +27,7 @@ def _trial(instruction, xlen, random):
     lines += [f"addi a0, a0, {len(pool) * size}", f"addi a1, a1, {size}"]
     sources = {each.name: [held[numbers[each.name]] % (2 * sign)] for each in instruction.sources}
     (result,) = computed(instruction, sources | immediates)
-    return "\n".join(lines), values, ((result ^ sign) - sign) % 2**xlen * bool(numbers["rd"])
+    return "\n".join(lines), values, ((result ^ sign) - sign) % 2**xlen if numbers["rd"] else 0
 
 
 def wrong_results(instruction, core, sim="spike"):

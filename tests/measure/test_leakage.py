@@ -43,8 +43,8 @@ def test_a_leak_on_any_path_is_found(own, statement):
 
 def test_code_that_went_unreached_is_named(own):
     add_to_kernel(own, f"if (bytes >> 21) {LOOP}")
-    rows = json.loads(succeeds("list", "--json").stdout)["implementations"]
+    rows = json.loads(succeeds("list", "speck", "--json").stdout)["implementations"]
     (row,) = [row for row in rows if (row["algorithm"], row["impl"]) == ("speck", "rvv")]
     assert (row["constant_time"], row["unreached"][0].partition("+")[0]) == (True, "speck_ctr")
-    listing = " ".join(succeeds("list").stdout.split())
+    listing = " ".join(succeeds("list", "speck").stdout.split())
     assert ("speck rvv yes*" in listing, "went unreached" in listing) == (True, True)

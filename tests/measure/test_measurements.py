@@ -1,16 +1,15 @@
-"""Records, and bounds on simulated cost. Cycles are deterministic, so these are not timed tests."""
-
-from random import Random
+"""What a measurement times, and what its record holds."""
 
 import pytest
-from common import each_implementation, each_kernel
+from common import each_kernel
 
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure, run_checked
 from snowrv.measure.warm_up import plan_calls
 from snowrv.spec.core_files import load_core
-from snowrv.workloads.calls import Buffer, Placement
-from snowrv.workloads.catalogue import find_kernel, find_workload
+from snowrv.workloads.calls import Buffer
+from snowrv.workloads.catalogue import find_kernel
+from snowrv.workloads.mixes import sized
 from snowrv.workloads.signature import MAX_BYTES
 
 
@@ -20,48 +19,25 @@ def record(algorithm, impl, core="inorder", size=1500, overrides=(), **options):
 
 @pytest.mark.parametrize(
     ("algorithm", "size", "limit"),
-    [("uea2", 16384, 15.5), ("uia2", 1500, 11), ("snowv", 16384, 20)],
+    [("uea2", 16384, 14), ("uia2", 1500, 9.8), ("snowv", 16384, 17.3)],
 )
 @pytest.mark.parametrize("compiler", ["clang", "gcc"])
-def test_the_baseline_is_good_software(algorithm, size, limit, compiler):
+def test_the_scalar_baseline_runs_few_instructions_and_two_at_a_time(
+    algorithm, size, limit, compiler
+):
     result = record(algorithm, "tables", size=size, compiler=compiler)
     assert result.instructions / size <= limit
-    assert result.instructions / result.cycles >= 1.5  # and it is scheduled for two issue slots
+    assert result.instructions / result.cycles >= 1.7  # and it is scheduled for two issue slots
 
 
 @pytest.mark.parametrize(
     ("algorithm", "impl", "core", "speedup"),
-    [("uea2", "sdr", "sdr", 2.5), ("uia2", "sdr", "sdr", 2), ("snowv", "snow", "inorder", 12)],
+    [("uea2", "sdr", "sdr", 4.5), ("uia2", "sdr", "sdr", 3.2), ("snowv", "snow", "inorder", 38)],
 )
 def test_speedups_over_tables(algorithm, impl, core, speedup):
     assert (
         record(algorithm, "tables", core).cycles >= speedup * record(algorithm, impl, core).cycles
     )
-
-
-@pytest.mark.parametrize(
-    ("algorithm", "impl", "size", "streams", "limit"),
-    [
-        ("uea2", "snow", 1500, 1, 0.65),
-        ("uea2", "snow", 1500, 16, 0.45),
-        ("uea2", "snow", 64, 1, 4.5),
-        ("uia2", "snow", 1500, 1, 0.6),
-        ("snowv", "snow", 16384, 1, 0.55),
-        ("snowv-gcm", "snow", 16384, 1, 0.62),
-        ("nea4", "snow", 16384, 1, 0.55),
-        ("snowv", "zvk", 16384, 1, 2.2),
-        ("uia2", "zvk", 16384, 1, 0.4),
-    ],
-)
-def test_5g_rates_with_no_cliff_nearby(algorithm, impl, size, streams, limit):
-    def cost(size, streams):
-        return record(algorithm, impl, size=size, streams=streams).cycles_per_byte
-
-    stated = cost(size, streams)
-    assert stated <= limit
-    nearby = [(size + step, streams) for step in (-3, -1, 1, 3)]
-    nearby += [(size, streams + step) for step in (-3, -1, 1) if streams > 1]  # 19 overflow L1
-    assert max(cost(*work) for work in nearby) <= 1.3 * stated
 
 
 @pytest.mark.parametrize("streams", [7, 9, 19, 33])
@@ -74,63 +50,27 @@ def test_odd_batch_counts_have_no_cliff_once_the_cache_holds_them(streams):
     assert cost(streams) <= 1.3 * cost(16)
 
 
-@pytest.mark.parametrize(
-    ("sizes", "limit"),
-    [(Random(0).sample(range(1, 1500), 32), 1), (([40] * 7 + [576] * 4 + [1500]) * 8, 0.95)],
-    ids=["unlike", "imix"],
-)
-def test_a_batch_of_mixed_lengths_against_one_call_for_each(sizes, limit):
-    kind, core = (
-        find_workload("uea2"),
-        load_core("inorder", ["l1d.miss_cycles=0", "l1i.miss_cycles=0"]),
+def test_a_batch_of_imix_packets_saves_a_third_of_the_cycles_of_separate_calls():
+    core = load_core("inorder", ["l1d.miss_cycles=0", "l1i.miss_cycles=0"])
+    batch, serial = (
+        measure(Point(find_kernel("uea2", impl), core, streams=8, **sized("imix"))).cycles
+        for impl in ("snow", "snow-serial")
     )
-    streams = [kind.sample(Random(size), size) for size in sizes]
-    calls = [kind.batch_call([stream.arguments(Placement()) for stream in streams])]
-    calls += [call for stream in streams for call in stream.calls(Placement())]
-    batch, *alone = run_checked(find_kernel("uea2", "snow"), core, calls).report.calls
-    assert batch.totals.cycles <= limit * sum(record.totals.cycles for record in alone)
-
-
-@each_implementation(only=lambda kernel: kernel.impl == "snow")
-def test_the_same_binaries_speed_up_as_the_datapath_widens(kernel):
-    def at(bits):
-        # A cache that holds the whole batch, so that only the datapath differs.
-        core = load_core(
-            "inorder", [f"vector.vlen={bits}", f"vector.dlen={bits}", "l1d.size_kib=128"]
-        )
-        return measure(Point(kernel, core, 1500, 16))
-
-    records = [at(bits) for bits in (128, 256, 512, 1024)]
-    assert len({record.provenance.elf_sha256 for record in records}) == len(
-        {each.kernel for each in records}
-    )
-    narrow, standard, wide, widest = (record.cycles for record in records)
-    assert narrow > standard
-    if kernel.algorithm in ("snowv-gcm", "nia4", "nca4"):
-        # Their one pass works on single element groups. The release's two took 9,566 at best.
-        assert widest <= wide <= standard < 9566
-        return
-    if kernel.algorithm == "pdcp":
-        # So do its slots, whose accesses need a vsetvli once a group is less than a register.
-        assert widest <= wide < 1.15 * standard
-        return
-    assert standard > wide
-    # From 512 bits, UEA2's lanes wait for the one memory port.
-    assert widest < (standard if kernel.algorithm == "uea2" else wide)
+    assert batch < 2 / 3 * serial
 
 
 @pytest.mark.parametrize(
     "algorithm", ["uea2", "uia2", "pdcp", "snowv", "snowv-gcm", "nia4", "nca4"]
 )
 @pytest.mark.parametrize("streams", [1, 16])
-def test_each_rival_beats_the_one_that_it_builds_on(algorithm, streams):
+def test_each_implementation_beats_the_one_that_it_builds_on(algorithm, streams):
     tables, rvv, zvk, snow = (
         record(algorithm, impl, streams=streams).cycles for impl in ("tables", "rvv", "zvk", "snow")
     )
     assert tables > rvv > zvk > snow
 
 
-@each_kernel()
+@each_kernel(twins=False)
 def test_a_records_parts_add_up(kernel):
     result = measure(Point(kernel, load_core("inorder"), 100, streams=2))
     assert result.verified
@@ -163,7 +103,7 @@ def test_the_warm_up_has_another_key_and_the_same_buffers():
     warm_up, rekey, timed = plan_calls(
         Point(find_kernel("snowv", "snow"), load_core("inorder"), 64)
     )
-    key, next_key, _ = rekey.arguments
+    (key,), next_key = rekey.overwrites, rekey.arguments[2]
     assert warm_up.arguments == timed.arguments
     assert timed.arguments[0] is key
     assert key.content != next_key.content

@@ -1,10 +1,10 @@
-"""The cycles a byte that the kernels must reach on `inorder`. Cycles are deterministic."""
+"""Bounds on the kernels' cycles on `inorder`. Each is within about a tenth of today's figure."""
 
 from functools import cache
 from random import Random
 
 import pytest
-from common import each_implementation
+from common import each_implementation, repeated
 
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure, run_checked
@@ -14,35 +14,42 @@ from snowrv.workloads.catalogue import find_kernel, find_workload
 from snowrv.workloads.mixes import sized
 
 WIDE = ("vector.vlen=1024", "vector.dlen=1024")
-FOUR = ("uea2", "uia2", "snowv", "snowv-gcm")
-ENTRY_CYCLES = 32  # to save a loop's registers, and to find that the jobs do not repay a set
+ENTRY_CYCLES = 32  # to save a loop's registers, and to find that the jobs are too few
 
-# An algorithm, an implementation, the size, the streams or a mix's repeats, and the limit.
-TARGETS = [
-    ("uea2", "zvk", 1500, 16, 1.35),
+# An algorithm, an implementation, the size, the streams or a mix's repeats, and cycles a byte.
+BOUNDS = [
     ("uea2", "rvv", 1500, 16, 1.95),
-    ("snowv", "zvk", 1500, 1, 1.6),
-    ("snowv", "zvk", 1500, 16, 1.25),
-    ("snowv", "rvv", 1500, 1, 2.9),
-    ("snowv", "rvv", 1500, 16, 2.2),
     ("uea2", "zvk", 1500, 1, 4.2),
-    ("snowv-gcm", "zvk", 1500, 1, 1.8),
-    *(
-        (algorithm, "snow", 64, 32, most)
-        for algorithm, most in zip(FOUR, (0.75, 1.1, 0.95, 1.35), strict=True)
-    ),
-    *(
-        (algorithm, "snow", "imix", 4, most)
-        for algorithm, most in zip(FOUR, (0.30, 0.45, 0.37, 0.48), strict=True)
-    ),
-    ("uia2", "snow", 1500, 1, 0.22),
-    ("snowv-gcm", "snow", 1500, 1, 0.33),
+    ("uea2", "zvk", 1500, 16, 1.35),
+    ("uea2", "snow", 64, 1, 1.55),
+    ("uea2", "snow", 64, 32, 0.65),
+    ("uea2", "snow", 1500, 1, 0.36),
+    ("uea2", "snow", 1500, 16, 0.20),
+    ("uea2", "snow", "imix", 4, 0.30),
+    ("uia2", "zvk", 16384, 1, 0.36),
+    ("uia2", "snow", 64, 32, 0.85),
+    ("uia2", "snow", 1500, 1, 0.18),
+    ("uia2", "snow", "imix", 4, 0.27),
     ("pdcp", "snow", 1500, 1, 0.45),
     ("pdcp", "snow", "imix", 4, 0.60),
+    ("snowv", "rvv", 1500, 1, 2.55),
+    ("snowv", "rvv", 1500, 16, 2.2),
+    ("snowv", "zvk", 1500, 1, 1.6),
+    ("snowv", "zvk", 1500, 16, 1.25),
+    ("snowv", "zvk", 16384, 1, 1.33),
+    ("snowv", "snow", 64, 32, 0.95),
+    ("snowv", "snow", 16384, 1, 0.21),
+    ("snowv", "snow", "imix", 4, 0.37),
+    ("snowv-gcm", "zvk", 1500, 1, 1.8),
+    ("snowv-gcm", "snow", 64, 32, 1.35),
+    ("snowv-gcm", "snow", 1500, 1, 0.33),
+    ("snowv-gcm", "snow", 16384, 1, 0.245),
+    ("snowv-gcm", "snow", "imix", 4, 0.48),
+    ("nea4", "snow", 16384, 1, 0.21),
     ("nia4", "snow", 1500, 1, 0.20),
     ("nca4", "snow", 1500, 1, 0.36),
 ]
-each_target = pytest.mark.parametrize(("algorithm", "impl", "size", "streams", "limit"), TARGETS)
+each_bound = pytest.mark.parametrize(("algorithm", "impl", "size", "streams", "limit"), BOUNDS)
 
 
 def cost(algorithm, impl, size, streams, overrides=()):
@@ -50,8 +57,8 @@ def cost(algorithm, impl, size, streams, overrides=()):
     return measure(Point(kernel, core, streams=streams, **sized(size))).cycles_per_byte
 
 
-@each_target
-def test_a_target_is_met(algorithm, impl, size, streams, limit):
+@each_bound
+def test_a_kernel_is_within_its_bound(algorithm, impl, size, streams, limit):
     assert cost(algorithm, impl, size, streams) <= limit
 
 
@@ -60,13 +67,43 @@ def test_a_batch_uses_a_wide_datapath(algorithm):
     assert cost(algorithm, "snow", 1500, 16, WIDE) <= 0.14
 
 
-@each_target
-def test_nearby_sizes_and_counts_cost_about_the_same(algorithm, impl, size, streams, limit):
+@each_bound
+def test_nearby_work_costs_at_most_three_tenths_more(algorithm, impl, size, streams, limit):
     nearby = [(size, streams + step) for step in (-1, 1) if streams > 1]
-    nearby += [(size + step, streams) for step in (-1, 1) if size != "imix"]
-    cache_for = ["l1d.size_kib=64"] * (size == "imix")  # sixty packets overflow L1
-    costs = {work: cost(algorithm, impl, *work, cache_for) for work in nearby}
+    nearby += [(size + step, streams) for step in (-3, 1) if size != "imix"]
+    larger_cache = ["l1d.size_kib=64"] if size == "imix" else []  # sixty packets overflow L1
+    costs = {work: cost(algorithm, impl, *work, larger_cache) for work in nearby}
     assert {work: cost for work, cost in costs.items() if cost > 1.3 * limit} == {}
+
+
+def on_datapaths(algorithm, *widths):
+    """Sixteen packets, in a cache that holds them all."""
+    settings = ([f"vector.vlen={n}", f"vector.dlen={n}", "l1d.size_kib=128"] for n in widths)
+    return [cost(algorithm, "snow", 1500, 16, each) for each in settings]
+
+
+@each_implementation(only=lambda kernel: kernel.impl == "snow")
+def test_a_batch_is_half_as_fast_again_on_256_bits_as_on_128(kernel):
+    narrow, standard = on_datapaths(kernel.algorithm, 128, 256)
+    assert narrow > 1.5 * standard
+
+
+@pytest.mark.parametrize("algorithm", ["uea2", "snowv", "snowvi", "nea4"])
+def test_a_ciphers_batch_gains_from_512_bits_and_loses_nothing_at_1024(algorithm):
+    standard, wide, widest = on_datapaths(algorithm, 256, 512, 1024)
+    assert 0.9 * standard > wide >= widest
+
+
+@pytest.mark.parametrize("algorithm", ["uia2", "snowv-gcm", "nia4", "nca4"])
+def test_a_batch_with_a_hash_loses_nothing_past_256_bits(algorithm):
+    standard, wide, widest = on_datapaths(algorithm, 256, 512, 1024)
+    assert standard >= wide >= widest
+
+
+def test_pdcp_loses_at_most_fifteen_per_cent_past_256_bits():
+    """Its accesses need a vsetvli once an element group is less than a register."""
+    standard, *wider = on_datapaths("pdcp", 256, 512, 1024)
+    assert max(wider) < 1.15 * standard
 
 
 @cache
@@ -78,24 +115,32 @@ def batch_and_separate_calls(algorithm, count, longest):
     return [kind.batch_call(rows)], [Call(kind.function, row) for row in rows]
 
 
-@pytest.mark.parametrize(
-    ("count", "longest"),
-    [(2, 1500), (3, 1500), (4, 1500), (7, 1500), (13, 100), (32, 1500), (70, 300)],
-)
-@each_implementation(only=lambda kernel: kernel.impl == "snow")
-def test_a_batch_of_random_lengths_is_never_slower_than_separate_calls(kernel, count, longest):
+def together_and_apart(kernel, count, longest):
     core = load_core("inorder", ["l1d.miss_cycles=0", "l1i.miss_cycles=0"])
 
     def warm_cycles(each, calls):
         timed = run_checked(each, core, calls * 2).report.calls[len(calls) :]
         return sum(call.totals.cycles for call in timed)
 
-    together, apart = (
-        min(warm_cycles(each, calls) for each in kernel.each)
-        for calls in batch_and_separate_calls(kernel.algorithm, count, longest)
-    )
-    # A few jobs are best done as separate calls. The harness makes its own for nothing, where a
-    # loop takes a cycle to load each argument, one to call and one to branch.
-    loop = count * (len(kernel.workload.signature) + 2) if count < 8 else 0
-    loop += ENTRY_CYCLES * (count < 4)
+    both = batch_and_separate_calls(kernel.algorithm, count, longest)
+    return [min(warm_cycles(each, calls) for each in kernel.each) for calls in both]
+
+
+each_of_ours = each_implementation(only=lambda kernel: kernel.impl == "snow")
+
+
+@pytest.mark.parametrize(("count", "longest"), [(13, 100), (32, 1500), repeated(70, 300)])
+@each_of_ours
+def test_a_large_batch_is_no_slower_than_separate_calls(kernel, count, longest):
+    together, apart = together_and_apart(kernel, count, longest)
+    assert together <= apart
+
+
+@pytest.mark.parametrize("count", [2, repeated(3), 4, 7])
+@each_of_ours
+def test_a_small_batch_adds_at_most_a_loop_to_separate_calls(kernel, count):
+    together, apart = together_and_apart(kernel, count, 1500)
+    # The harness makes its calls for nothing. A loop takes a cycle to load each argument, one to
+    # call and one to branch.
+    loop = count * (len(kernel.workload.signature) + 2) + (ENTRY_CYCLES if count < 4 else 0)
     assert together <= apart + loop

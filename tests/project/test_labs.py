@@ -4,37 +4,43 @@ import os
 import re
 
 import pytest
-from labs import blocks, follow
+from evidence.labs import BLOCK
+from pages import follow
 
 from snowrv.spec.silicon import recorded_kernels
 from snowrv.support import paths
 
 LABS = sorted((paths.ROOT / "docs/labs").glob("[0-9]*.md"))
-# A second LLVM, for lab 3's instruction, takes as long to build as the first.
-TOOLS = {"own-llvm": "SNOWRV_LAB_LLVM", "gem5": "SNOWRV_GEM5"}
+# Lab 3's instruction needs its own LLVM and its own gem5.
+TOOLS = {"gem5": "SNOWRV_GEM5", "own-llvm": "SNOWRV_LAB_LLVM", "own-gem5": "SNOWRV_LAB_GEM5"}
 
 
-@pytest.mark.parametrize("lab", LABS, ids=lambda lab: lab.stem)
-def test_a_lab_prints_what_it_says(lab, tmp_path, monkeypatch):
-    tools = [tool for tool, variable in TOOLS.items() if os.environ.get(variable)]
-    if lab.stem == "3-design" and (
-        gem5 := os.environ.get("SNOWRV_LAB_GEM5")
-    ):  # built with its instruction
-        monkeypatch.setenv("SNOWRV_GEM5", gem5)
-        tools.append("own-gem5")
-    assert follow(lab, tmp_path, tools) >= 4
+def marks(lab, language):
+    return [mark for kind, mark, _ in BLOCK.findall(lab.read_text("utf-8")) if kind == language]
+
+
+@pytest.mark.parametrize(
+    ("lab", "tool"),
+    [(lab, tool) for lab in LABS for tool in dict.fromkeys(marks(lab, "console"))],
+    ids=lambda value: getattr(value, "stem", value or "plain"),
+)
+def test_a_lab_prints_what_it_says(lab, tool, tmp_path, monkeypatch):
+    if tool and not os.environ.get(TOOLS[tool]):
+        pytest.skip(f"the steps of {lab.name} that are marked {tool} need {TOOLS[tool]}")
+    if tool == "own-gem5":
+        monkeypatch.setenv("SNOWRV_GEM5", os.environ[TOOLS[tool]])
+    assert follow(lab, tmp_path, [tool]) >= 4
 
 
 def test_a_lab_that_says_otherwise_fails(tmp_path):
-    (tmp_path / "lab.md").write_text("```console\n$ echo 1 cycle\n2 ...\n```\n")
+    (tmp_path / "lab.md").write_text("```console\n$ echo 1 cycle\n1 byte\n```\n")
     with pytest.raises(AssertionError, match="1 cycle"):
         follow(tmp_path / "lab.md", tmp_path)
 
 
 def test_the_third_labs_instruction_is_short():
-    own = [
-        text for _, mark, text in blocks(LABS[2]) if mark.startswith(("file=isa-spec", "file=rtl"))
-    ]
+    blocks = BLOCK.findall(LABS[2].read_text("utf-8"))
+    own = [text for _, mark, text in blocks if mark.startswith(("file=isa-spec", "file=rtl"))]
     assert (len(own), sum(text.count("\n") for text in own) + 1 < 60) == (4, True)
 
 
@@ -45,7 +51,7 @@ def test_a_page_prints_what_it_says(page, commands, tmp_path):
 
 @pytest.mark.parametrize(
     "page",
-    [paths.ROOT / "README.md", *sorted((paths.ROOT / "docs").rglob("*.md"))],
+    [*sorted(paths.ROOT.glob("*.md")), *sorted((paths.ROOT / "docs").rglob("*.md"))],
     ids=lambda page: page.name,
 )
 def test_every_link_leads_somewhere(page):

@@ -7,6 +7,8 @@ import pytest
 from snowrv.spec.isa.loading import built_in_isa
 from snowrv.support import paths
 
+pytestmark = pytest.mark.quick
+
 
 def test_no_generator_and_no_glue_names_an_instruction():
     folders = [
@@ -48,8 +50,10 @@ def test_nothing_above_the_protocol_names_a_simulator(layer):
 def test_the_machinery_names_no_cipher_and_no_implementation():
     names = r"snow(?!rv)|u[ei]a2|n[eic]a4|pdcp|aes256|\"(rvv|zvk|sdr|stepwise|micro)\""
     found = lines_with(names, paths.PACKAGE, paths.SPIKE_EXT, paths.KERNELS / "harness")
-    # What the product is called, a file of the extras, and the manual's notice on patents.
+    # Migrations know what releases had. The rest is what the product is called, a file of the
+    # extras, and the manual's notice on patents.
     allowed = r"laboratory for the SNOW ciphers|SnowObjects\.py|patents"
+    found = set(found) - set(lines_with(names, paths.PACKAGE / "support/migrations.py"))
     assert [line for line in found if not re.search(allowed, line)] == []
 
 

@@ -1,85 +1,70 @@
-"""What commit 07e028c made and measured, in tests/data/format-1."""
+"""What each release stored, in tests/data/released, opens whole."""
 
 import csv
-import re
+import json
 import shutil
 import subprocess
 import sys
 
 import pytest
-from common import DATA, succeeds
+from common import RELEASED, succeeds
 
-from snowrv.measure.point import Point
-from snowrv.measure.timed_call import measure
+from snowrv import api
+from snowrv.measure.record import load_results
 from snowrv.spec.core_files import load_core
-from snowrv.workloads.catalogue import find_kernel
 
-RELEASED = DATA / "format-1"
-CYCLES = list(csv.DictReader((RELEASED / "cycles.csv").read_text().splitlines()))
-CORES = ("sdr", "inorder", "minor")
-NEW_COLUMNS = ("inline_vsetvli", "optimistic", "assumed", "kernel", "packets_per_s")
+pytestmark = pytest.mark.parametrize("release", sorted(RELEASED.iterdir()), ids=lambda r: r.name)
 
 
-def is_rewritten(algorithm, impl):
-    """The same ELF takes the same cycles. These are other programs now, and may only be faster."""
-    if impl in ("rvv", "zvk", "snow"):
-        return algorithm not in ("aes256-ctr", "speck")
-    others = ["uea2/snow-serial", "snowv/sdr", "snowv-gcm/sdr"]
-    others += ["snowv/snow-serial"]
-    return impl.endswith("-c") or f"{algorithm}/{impl}" in others  # C has fewer vsetvli
+def holds(now, then):
+    """Whether it has all that the earlier one had."""
+    if not isinstance(then, dict):
+        return now == then
+    return all(key in now and holds(now[key], value) for key, value in then.items())
 
 
-def each_row(rewritten):
-    rows = [row for row in CYCLES if is_rewritten(row["algorithm"], row["impl"]) == rewritten]
-    return pytest.mark.parametrize("row", rows, ids=lambda row: f"{row['algorithm']}/{row['impl']}")
+def test_its_results_keep_every_field(release, tmp_path):
+    stored = json.loads((release / "results.json").read_text())["records"]
+    (lines := tmp_path / "results.jsonl").write_text("\n".join(map(json.dumps, stored)))
+    assert load_results(lines) == (records := load_results(release / "results.json"))
+    for record, fields in zip(records, stored, strict=True):
+        assert holds(record.model_dump(mode="json"), fields)
+        assert record.provenance.simulator.lower().startswith(record.sim)
+    assert list(api.load(lines)["cycles"]) == [fields["cycles"] for fields in stored]
 
 
-def extra_cycles(row):
-    kernel = find_kernel(row["algorithm"], row["impl"])
-    return {core: measure(Point(kernel, load_core(core))).cycles - int(row[core]) for core in CORES}
+def test_its_core_keeps_every_setting(release):
+    (first, *_) = json.loads((release / "results.json").read_text())["records"]
+    then = first["provenance"]["core_settings"]
+    now = load_core(str(release / "core.toml"), [f"vector.dlen={then['vector']['dlen']}"])
+    if release.name == "3212029":  # its study took these from synthesis
+        del then["custom"]["latency"], then["vector"]["latency"]
+    assert holds(now.settings.model_dump(), then)
 
 
-@each_row(rewritten=False)
-def test_a_kernel_takes_the_same_cycles(row):
-    assert extra_cycles(row) == dict.fromkeys(CORES, 0)
-
-
-@each_row(rewritten=True)
-def test_a_rewritten_kernel_is_no_slower(row):
-    assert {core: more for core, more in extra_cycles(row).items() if more > 0} == {}
+def test_its_study_runs(release, tmp_path):
+    assert "over as stated" in succeeds("study", release / "study.toml", "--out", tmp_path).stdout
+    written = {path.name for path in tmp_path.iterdir()}
+    assert {"table.md", "scatter.png", "scatter.svg", "results.csv"} <= written
+    assert len(load_results(tmp_path / "results.json")) == 4
 
 
 def parts_of(printed):
-    """The lines around the script's table, and the table."""
-    lines = printed.splitlines()
-    return lines[:3] + lines[-2:], list(csv.DictReader(lines[3:-2]))
+    """The names of two frames' columns, the other lines, and the rows of the script's table."""
+    one, every, cycles, *table, _, error = printed.splitlines()
+    return [set(one.split()), set(every.split())], [cycles, error], list(csv.DictReader(table))
 
 
-def test_its_workspace_study_and_script_give_the_same(tmp_path):
-    folder = shutil.copytree(RELEASED / "workspace", tmp_path / "workspace")
+def test_its_workspace_and_script_give_the_same(release, tmp_path):
+    folder = shutil.copytree(release / "workspace", tmp_path / "workspace")
     printed = subprocess.check_output([sys.executable, "script.py"], cwd=folder, text=True)
-    for column in NEW_COLUMNS:
-        printed = re.sub(rf" {column}(?=\s)", "", printed)
-    lines, rows = parts_of(printed)
-    old_lines, old_rows = parts_of((folder / "script.txt").read_text())
+    columns, lines, rows = parts_of(printed)
+    old_columns, old_lines, old_rows = parts_of((folder / "script.txt").read_text())
+    assert all(now >= then for now, then in zip(columns, old_columns, strict=True))
     assert lines == old_lines
-    cycles = {(row["algorithm"], row["core"], row["impl"]): int(row["cycles"]) for row in rows}
     for row, old in zip(rows, old_rows, strict=True):
-        if is_rewritten(row["algorithm"], row["impl"]):
-            assert int(row["cycles"]) <= int(old["cycles"]), row
-            old["cycles"] = row["cycles"]
-        if row["algorithm"] == "uea2":  # whose baselines are among those
-            own = int(row["cycles"])
-            tables, rvv, zvk = (
-                cycles["uea2", row["core"], impl] for impl in ("tables", "rvv", "zvk")
-            )
-            old |= {"speedup": str(min(tables, rvv) / own), "speedup_over_zvk": str(zvk / own)}
-        assert row == old
+        # Our kernels may change. The workspace's own must take the same cycles.
+        own = ["cycles"] if row["algorithm"] in ("speck", "add", "loops") else []
+        assert all(row[name] == old[name] for name in ["algorithm", "core", *own]), (row, old)
     assert "1 of 1 cases passed" in succeeds("check", "vectors/speck.json", cwd=folder).stdout
     assert "kGE" in succeeds("study", "studies/speck.toml", cwd=folder).stdout
-
-
-@pytest.mark.parametrize(("streams", "cycles"), [(16, 192_345), (32, 388_828)])
-def test_a_batch_that_fills_the_cache_takes_the_same_cycles(streams, cycles):
-    point = Point(find_kernel("uea2", "tables"), load_core("inorder"), streams=streams)
-    assert measure(point).cycles == cycles

@@ -2,14 +2,14 @@
 
 import pytest
 from silicon.loops import Row
-from silicon.tables import CHIPS, TARGETED, published, with_predictions
+from silicon.tables import published, with_predictions
 
 from snowrv.report.silicon import silicon_chapter
-from snowrv.spec.silicon import MISS, errors_by_kernel, recorded_kernels, recorded_tables
+from snowrv.spec.silicon import MISS, TARGETED, errors_by_kernel, recorded_kernels, recorded_tables
 from snowrv.support import paths
 
 TABLES = paths.ROOT.parent / "shared" / "silicon"
-each_chip = pytest.mark.parametrize("chip", CHIPS)
+each_chip = pytest.mark.parametrize("chip", recorded_tables().chips)
 
 
 @pytest.mark.parametrize(
@@ -29,14 +29,11 @@ def test_a_block_has_the_published_registers(instruction, lmul, firsts):
 @pytest.mark.skipif(not TABLES.is_dir(), reason="rvv-bench's tables are not in ../shared/silicon")
 @each_chip
 @pytest.mark.parametrize("table", ["VLMAX", "vl = 1"])
-def test_a_sample_of_rows_is_as_near_as_was_recorded(chip, table):
+def test_a_sample_of_rows_is_within_three_per_cent_on_average(chip, table):
     rows = published(TABLES, chip, table)
     sample = rows[rows["group"].isin(TARGETED)].sample(600, random_state=0)
     error = with_predictions(sample, chip)["error"].abs().mean()
-    assert error < 0.05
-    assert error == pytest.approx(
-        recorded_tables().chips[chip].mean_error(table, TARGETED), abs=0.015
-    )
+    assert error < 0.03
 
 
 @each_chip

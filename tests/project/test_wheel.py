@@ -59,4 +59,4 @@ def test_a_wheel_and_a_git_url_run_shipped_studies_and_are_never_written_to(tmp_
     run(*git, "-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "-m", "All")
     run("env/bin/pip", "uninstall", "--yes", "snowrv")
     run("env/bin/pip", "install", "--quiet", f"git+{(tmp_path / 'repository').as_uri()}")
-    assert "500 cycles" in run("env/bin/snowrv", "run", "uea2", "--impl=snow")
+    assert "output checked" in run("env/bin/snowrv", "run", "uea2", "--impl=snow")

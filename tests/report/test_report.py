@@ -14,6 +14,7 @@ from snowrv.report.style import house_style, style_of
 from snowrv.study.plan import plan_study
 from snowrv.study.run import measure_studies
 from snowrv.support import paths
+from snowrv.support.numbers import three_figures
 
 AWKWARD = r"=1+1 <script>alert(1)</script> & 5% of a_b $x^{2 \input"
 STUDY = f"""\
@@ -161,12 +162,14 @@ def test_our_studies_have_every_figure_and_no_overlapping_labels(plan):
 
 
 def test_a_bar_has_the_mark_that_its_note_explains():
-    shown = chapter(measure_studies([plan_study(paths.STUDIES / "headline.toml")])[0])
-    (plot,) = (plot for plot in shown.plots if plot.name == "speedup")
+    (results,) = measure_studies([plan_study(paths.STUDIES / "headline.toml")])
+    (plot,) = (plot for plot in chapter(results).plots if plot.name == "speedup")
     labels = [text for text, _ in labels_of(plot.draw())]
     assert any(note.startswith("‡") for note in plot.notes)
     # The sdr core gives every instruction one cycle; inorder's latencies are met.
-    assert {"22.8×‡", "19.8×"} <= set(labels)
+    ours = "algorithm == 'uea2' and impl == 'snow' and bytes == 1500 and streams == 1"
+    on_sdr, on_inorder = results.own_frame.query(ours)["speedup"]
+    assert {f"{three_figures(on_sdr)}×‡", f"{three_figures(on_inorder)}×"} <= set(labels)
 
 
 def test_each_implementation_has_its_own_colour(own):

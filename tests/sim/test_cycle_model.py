@@ -3,6 +3,8 @@
 import pytest
 from cycles import E32, E32_M4, cycles_each, run, walk
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.mark.parametrize(
     ("body", "cycles"),

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from common import EVERY_EXTENSION, EVERY_KIND, assemble, every_extension, on_plain_spike
+from common import EVERY_EXTENSION, EVERY_KIND, assemble, each_vlen, every_extension, on_plain_spike
 from instruction_models import computed, packed, unpacked
 
 from snowrv.build.kernels import build_program
@@ -74,7 +74,8 @@ def expected_registers(instruction, trial, vlen):
         if not trial.fields.get("vm", 1) and not mask >> start & 1:
             continue
         at = {
-            bits.name: trial.fields[bits.name] * vlen // trial.sew + start * (bits.kind != "first")
+            bits.name: trial.fields[bits.name] * vlen // trial.sew
+            + (0 if bits.kind == "first" else start)
             for bits in instruction.registers
         }
         scalar = [trial.scalar % 2**trial.sew]
@@ -129,7 +130,7 @@ def test_the_manuals_example(instruction, tmp_path):
     assert unpacked(after[32 * 8 :], sew)[: len(result)] == result
 
 
-@pytest.mark.parametrize("vlen", [128, 256, 512, 1024])
+@each_vlen
 @each_instruction
 def test_random_operands_at_every_lmul_vl_and_vstart(instruction, vlen, tmp_path):
     random = Random(f"{instruction.mnemonic} {vlen}")

@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from common import each_vlen
 from vector_trials import (
     A2,
     A3,
@@ -92,7 +93,7 @@ def on_host(trial, vlen, dlen, chaining=True):
     return Result(cause, hart.vl, hart.vstart, hart.x[A4], scalars, memory.raw, registers.raw), hart
 
 
-@pytest.mark.parametrize("vlen", [128, 256, 512, 1024])
+@each_vlen
 @pytest.mark.parametrize("kind", KINDS)
 def test_random_instructions_give_spikes_results_and_text(kind, vlen, tmp_path):
     random, problems, ran = Random(f"{kind} {vlen}"), [], 0
@@ -103,9 +104,9 @@ def test_random_instructions_give_spikes_results_and_text(kind, vlen, tmp_path):
             problem = difference(trial, ours, spikes, text)
             if hart.text and not same_text(hart.text.decode(), text):
                 problem = problem or f"is written {hart.text.decode()}"
-            problems += [
-                f"{text} ({trial.word:08x} {trial.vtype:#x} {trial.vl} {trial.vstart}): {problem}"
-            ] * bool(problem)
+            if problem:
+                state = f"{trial.word:08x} {trial.vtype:#x} {trial.vl} {trial.vstart}"
+                problems.append(f"{text} ({state}): {problem}")
             ran += ours.cause == 0
     assert problems == []
     assert ran >= 30

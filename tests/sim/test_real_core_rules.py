@@ -8,6 +8,8 @@ import pytest
 from common import succeeds
 from cycles import E32, E32_M4, cycles_each, run, walk
 
+pytestmark = pytest.mark.quick
+
 VL_1_M4 = "vsetivli zero, 1, e32, m4, ta, ma"
 E64 = "vsetvli t6, zero, e64, m1, ta, ma"
 ADD, ADD_M4 = "vadd.vv v1, v2, v3", "vadd.vv v4, v8, v12"
@@ -116,7 +118,7 @@ def test_a_later_rule_builds_on_an_earlier_one():
     ],
 )
 def test_two_vector_pipes(pipes, setup, body, cycles):
-    rule = [rules(f"instructions='vadd.vv', pipes={pipes}")] * bool(pipes)
+    rule = [rules(f"instructions='vadd.vv', pipes={pipes}")] if pipes else []
     assert cycles_each(body, setup, overrides=["units.vector=2", *rule]) == cycles
 
 

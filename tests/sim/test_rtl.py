@@ -5,7 +5,7 @@ import re
 from random import Random
 
 import pytest
-from common import DATA, EVERY_KIND, PUBLISHED, assemble, each_kernel, snowrv, succeeds
+from common import DATA, EVERY_KIND, PUBLISHED, assemble, each_kernel, repeated, snowrv, succeeds
 from instruction_models import packed, s2, unpacked
 from scalar_trials import wrong_results
 
@@ -32,11 +32,11 @@ def slower(latency):
     return load_core("cv32e40x", [f"custom.latency.snow.s2word={latency}"])
 
 
-@each_kernel(xlen=32)
-def test_the_model_is_within_two_per_cent(kernel):
+@each_kernel(xlen=32, twins=False)
+def test_the_model_is_within_a_tenth_of_a_per_cent(kernel):
     size = 16 if kernel.impl == "reference" else 333
     model, rtl = (measure(Point(kernel, CORE, size, sim=sim)) for sim in ("spike", "rtl"))
-    assert model.cycles == pytest.approx(rtl.cycles, rel=0.02)
+    assert model.cycles == pytest.approx(rtl.cycles, rel=0.001)
     assert (model.mnemonics, rtl.verified) == (rtl.mnemonics, True)
     assert model.provenance.elf_sha256 == rtl.provenance.elf_sha256
 
@@ -91,7 +91,7 @@ def after(sequence, core=CORE, wait_chance=0):
     return unpacked(lay_out(program, calls).read(words, run.memory), 32)[0], run
 
 
-@pytest.mark.parametrize("latency", [2, 3, 7])
+@pytest.mark.parametrize("latency", [2, repeated(3), 7])
 @pytest.mark.parametrize("wait_chance", [0, 0.5])
 @pytest.mark.parametrize(
     "before",
@@ -175,6 +175,7 @@ def test_a_record_and_a_waveform(tmp_path):
     record = json.loads(succeeds(*RUN, "--json", "--waveform", tmp_path / "a wave.vcd").stdout)
     assert (record["sim"], record["verified"], record["assumed"]) == ("rtl", True, ["xsnow32"])
     assert record["rtl"]["core"].startswith("0.6.0")
+    assert record["provenance"]["simulator"].startswith("CV32E40X 0.6.0")
     waveform = (tmp_path / "a wave.vcd").read_text()
     assert "$scope module snow_s2word" in waveform
     assert len(re.findall(r"(?m)^#\d+", waveform)) == pytest.approx(2 * record["cycles"], abs=20)

@@ -9,6 +9,8 @@ from snowrv.spec.core_files import load_core
 from snowrv.spec.formula import postfix
 from snowrv.spec.isa.loading import load_isa
 
+pytestmark = pytest.mark.quick
+
 
 def core_from(folder, text, name="mine"):
     (folder / f"{name}.toml").write_text(f"format = 1\n{text}")
@@ -81,13 +83,15 @@ def test_what_a_core_lacks():
 
 
 @pytest.mark.parametrize(
-    ("core", "start"),
+    "overrides",
     [
-        ("sdr", "b63a7decfb37"),
-        ("inorder", "d3f9c64069f5"),
-        ("minor", "b75cc1af1987"),
-        ("ooo", "c32fc4455a11"),
+        ["vector.chaining=beat", "vector.shares_write_port=true"],
+        ['vector.chaining="beat"', " vector.shares_write_port = True "],
+        {"vector.chaining": "beat", "vector.shares_write_port": True},
     ],
+    ids=str,
 )
-def test_a_released_core_keeps_its_digest(core, start):
-    assert load_core(core).sha256.startswith(start)
+def test_a_setting_is_the_same_however_it_is_given(overrides, tmp_path):
+    text = 'extends = "inorder"\nvector = { chaining = "beat", shares_write_port = true }'
+    assert load_core("inorder", overrides).sha256 == core_from(tmp_path, text).sha256
+    assert load_core("inorder", overrides).sha256 != load_core("inorder").sha256

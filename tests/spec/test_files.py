@@ -7,10 +7,11 @@ import pytest
 from common import DATA
 
 from snowrv.errors import BadInputError
-from snowrv.measure.record import load_results
 from snowrv.spec.core_files import load_core
 from snowrv.support import paths
 from snowrv.workloads.vectors import load_vectors
+
+pytestmark = pytest.mark.quick
 
 UEA2 = DATA / "vectors/uea2.json"
 
@@ -109,13 +110,3 @@ def test_a_bad_vector_file(content, message, tmp_path):
     (tmp_path / "v.json").write_bytes(content)
     with pytest.raises(BadInputError, match=message):
         load_vectors(tmp_path / "v.json")
-
-
-def test_files_in_format_1_still_open_whole():
-    stored = json.loads((DATA / "format-1/results.json").read_text())["records"]
-    for record, fields in zip(load_results(DATA / "format-1/results.json"), stored, strict=True):
-        assert record.model_dump(exclude_unset=True) == fields
-    core = load_core(str(DATA / "format-1/core.toml")).settings
-    assert core.model_dump(exclude_none=True) == stored[0]["provenance"]["core_settings"] | {
-        "xlen": 64
-    }

@@ -99,9 +99,9 @@ def test_a_figure_beside_an_area_must_meet_the_latency_of_the_unit_that_is_count
 def test_a_workspaces_unit_is_pipelined_and_can_contradict_its_description(own):
     edit(own / "cores/narrow.toml", "minimum = 2", "minimum = 1")
     edit(own / "isa-spec/xspeck/vspeck.vv.yaml", "longest_path: [add]", "longest_path: []")
-    succeeds("synth", "snow.vspeck.vv")
+    succeeds("synth", "acme.vspeck.vv")
     done = succeeds("run", "speck", "--impl=xspeck", "--bytes=64", "--core=narrow")
-    assert "optimistic: snow.vspeck.vv has a latency of 1, and its unit needs 2" in done.stdout
+    assert "optimistic: acme.vspeck.vv has a latency of 1, and its unit needs 2" in done.stdout
 
 
 def test_energy_comes_from_the_kernels_own_operations(study, tmp_path):
@@ -114,7 +114,7 @@ def test_energy_comes_from_the_kernels_own_operations(study, tmp_path):
     assert float(rows["snow32"]["pipelined_kge"]) == pytest.approx(kge(*SNOW32))
     # A cipher's values look random. It has 33 clocks to start, and 64 with text.
     on_random = sum(
-        UNITS[name].pj_per_operation * (64 + 33 * (name != SNOW32[-1])) for name in SNOW32
+        UNITS[name].pj_per_operation * (64 if name == SNOW32[-1] else 64 + 33) for name in SNOW32
     )
     idle = 5 * 0.208 * int(rows["snow32"]["cycles"])  # five valid bits
     assert float(rows["snow32"]["pj_per_byte"]) == pytest.approx((on_random + idle) / 256, rel=0.05)

@@ -1,14 +1,18 @@
 """Study files, through the command."""
 
+import json
+
 import pytest
-from common import DATA, snowrv, succeeds
+from common import snowrv, succeeds
 
 from snowrv import api
 from snowrv.measure.point import Point
 from snowrv.measure.record import load_results
 from snowrv.measure.timed_call import measure
+from snowrv.report.chapter import chapter
 from snowrv.spec.core_files import load_core
 from snowrv.study.plan import plan_study
+from snowrv.study.run import measure_studies
 from snowrv.support import paths
 from snowrv.workloads.catalogue import find_kernel
 
@@ -132,13 +136,14 @@ def test_a_dry_run_only_counts(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["study.toml"]
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     ("addition", "message"),
     [
         ("stream = 2", "study.toml:12: axes.0: unknown key 'stream'. Did you mean 'streams'"),
         ("streams = 100", "study.toml:5: --streams must be from 1 to 85, not 100"),
         ("set.l1d.size_kb = 8", "Did you mean 'size_kib'"),
-        ('set.vector.dlen = "128"', "without quotes"),
+        ('set.vector.chaining = "beet"', "must be 'none'"),
         ("[mixes]\nmine = [100, -5]", "mixes.mine.1: must be from 0"),
         ("set.issue_width = 0", "must be from 1 to 16"),
         ('[[tables]]\nrows = "byts"', "study.toml:12: unknown axis 'byts'. Did you mean 'bytes'"),
@@ -176,11 +181,34 @@ def test_a_study_whose_every_point_fails_still_reports(tmp_path):
     assert (done.returncode, done.stderr.splitlines()[-1]) == (2, "snowrv: 2 of 2 points failed")
 
 
-def test_a_released_study_and_its_results_still_open(tmp_path):
-    done = succeeds("study", DATA / "format-1/study.toml", "--out", tmp_path)
-    assert "over as stated" in done.stdout
-    assert {"table.md", "scatter.png", "scatter.svg", "results.csv"} <= {
-        path.name for path in tmp_path.iterdir()
+def test_a_study_sweeps_a_setting_that_is_a_word(tmp_path):
+    text = UEA2 + 'impl = "rvv"\nbytes = 64\nset.vector.chaining = ["none", "beat"]\n'
+    frame = api.study(write(tmp_path, text))
+    assert list(frame["vector.chaining"]) == ["none", "beat"]
+    for word, swept in zip(["none", "beat"], frame["core_sha256"], strict=True):
+        called = api.run("uea2", "rvv", bytes=64, set={"vector.chaining": word})
+        typed = succeeds("run", "uea2", "--impl=rvv", "--json", f"--set=vector.chaining={word}")
+        assert called["core_sha256"].item() == swept
+        assert json.loads(typed.stdout)["provenance"]["core_sha256"] == swept
+    assert frame["core_sha256"].is_unique
+
+
+def test_named_figures_by_axes_and_as_summaries(tmp_path):
+    figures = """[figures]
+    each = { value = "cycles", by = ["impl", "bytes"] }
+    most = { value = "cycles", summary = "most", by = "impl" }
+    count = { value = "cycles", summary = "count" }
+    faster = { value = "change", summary = "mean", where.impl = "snow" }
+    apart = { value = "change", summary = "mean", absolute = true, where.impl = "snow" }
+    """
+    axes = 'impl = ["sdr", "snow"]\nbytes = [8, 64]\nbaseline.impl = "sdr"\n'
+    (results,) = measure_studies([plan_study(write(tmp_path, UEA2 + axes + figures))])
+    found = {name: figure.value for name, figure in chapter(results).figures.items()}
+    cycles = {
+        f"each.{impl}.{size}": api.run("uea2", impl, bytes=size)["cycles"].item()
+        for impl in ("sdr", "snow")
+        for size in (8, 64)
     }
-    assert load_results(tmp_path / "results.json") == load_results(tmp_path / "results.jsonl")
-    assert len(api.load(DATA / "format-1/results.json")) > 0
+    change = sum(50 * (cycles[f"each.snow.{n}"] / cycles[f"each.sdr.{n}"] - 1) for n in (8, 64))
+    most = {f"most.{impl}": cycles[f"each.{impl}.64"] for impl in ("sdr", "snow")}
+    assert found == pytest.approx(cycles | most | {"count": 4, "faster": change, "apart": -change})

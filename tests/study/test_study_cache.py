@@ -9,7 +9,7 @@ import time
 from contextlib import ExitStack, contextmanager
 
 import pytest
-from common import edit, snowrv, snowrv_command, succeeds
+from common import edit, in_a_process, snowrv, snowrv_command, succeeds
 from distributed import LocalCluster
 
 from snowrv import api
@@ -90,6 +90,7 @@ def test_an_edit_reruns_just_what_it_touches(own, no_points):
         (own / "kernels/speck.c", "#pragma clang loop unroll(full)", "", 4),
         (own / "kernels/speck.py", "MASK = 0xFFFFFFFF", "MASK = 2**32 - 1", 4),
         (own / "cores/narrow.toml", "dlen = 128", "dlen = 64", ON_EACH_CORE),
+        (instruction.with_name("semantics.hpp"), "// What each", "// This is what each", 0),
         (instruction, "Rotate, add", "Turn, add", 0),
         (instruction, "[add]", "[add, add]", 2),
         (instruction.with_name("semantics.hpp"), "rotr(vd, 8)", "rotl(vd, 24)", 2),
@@ -146,6 +147,8 @@ def cluster(tmp_path):
             "--dashboard-address",
             "127.0.0.1:0",
         ]
+        for kind in ("runner", "digests"):  # slow to build
+            (elsewhere / kind).symlink_to(paths.cache_root() / kind)
         options = {"cwd": elsewhere, "env": os.environ | {"SNOWRV_CACHE": str(elsewhere)}}
         workers = [stack.enter_context(started(command, **options)) for _ in range(2)]
         local.wait_for_workers(2, timeout=120)
@@ -222,6 +225,7 @@ def test_an_edit_to_a_function_that_the_semantics_names_without_calling(own, no_
     edit(folder / "semantics.hpp", "vspeck_vv", "vother_vv")
     through_a_pointer = (
         "constexpr auto kRound = vother_vv;\n"
+        "using snow::Word;\n"
         "constexpr Word vspeck_vv(Word vd, Word vs2, Word vs1) { return kRound(vd, vs2, vs1); }\n"
     )
     edit(folder / "semantics.hpp", "}  // namespace", f"{through_a_pointer}}}  // namespace")
@@ -254,7 +258,14 @@ def test_an_edit_to_the_code_that_interprets_a_core(tmp_path, no_points):
         "experiments",
     ):
         package.with_name(folder).symlink_to(paths.ROOT / folder)
-    arguments, options = ("study", sweep(tmp_path, 1), "--out", tmp_path), {"cwd": package.parent}
-    assert [cached(succeeds(*arguments, **options)) for _ in range(2)] == [0, 1]
+
+    def cached_points():
+        return cached(
+            in_a_process("study", sweep(tmp_path, 1), "--out", tmp_path, cwd=package.parent)
+        )
+
+    assert [cached_points(), cached_points()] == [0, 1]
+    edit(package / "spec/core.py", "min(self.dlen, self.vlen)", "min(self.dlen, self.vlen)  # bits")
+    assert cached_points() == 1
     edit(package / "spec/core.py", "min(self.dlen, self.vlen)", "min(self.dlen, self.vlen) // 2")
-    assert cached(succeeds(*arguments, **options)) == 0
+    assert cached_points() == 0

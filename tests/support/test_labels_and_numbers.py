@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from snowrv.support.labels import distinct_labels
 from snowrv.support.numbers import three_figures
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.mark.parametrize(
     ("value", "text"), [(0.018, "0.0180"), (2.514, "2.51"), (9.996, "10.0"), (43165.2, "43,165")]

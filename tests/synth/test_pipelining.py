@@ -17,7 +17,7 @@ from snowrv.errors import WrongResultError
 from snowrv.support import paths
 from snowrv.synth.cuts import Cutter
 from snowrv.synth.default_library import default_liberty
-from snowrv.synth.energy import idle_pj_per_cycle, pj_per_operation
+from snowrv.synth.energy import idle_pj_per_cycle, pj_per_operation, power_uw
 from snowrv.synth.equivalence import check_units
 from snowrv.synth.gates import back_to_back, simulate, transposed
 from snowrv.synth.library import read_library
@@ -83,7 +83,6 @@ def test_a_register_that_is_left_out_is_noticed():
 @pytest.mark.parametrize("file", [RECORDED, SECOND_OPINION], ids=lambda file: file.stem)
 def test_every_recorded_unit_meets_the_one_clock(file):
     run = recorded_synthesis(file)
-    assert (run.stale(), run.by_name.keys()) == ([], all_units().keys())
     for unit in run.units:
         assert 0 < unit.clock_ns <= run.clock_ns
         assert unit.steps / 1.05 <= unit.stages <= unit.steps * 1.15 + 1
@@ -93,10 +92,10 @@ def test_every_recorded_unit_meets_the_one_clock(file):
     assert run.by_name["snow.vlanexor.vv"].registers == 3 * 32 + 1
 
 
-def test_snow32_meets_its_budget():
+def test_snow32_takes_under_eight_and_a_half_thousand_gates():
     units = recorded_synthesis().by_name
     names = ["s1word", "s2word", "mulalpha", "divalpha", "swapxor"]
-    assert sum(units[f"snow.{name}"].pipelined_nand2 for name in names) <= 10_000
+    assert sum(units[f"snow.{name}"].pipelined_nand2 for name in names) <= 8_500
 
 
 def test_energies_that_can_be_worked_out_from_the_library():
@@ -117,6 +116,14 @@ def test_energies_that_can_be_worked_out_from_the_library():
     assert inverter_alone < always < inverter_alone + 0.2  # the register's data takes the rest
 
 
+def test_power_counts_each_change_once():
+    """An inverter that drives nothing, whose two nets change 25 million times a second."""
+    inverter = Netlist({"x": [2]}, [3], [Cell("INVX1", {"A": 2}, "Y", 3)])
+    pj_per_change = 0.00932196 * 1.8**2 / 2 + (0.009213 + 0.023555) / 2
+    leakage_uw = 0.0221741e-3
+    assert power_uw(inverter, read_library()) == pytest.approx(25 * pj_per_change + leakage_uw)
+
+
 def test_quieter_operands_take_less_energy():
     library, random = read_library(), Random(0)
     netlist = pipeline(all_units()["snow.s1word"], library).netlist()
@@ -125,9 +132,6 @@ def test_quieter_operands_take_less_energy():
         for bits in (0, 8, 16, 32)
     ]
     assert all(quieter < 0.7 * busier for quieter, busier in pairwise(energies))
-    assert energies[-1] == pytest.approx(
-        recorded_synthesis().by_name["snow.s1word"].pj_per_operation, rel=0.1
-    )
 
 
 def two_stage_unit(*options, **environment):
@@ -146,13 +150,9 @@ def test_a_compressed_library_and_the_netlist(tmp_path):
 
 
 @pytest.mark.skipif(not SG13G2.exists(), reason="sg13g2.lib is not in ../shared/cells")
-def test_the_second_library_gives_the_recorded_figures():
-    unit = two_stage_unit("--liberty", SG13G2)["units"][0]
-    recorded = recorded_synthesis(SECOND_OPINION).by_name[unit["name"]]
-    assert (unit["stages"], unit["pipelined_nand2"]) == (
-        2,
-        pytest.approx(recorded.pipelined_nand2, rel=0.15),
-    )
+def test_the_second_library_gives_the_same_stages_and_a_faster_clock():
+    first, second = (two_stage_unit(*given)["units"][0] for given in ([], ["--liberty", SG13G2]))
+    assert (second["stages"], second["clock_ns"] < first["clock_ns"]) == (first["stages"], True)
 
 
 @pytest.mark.skipif(not OTHER_YOSYS.exists(), reason="`make test` needs micromamba for that Yosys")

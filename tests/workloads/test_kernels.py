@@ -11,13 +11,14 @@ from cases import TAGS, WITH_AAD, flipped, varied
 from common import (
     DATA,
     PUBLISHED,
-    VLENS,
     core_with,
     each_kernel,
+    each_kernel_and_vlen,
     is_vector,
     needs_ipsec_mb,
     needs_published,
     on_plain_spike,
+    repeated,
     vector_file_names,
 )
 from elftools.elf.elffile import ELFFile
@@ -30,22 +31,29 @@ from snowrv.workloads.catalogue import find_kernel, find_workload, kernels_of
 from snowrv.workloads.vectors import VectorFile, load_vectors
 from snowrv.workloads.workload import batch_calls
 
-each_vlen = pytest.mark.parametrize("vlen", VLENS)
-
-
-def has_own_sources(kernel):
-    """SNOW-Vi differs from SNOW 5G only in its adders, so the slowest tests leave it out."""
-    return kernel.algorithm != "snowvi"
-
 
 def assert_right(kernel, trials, vlen=256):
     problems = first_problems(kernel, core_with(vlen), trials)
     assert problems == [None] * len(trials)
 
 
+@cache
+def some_of_each_kind(algorithm):
+    random, kind = Random(0), find_workload(algorithm)
+    cases = [varied(algorithm, random, size) for size in (0, 1, 63, 64, 300, 1500)]
+    trials = [case.calls(PLACEMENTS[index % 2]) for index, case in enumerate(cases)]
+    like = [kind.sample(random, 130) for _ in range(9)]
+    return [*trials, batch_calls(kind, [*like, *cases[:5]], Placement())]
+
+
+@pytest.mark.quick
+@each_kernel(twins=False)
+def test_single_calls_and_a_batch_agree_with_the_reference(kernel):
+    assert_right(kernel, some_of_each_kind(kernel.algorithm))
+
+
 @needs_published
-@each_vlen
-@each_kernel(only=lambda kernel: not kernel.algorithm.startswith("aes"))
+@each_kernel_and_vlen(only=lambda kernel: not kernel.algorithm.startswith("aes"))
 def test_published_vectors(kernel, vlen):
     for name in vector_file_names(kernel):
         file = load_vectors(PUBLISHED / f"{name}.json")
@@ -65,8 +73,7 @@ def test_third_party_vectors_on_every_implementation(path):
     }
 
 
-@each_vlen
-@each_kernel(*ipsec_mb.ALGORITHMS)
+@each_kernel_and_vlen(*ipsec_mb.ALGORITHMS)
 def test_kept_vectors(kernel, vlen):
     file = load_vectors(DATA / f"vectors/{kernel.algorithm}.json")
     assert check_file(file, kernel, core_with(vlen)).failures == []
@@ -84,8 +91,7 @@ def test_scalar_kernels_build_with_the_gnu_toolchain(kernel):
 
 
 @needs_ipsec_mb
-@each_vlen
-@each_kernel(*ipsec_mb.ALGORITHMS)
+@each_kernel_and_vlen(*ipsec_mb.ALGORITHMS, vlens=[256])
 def test_random_cases_from_ipsec_mb(kernel, vlen, tmp_path):
     random = Random(f"{kernel} {vlen}")
     longest = 300 if kernel.impl == "reference" else 5000
@@ -110,8 +116,7 @@ def short_lengths_and_edges(algorithm, vlen):
     ]
 
 
-@each_kernel(only=lambda kernel: kernel.impl != "reference" and has_own_sources(kernel))
-@each_vlen
+@each_kernel_and_vlen(only=lambda kernel: kernel.impl != "reference", twins=False)
 def test_every_short_length_and_the_edges_of_each_fast_path(kernel, vlen):
     assert_right(kernel, short_lengths_and_edges(kernel.algorithm, vlen), vlen)
 
@@ -126,13 +131,12 @@ def with_the_shortest_vl(algorithm, vlen):
     return [[replace(call, shortest_vl=True)] for call in calls]
 
 
-@each_kernel(only=lambda kernel: is_vector(kernel) and has_own_sources(kernel))
-@each_vlen
+@each_kernel_and_vlen(only=is_vector, twins=False)
 def test_the_shortest_vl_that_hardware_may_give(kernel, vlen):
     assert_right(kernel, with_the_shortest_vl(kernel.algorithm, vlen), vlen)
 
 
-@each_kernel()
+@each_kernel(twins=False)
 def test_every_pair_of_alignments(kernel):
     size = 9 if kernel.impl == "reference" else 203
     stream = find_workload(kernel.algorithm).sample(Random(1), size)
@@ -186,8 +190,7 @@ def batches_of_like_lengths(algorithm, vlen):
     return [*trials, [kind.batch_call(whole)], [kind.batch_call([row(n) for n in [70, 1094] * 9])]]
 
 
-@each_kernel(only=is_vector)
-@pytest.mark.parametrize("vlen", [128, 256, 512, 1024])
+@each_kernel_and_vlen(only=is_vector, twins=False)
 def test_batches_of_like_lengths_which_run_side_by_side(kernel, vlen):
     assert_right(kernel, batches_of_like_lengths(kernel.algorithm, vlen), vlen)
 
@@ -206,8 +209,7 @@ def batches_of_mixed_lengths(algorithm, vlen, short):
     return trials
 
 
-@each_kernel()
-@each_vlen
+@each_kernel_and_vlen(vlens=[256])
 def test_batches_of_mixed_lengths(kernel, vlen):
     trials = batches_of_mixed_lengths(kernel.algorithm, vlen, kernel.impl == "reference")
     assert_right(kernel, trials, vlen)
@@ -227,8 +229,7 @@ def batches_of_anything(algorithm, vlen):
     return [[kind.batch_call([row(longest) for _ in range(count)])] for count, longest in shapes]
 
 
-@each_kernel(only=lambda kernel: kernel.impl != "reference")
-@pytest.mark.parametrize("vlen", [128, 256, 512, 1024])
+@each_kernel_and_vlen(only=lambda kernel: kernel.impl != "reference", twins=False)
 def test_batches_of_any_lengths_alignments_and_count(kernel, vlen):
     assert_right(kernel, batches_of_anything(kernel.algorithm, vlen), vlen)
 
@@ -271,7 +272,7 @@ def test_any_change_makes_open_refuse_and_write_nothing(kernel):
     assert_right(kernel, trials)
 
 
-@each_kernel()
+@each_kernel(twins=False)
 def test_only_kernels_without_look_up_tables_are_constant_time(kernel):
     has_sq = kernel.algorithm in ("uea2", "uia2", "pdcp")
     aes_does_it_all = kernel.impl in ("zvk", "zk") and not has_sq
@@ -279,13 +280,13 @@ def test_only_kernels_without_look_up_tables_are_constant_time(kernel):
     assert timing_verdict(kernel, core_with(256)).constant_time == expected
 
 
-@pytest.mark.parametrize("vlen", [128, 512, 1024])
+@pytest.mark.parametrize("vlen", [128, repeated(512), 1024])
 @each_kernel("uea2", "snowv", only=lambda kernel: kernel.impl == "snow")
 def test_snow_is_constant_time_on_the_paths_of_other_widths(kernel, vlen):
     assert timing_verdict(kernel, core_with(vlen)).constant_time
 
 
-@each_kernel(only=is_vector)
+@each_kernel(only=is_vector, twins=False)
 def test_the_same_program_runs_on_the_unmodified_spike_program(kernel, tmp_path):
     (call, *_) = find_workload(kernel.algorithm).sample(Random(6), 333).calls(PLACEMENTS[1])
     image, memory, _ = on_plain_spike(build_kernel(kernel), [call], 512, tmp_path)

@@ -13,6 +13,8 @@ from snowrv import api
 from snowrv.errors import BadInputError, SnowrvError
 from snowrv.workloads.mixes import sized
 
+pytestmark = pytest.mark.quick
+
 IMIX = {40: 7, 576: 4, 1500: 1}
 RUN = ["run", "snowv", "--impl", "snow"]
 

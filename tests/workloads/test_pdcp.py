@@ -3,14 +3,13 @@
 from functools import cache
 from random import Random
 
-import pytest
 from cases import flipped, varied
-from common import VLENS, core_with, each_kernel
+from common import core_with, each_kernel_and_vlen
 
 from snowrv.measure.known_answers import first_problems
 from snowrv.workloads.calls import Buffer, Call, Number, StructArray
 
-pytestmark = [each_kernel("pdcp"), pytest.mark.parametrize("vlen", VLENS)]
+pytestmark = each_kernel_and_vlen("pdcp")
 
 MAC_BYTES = 4
 CHANGES = [

@@ -46,11 +46,12 @@ def test_kept_vectors(kernel, compiler):
     assert check_file(file, kernel, CORE, compiler).failures == []
 
 
-@each_kernel(xlen=32, only=lambda kernel: kernel.impl != "reference")
+@each_kernel(xlen=32, only=lambda kernel: kernel.impl != "reference", twins=False)
 def test_every_short_length_and_the_edges_of_each_fast_path(kernel):
-    assert_right(kernel, short_lengths_and_edges(kernel.algorithm, 256))
+    assert_right(kernel, short_lengths_and_edges(kernel.algorithm, 128))
 
 
+@pytest.mark.quick
 @each_form
 def test_every_pair_of_alignments_and_a_batch(kernel):
     case = varied(kernel.algorithm, Random(1), 9 if kernel.impl == "reference" else 203)
@@ -63,9 +64,9 @@ def test_only_xsnow32_gives_constant_time(kernel):
     assert timing_verdict(kernel, CORE).constant_time == kernel.impl.startswith("snow32")
 
 
-def test_snow32_meets_its_targets():
+def test_snow32_comes_near_its_bound_without_tables():
     (row,) = api.run("uea2", "snow32", core="cv32e40x", bytes=1500).itertuples()
-    assert 11 / 4 < row.cycles_per_byte <= 4.5  # a word takes eleven instructions
+    assert 11 / 4 < row.cycles_per_byte <= 3.6  # a word takes eleven instructions
     assert row.table_bytes == 0
 
 

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from common import DATA, PUBLISHED, VLENS, core_with, needs_llvm, needs_published
+from common import DATA, PUBLISHED, core_with, each_vlen, needs_llvm, needs_published
 
 from snowrv.measure.known_answers import check_file, first_problems
 from snowrv.measure.timed_call import measure
@@ -40,7 +40,7 @@ AES_CASES = {
 }
 
 
-@pytest.mark.parametrize("vlen", VLENS)
+@each_vlen
 @pytest.mark.parametrize("algorithm", AES_CASES)
 def test_aes_on_published_vectors(algorithm, vlen):
     case = find_workload(algorithm).case(AES_CASES[algorithm])
@@ -58,7 +58,7 @@ def test_the_aes_counter_wraps_within_its_last_word():
     assert first_problems(kernel, core_with(256), [wrapping.calls(PLACEMENTS[0])]) == [None]
 
 
-def test_aes_is_a_fair_rival():
+def test_aes_comes_within_seven_per_cent_of_its_bound():
     """Two blocks take 18 instructions: 14 rounds, two XORs, and two for the counter."""
     point = next(
         entry.point
