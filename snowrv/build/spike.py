@@ -130,8 +130,8 @@ def build_plugin(spike: Spike, isa: Isa) -> Path:
         arguments = ["-shared", "-fPIC", str(plugin / "extension.cpp"), "-o", "libsnowrv.so"]
         run([HOST_CXX.path, *spike.compile_flags, *includes, *arguments], cwd=folder)
 
-    ingredients = [HOST_CXX.version, *spike.identity, *headers.values()]
-    return cached("plugin", [*ingredients, *_sources("plugin")], build) / "libsnowrv.so"
+    key = [HOST_CXX.version, *spike.identity, instructions_stamp(isa), sources_stamp("plugin")]
+    return cached("plugin", key, build) / "libsnowrv.so"
 
 
 def build_runner(spike: Spike) -> Path:

@@ -26,7 +26,7 @@ from ruamel.yaml.error import YAMLError
 
 from snowrv.errors import BadInputError, unknown_name
 from snowrv.support.locations import place
-from snowrv.support.yaml import AmbiguousNumber, yaml_reader
+from snowrv.support.yaml import AmbiguousNumber, parse_yaml
 
 MAX_FILE_MIB = 64
 _MOST_PROBLEMS = 30  # that are reported of one file
@@ -114,7 +114,7 @@ def _json(text: str) -> Any:
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "text": str,
     "TOML": tomllib.loads,
-    "YAML": lambda text: yaml_reader().load(text),
+    "YAML": parse_yaml,
     "JSON": _json,
 }
 

@@ -1,7 +1,9 @@
 """YAML 1.2, without its guesses about numbers."""
 
 import re
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -64,3 +66,13 @@ def yaml_reader() -> YAML:
     reader = YAML(typ="safe", pure=True)
     reader.Constructor = _Constructor
     return reader
+
+
+@lru_cache(maxsize=256)
+def _parsed(text: str) -> Any:
+    return yaml_reader().load(text)
+
+
+def parse_yaml(text: str) -> Any:
+    """The parser is slow, and the API reads every description again at each call."""
+    return deepcopy(_parsed(text))

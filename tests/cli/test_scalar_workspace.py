@@ -25,7 +25,7 @@ def own(tmp_path, monkeypatch):
 
 def test_its_readme_works(own):
     assert follow(own / "README.md", own) == 6
-    assert "__riscv_acme_xorrol" in (own / "build/generated/riscv_acme.h").read_text()
+    assert "__riscv_acme_xorrol" in (own / "build/generated/riscv_snow.h").read_text()
 
 
 def test_an_unknown_example_is_refused(tmp_path):

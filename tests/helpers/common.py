@@ -163,15 +163,10 @@ def snowrv(*arguments, cwd=None, **environment):
     if environment:
         return in_a_process(*arguments, cwd=cwd, **environment)
     out, err = StringIO(), StringIO()
-    with (
-        patch.dict(os.environ),
-        chdir(cwd or Path.cwd()),
-        redirect_stdout(out),
-        redirect_stderr(err),
-        pytest.raises(SystemExit) as ended,
-    ):
+    with patch.dict(os.environ), chdir(cwd or Path.cwd()):
         workspace.read_again()
-        cli.run(list(map(str, arguments)))
+        with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as ended:
+            cli.run(list(map(str, arguments)))
     return subprocess.CompletedProcess(arguments, ended.value.code, out.getvalue(), err.getvalue())
 
 

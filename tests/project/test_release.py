@@ -18,6 +18,8 @@ pytestmark = pytest.mark.parametrize("release", sorted(RELEASED.iterdir()), ids=
 
 def holds(now, then):
     """Whether it has all that the earlier one had."""
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
     if not isinstance(then, dict):
         return now == then
     return all(key in now and holds(now[key], value) for key, value in then.items())
@@ -26,7 +28,8 @@ def holds(now, then):
 def test_its_results_keep_every_field(release, tmp_path):
     stored = json.loads((release / "results.json").read_text())["records"]
     (lines := tmp_path / "results.jsonl").write_text("\n".join(map(json.dumps, stored)))
-    assert load_results(lines) == (records := load_results(release / "results.json"))
+    records = load_results(release / "results.json")
+    assert load_results(lines) == records
     for record, fields in zip(records, stored, strict=True):
         assert holds(record.model_dump(mode="json"), fields)
         assert record.provenance.simulator.lower().startswith(record.sim)

@@ -11,7 +11,16 @@ from common import edit
 from snowrv.support import paths
 from snowrv.support.digests import without_comments
 
-COPIED = ("snowrv", "isa-spec", "spike-ext", "gem5-model", "kernels", "rtl", "experiments")
+COPIED = (
+    "snowrv",
+    "isa-spec",
+    "spike-ext",
+    "gem5-model",
+    "llvm-patch",
+    "kernels",
+    "rtl",
+    "experiments",
+)
 
 # Records made here and now, so that these tests hold whether or not the published ones are current.
 RECORD = """
@@ -32,7 +41,8 @@ isa = simulator.built_in_isa()
 simulator.find_gem5 = lambda _: Gem5(None, "24", extras_digest(isa), isa)
 records = []
 for point in POINTS:
-    outcome = simulator._SPIKE.run(recorded.build_kernel(point.kernel), point.core, plan_calls(point), 200)
+    program = recorded.build_kernel(point.kernel)
+    outcome = simulator._SPIKE.run(program, point.core, plan_calls(point), 200)
     origin = simulator.Gem5Simulator(True).origin(outcome, point.core)
     records.append(measure(replace(point, sim="spike")).model_copy(update=dict(origin, sim="gem5")))
 recorded.write_recorded("gem5", records)

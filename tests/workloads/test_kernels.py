@@ -47,7 +47,7 @@ def some_of_each_kind(algorithm):
 
 
 @pytest.mark.quick
-@each_kernel(twins=False)
+@each_kernel()
 def test_single_calls_and_a_batch_agree_with_the_reference(kernel):
     assert_right(kernel, some_of_each_kind(kernel.algorithm))
 
