@@ -14,7 +14,7 @@ from subprocess import PIPE, run
 
 BLOCK = re.compile(r"^```(\w+) ?([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 STALE = "**Stale:** the output on this page has changed since its text was written."
-_NUMBER = r"(?<![\w.#])(#?(?:0x[0-9a-f]+|\d+(?:,\d{3})*(?:\.\d+)?))(?!\w)"
+_NUMBER = r"(?<![\w.#])(#?(?:0x[0-9a-f]+|[0-9a-f]{8}|\d+(?:,\d{3})*(?:\.\d+)?))(?!\w)"
 
 Step = tuple[str, list[str], list[str]]  # a command, the lines that are quoted, and all it printed
 

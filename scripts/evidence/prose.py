@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from snowrv.errors import choose
 from snowrv.report.claims import Measured
+from snowrv.study.quantities import is_absent
 from snowrv.support.numbers import significant
 
 _MARKED = re.compile(
@@ -38,14 +39,12 @@ def filled(text: str, figures: Mapping[str, Measured]) -> str:
         if found["names"] == "fixed":
             return found[0]
         now, spec = _value(found["names"], figures), found["spec"] or "2"
+        if now.stale or is_absent(now.value):  # the last figure that was true stays
+            return f"{found['figure']}{found['unit']} (stale){found['marker']}"
         if isinstance(now.value, str):
-            figure = f"`{now.value}`"
-        elif math.isnan(now.value):  # a recording has no such point yet
-            figure = found["figure"]
-        else:
-            figure = significant(now.value, int(spec)) if spec.isdigit() else f"{now.value:{spec}}"
-        is_stale = now.stale or now.value != now.value
-        return f"{figure}{found['unit']}{' (stale)' if is_stale else ''}{found['marker']}"
+            return f"`{now.value}`{found['unit']}{found['marker']}"
+        figure = significant(now.value, int(spec)) if spec.isdigit() else f"{now.value:{spec}}"
+        return f"{figure}{found['unit']}{found['marker']}"
 
     parts = re.split(r"(?ms)(^```.*?^```)", text)
     return "".join(part if part.startswith("```") else _MARKED.sub(fill, part) for part in parts)
