@@ -1,9 +1,11 @@
+import re
 import shutil
 
 import pytest
 from common import KINDS_WORKSPACE
 from hypothesis import settings
 
+from snowrv.report.outline import outline
 from snowrv.support import paths, workspace
 from snowrv.support.starter import start_workspace
 
@@ -42,6 +44,20 @@ def own(tmp_path, monkeypatch):
     monkeypatch.chdir(folder)
     yield folder
     workspace.read_again()
+
+
+@pytest.fixture
+def studies(request, tmp_path, monkeypatch):
+    """The shipped ones. `make test` has those that open the report, on fewer sizes and streams."""
+    if not request.config.getoption("--whole-matrix"):
+        (folder := tmp_path / "studies").mkdir()
+        for name in [*outline().first, "leave-one-out"]:
+            text = (paths.STUDIES / f"{name}.toml").read_text("utf-8")
+            text = re.sub(r"bytes = \[64, 128, .*\]", "bytes = [64, 1500, 16384]", text)
+            text = text.replace('"reference", "tables"', '"tables"').replace("[1, 16]", "1")
+            (folder / f"{name}.toml").write_text(text, "utf-8")
+        monkeypatch.setattr(paths, "STUDIES", folder)
+    return paths.STUDIES
 
 
 @pytest.fixture

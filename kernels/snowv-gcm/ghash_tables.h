@@ -1,5 +1,5 @@
 // GHASH on one, two or four per-key tables of 4 KB, which hold each byte times H, H x^8 and so on.
-// More tables mean fewer shifts of the product, and longer messages repay them.
+// More tables mean fewer shifts of the product, so longer messages get more.
 #pragma once
 
 #include "common/aligned_blocks.h"

@@ -17,7 +17,7 @@ INLINE element as_ghash_key(const ghash_block* key) {
   return times_x((element){key->word[1], key->word[0]});
 }
 
-// One product does not repay large tables, so this takes four bits at a time.
+// Large tables are too slow to fill for one product, so this takes four bits at a time.
 INLINE element multiply(element v, element key) {
   uint64_t basis[2][4], halves[2][16];
   UNROLLED for (int bit = 3; bit >= 0; bit--, key = times_x(key)) {

@@ -89,7 +89,7 @@
     sd          s0, WAITING_IN(TAIL)
     addi        TAIL, TAIL, WAITING_BYTES
     j           .Ldone\@
-.Lthird\@:                              // one chunk does not repay the queue
+.Lthird\@:                              // one chunk is faster without the queue
     snow.v3gz.vv \cells, \lo, \fsm
     load_skipped \n
     bytes       CHUNK

@@ -5,7 +5,7 @@
 #include "common/clmul.h"
 #include "uia2.h"
 
-enum { POWERS_FROM = 8 };  // the blocks that repay them
+enum { POWERS_FROM = 8 };  // with fewer blocks, they cost more than they save
 
 #if __riscv_xlen == 64
 

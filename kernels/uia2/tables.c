@@ -1,4 +1,4 @@
-// UIA2's hash on per-key tables of multiples of P. Longer messages repay larger tables:
+// UIA2's hash on per-key tables of multiples of P. Longer messages get larger tables:
 //
 //   one table of 16 entries, shifted for each nibble     128 B
 //   a table of 16 entries for each nibble                  2 KB

@@ -62,7 +62,7 @@ NOINLINE void hash_lanes(const job_in_lane* jobs, size_t lanes, const uint32_t* 
 }
 
 // Whether the first of these has enough company for most of its length. A longer message needs
-// more, since alone it has more blocks to repay its set-up.
+// more, since alone it has more blocks to share its set-up.
 INLINE bool repays_lanes(const job_in_lane* jobs, size_t count) {
   const size_t blocks = blocks_of(jobs[0]), company = FEWEST_LANES + blocks / 8;
   return blocks <= LANES_UP_TO_BLOCKS && count >= company &&

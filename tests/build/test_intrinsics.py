@@ -8,6 +8,7 @@ import pytest
 from common import (
     DATA,
     PUBLISHED,
+    VLENS,
     core_with,
     each_kernel,
     every_extension,
@@ -40,7 +41,12 @@ from snowrv.workloads.catalogue import find_kernel, find_workload
 from snowrv.workloads.programs import whole_program
 from snowrv.workloads.vectors import load_vectors
 
-each_c_kernel = each_kernel(only=lambda kernel: kernel.impl.endswith("-c"))
+
+def is_in_c(kernel):
+    return kernel.impl.endswith("-c")
+
+
+each_c_kernel = each_kernel(only=is_in_c)
 VLEN = 1024  # at which the least LMUL of each SEW holds a group
 
 
@@ -148,9 +154,13 @@ def test_every_scalar_function_computes_its_instruction(compiler, level, core, t
 
 
 @needs_llvm
-@pytest.mark.parametrize("level", [repeated("-O0"), "-O2", repeated("-O3")])
+@pytest.mark.parametrize(
+    ("level", "vlens"),
+    [("-O2", [128, 1024]), *(repeated(f"-O{n}", VLENS) for n in (0, 2, 3))],
+    ids=str,
+)
 @each_c_kernel
-def test_kernels_at_each_level(kernel, level):
+def test_kernels_at_each_level(kernel, level, vlens):
     compiler, random = f"snow-clang {level}", Random(level)
     names = vector_file_names(kernel)
     files = [DATA / f"vectors/{kernel.algorithm}.json"]
@@ -164,14 +174,14 @@ def test_kernels_at_each_level(kernel, level):
     trials.append(
         [kind.batch_call([kind.sample(random, 300).arguments(Placement()) for _ in range(9)])]
     )
-    for core in map(core_with, (128, 256, 512, 1024)):
+    for core in map(core_with, vlens):
         for file in files:
             assert check_file(load_vectors(file), kernel, core, compiler).failures == []
         assert set(first_problems(kernel, core, trials, compiler)) == {None}
 
 
 @needs_llvm
-@each_c_kernel
+@each_kernel(only=is_in_c, repeats=lambda kernel: kernel.algorithm != "uea2")
 def test_the_patched_compiler_keeps_them_constant_time(kernel):
     assert timing_verdict(kernel, core_with(256), "snow-clang").constant_time
 

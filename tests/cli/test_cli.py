@@ -146,6 +146,7 @@ def test_a_named_spike_and_a_core_file_in_a_folder_with_spaces(tmp_path):
     assert json.loads(done.stdout)["core"] == "mine"
 
 
+@pytest.mark.usefixtures("studies")
 def test_reproduce(tmp_path):
     out = tmp_path / "new folder"
     done = snowrv("reproduce", "--out", out)
@@ -187,6 +188,7 @@ def test_reproduce(tmp_path):
         assert "<svg" in (out / f"{name}.svg").read_text()
 
 
+@pytest.mark.usefixtures("studies")
 def test_reproduce_in_brief_is_one_screen(tmp_path):
     done = succeeds("reproduce", "--brief", "--out", tmp_path)
     assert len((done.stdout + done.stderr).splitlines()) <= 24

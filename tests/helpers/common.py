@@ -84,27 +84,29 @@ def _kernels(algorithms, only, xlen):
     return _chosen([each for form in forms for each in form.each], algorithms, only)
 
 
-def _is_a_twin(kernel):
+def is_a_twin(kernel):
     """SNOW-Vi and SNOW 5G are SNOW-V's sources with another define. NIA4 is part of NCA4."""
     return kernel.algorithm in ("snowvi", "nea4", "nia4")
 
 
-def each_kernel(*algorithms, only=lambda kernel: True, xlen=64, twins=True):
+def each_kernel(*algorithms, only=lambda kernel: True, xlen=64, repeats=lambda kernel: False):
     """Where an implementation has several, each of them, in its form for that XLEN.
 
-    A slow test leaves the `twins` to `make test-all`.
+    A slow test leaves those that it `repeats` to `make test-all`.
     """
     kernels = _kernels(algorithms, only, xlen)
-    cases = [repeated(each, when=not twins and _is_a_twin(each)) for each in kernels]
+    cases = [repeated(each, when=repeats(each)) for each in kernels]
     return pytest.mark.parametrize("kernel", cases, ids=str)
 
 
-def each_kernel_and_vlen(*algorithms, only=lambda kernel: True, vlens=(128, 1024), twins=True):
+def each_kernel_and_vlen(
+    *algorithms, only=lambda kernel: True, vlens=(128, 1024), repeats=lambda kernel: False
+):
     """`make test` runs a vector kernel at those `vlens`, and a scalar one once."""
 
     def is_repeated(kernel, vlen):
         wanted = vlens if is_vector(kernel) else vlens[:1]
-        return vlen not in wanted or (not twins and _is_a_twin(kernel))
+        return vlen not in wanted or repeats(kernel)
 
     pairs = product(_kernels(algorithms, only, 64), VLENS)
     cases = [repeated(*pair, when=is_repeated(*pair)) for pair in pairs]

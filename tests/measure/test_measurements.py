@@ -1,7 +1,7 @@
 """What a measurement times, and what its record holds."""
 
 import pytest
-from common import each_kernel
+from common import each_kernel, is_a_twin
 
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure, run_checked
@@ -70,7 +70,7 @@ def test_each_implementation_beats_the_one_that_it_builds_on(algorithm, streams)
     assert tables > rvv > zvk > snow
 
 
-@each_kernel(twins=False)
+@each_kernel(repeats=is_a_twin)
 def test_a_records_parts_add_up(kernel):
     result = measure(Point(kernel, load_core("inorder"), 100, streams=2))
     assert result.verified

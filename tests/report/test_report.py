@@ -5,11 +5,12 @@ import re
 from itertools import combinations
 
 import pytest
-from common import needs_browser, succeeds
+from common import needs_browser, repeated, succeeds
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 from snowrv.report.chapter import chapter
+from snowrv.report.outline import outline
 from snowrv.report.style import house_style, style_of
 from snowrv.study.plan import plan_study
 from snowrv.study.run import measure_studies
@@ -82,6 +83,7 @@ def test_a_users_text_stays_text_on_the_page(out, page):
 
 
 @needs_browser
+@pytest.mark.usefixtures("studies")
 def test_the_whole_report_in_a_browser(tmp_path, page):
     succeeds("reproduce", "--out", tmp_path / "all")
     alone = (tmp_path / "all/report.html").rename(tmp_path / "report.html")
@@ -137,13 +139,16 @@ def labels_of(figure):
     ]
 
 
-QUICK = [
-    plan for plan in map(plan_study, sorted(paths.STUDIES.glob("*.toml"))) if not plan.study.slow
-]
-
-
-@pytest.mark.parametrize("plan", QUICK, ids=lambda page: page.name)
-def test_our_studies_have_every_figure_and_no_overlapping_labels(plan):
+@pytest.mark.parametrize(
+    "name",
+    [
+        repeated(path.stem, when=path.stem not in outline().first)
+        for path in sorted(paths.STUDIES.glob("*.toml"))
+    ],
+)
+def test_our_studies_have_every_figure_and_no_overlapping_labels(name, studies):
+    if (plan := plan_study(studies / f"{name}.toml")).study.slow:
+        pytest.skip("only `reproduce --all` runs it")
     shown = chapter(measure_studies([plan])[0])
     assert (shown.problems, len(shown.plots)) == ([], len(plan.study.plots))
     for table in shown.tables[len(plan.study.tables) :]:
@@ -161,8 +166,8 @@ def test_our_studies_have_every_figure_and_no_overlapping_labels(plan):
             ] == []
 
 
-def test_a_bar_has_the_mark_that_its_note_explains():
-    (results,) = measure_studies([plan_study(paths.STUDIES / "headline.toml")])
+def test_a_bar_has_the_mark_that_its_note_explains(studies):
+    (results,) = measure_studies([plan_study(studies / "headline.toml")])
     (plot,) = (plot for plot in chapter(results).plots if plot.name == "speedup")
     labels = [text for text, _ in labels_of(plot.draw())]
     assert any(note.startswith("‡") for note in plot.notes)

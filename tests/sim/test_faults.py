@@ -183,7 +183,7 @@ def test_the_footprint_sees_what_a_secret_steers(body, leaks):
 
 
 def altered(tmp_path, old, new):
-    kernel = find_kernel("snowv", "snow-serial")  # whose single call and batch both use that file
+    kernel = find_kernel("snowv", "snow-c-serial")  # whose single call and batch both use that file
     text = (paths.KERNELS / "snowv/snowv.c").read_text()
     assert old in text
     (tmp_path / "altered.c").write_text(

@@ -6,7 +6,7 @@ from itertools import permutations
 from statistics import fmean
 
 import pytest
-from common import DATA, snowrv
+from common import DATA, repeated, snowrv
 
 from snowrv.errors import BadInputError
 from snowrv.measure.recorded import recorded_for, why_stale
@@ -126,13 +126,14 @@ def test_reading_real_statistics():
     assert all(value == value != 0 for value in statistics.values())
 
 
-def compared(study, core="minor"):
+def compared(study, core="minor", longest=1500):
     """Each of the study's recorded results on that core, with Spike's of today.
 
     A record of another program or core than today's is left out.
     """
     points = [entry.point for entry in plan_study(paths.STUDIES / f"{study}.toml").entries]
     on_core = [point for point in points if (point.sim, point.core.name) == ("gem5", core)]
+    on_core = [point for point in on_core if point.bytes <= longest]
     alike = [point for point in on_core if why_stale(point) in (None, "the gem5 extras")]
     if not alike:
         pytest.skip("every record is stale; run `make publish` with gem5")
@@ -151,8 +152,9 @@ def percent_errors(pairs):
     return [100 * abs(spike.cycles / gem5.cycles - 1) for gem5, spike in pairs]
 
 
-def test_the_model_agrees_with_recorded_gem5():
-    both = compared("validation")
+@pytest.mark.parametrize("longest", [1500, repeated(16384)])
+def test_the_model_agrees_with_recorded_gem5(longest):
+    both = compared("validation", longest=longest)
     kernels = [pair for pair in both if pair[0].algorithm != "micro"]
     assert fmean(percent_errors(both)) < 0.8
     assert max(percent_errors(both)) < 10

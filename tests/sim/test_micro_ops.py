@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from common import each_vlen
+from common import repeated
 from vector_trials import (
     A2,
     A3,
@@ -93,7 +93,7 @@ def on_host(trial, vlen, dlen, chaining=True):
     return Result(cause, hart.vl, hart.vstart, hart.x[A4], scalars, memory.raw, registers.raw), hart
 
 
-@each_vlen
+@pytest.mark.parametrize("vlen", [repeated(128), 256, repeated(512), repeated(1024)])
 @pytest.mark.parametrize("kind", KINDS)
 def test_random_instructions_give_spikes_results_and_text(kind, vlen, tmp_path):
     random, problems, ran = Random(f"{kind} {vlen}"), [], 0

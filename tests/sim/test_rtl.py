@@ -5,7 +5,17 @@ import re
 from random import Random
 
 import pytest
-from common import DATA, EVERY_KIND, PUBLISHED, assemble, each_kernel, repeated, snowrv, succeeds
+from common import (
+    DATA,
+    EVERY_KIND,
+    PUBLISHED,
+    assemble,
+    each_kernel,
+    is_a_twin,
+    repeated,
+    snowrv,
+    succeeds,
+)
 from instruction_models import packed, s2, unpacked
 from scalar_trials import wrong_results
 
@@ -32,7 +42,7 @@ def slower(latency):
     return load_core("cv32e40x", [f"custom.latency.snow.s2word={latency}"])
 
 
-@each_kernel(xlen=32, twins=False)
+@each_kernel(xlen=32, repeats=is_a_twin)
 def test_the_model_is_within_a_tenth_of_a_per_cent(kernel):
     size = 16 if kernel.impl == "reference" else 333
     model, rtl = (measure(Point(kernel, CORE, size, sim=sim)) for sim in ("spike", "rtl"))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from bracex import expand
-from common import assemble, edit, needs_llvm, succeeds
+from common import assemble, edit, in_a_process, needs_llvm
 from test_cycle_model import E32, cycles_each
 
 from snowrv.build.llvm.find import find_patched_clang
@@ -208,8 +208,8 @@ def test_a_new_class_is_one_edit(tmp_path, own):
         file.write(f'[classes.wide]\nunit = "branch"\nlike = "multiply"\nrows = [{row}]\n')
 
     arguments = ["micro", "--impl=multiply_chain", "--set=latency.wide=7", "--json"]
-    record = json.loads(succeeds("run", *arguments, cwd=tmp_path).stdout)
+    record = json.loads(in_a_process("run", *arguments, cwd=tmp_path).stdout)
     assert (record["mix"]["wide"], record["cycles"] // 2048) == (2048, 7)
-    succeeds("generate", "--workspace", own, cwd=tmp_path)
+    assert in_a_process("generate", "--workspace", own, cwd=tmp_path).returncode == 0
     patch = (own / "build/generated/llvm-patch/0003-scheduling.patch").read_text()
     assert '["IMul", "IMul32"],\n+    SnowBranchUnit, 3' in patch

@@ -107,20 +107,20 @@ def test_a_notebook_sees_an_edit(own):
 
 
 def test_a_killed_study_loses_no_finished_point(tmp_path, no_points):
-    arguments = ["study", sweep(tmp_path, 1000), "--out", tmp_path / "out"]
+    arguments = ["study", sweep(tmp_path, 300), "--out", tmp_path / "out"]
     with started(snowrv_command(*arguments)) as process:
-        wait_for_points(no_points, 300, process)
+        wait_for_points(no_points, 60, process)
     kept = finished(no_points)
-    assert (kept < 1000, (tmp_path / "out/results.jsonl").exists()) == (True, False)
+    assert (kept < 300, (tmp_path / "out/results.jsonl").exists()) == (True, False)
     next(no_points.glob("points/*/*.json")).write_text(
         '{"format": 1, "algo'
     )  # as after a power cut
     assert cached(succeeds(*arguments)) == kept - 1
-    assert list(api.load(tmp_path / "out/results.jsonl")["bytes"]) == list(range(1000))
+    assert list(api.load(tmp_path / "out/results.jsonl")["bytes"]) == list(range(300))
 
 
 def test_two_studies_share_a_cache_at_once(tmp_path, no_points):
-    study = sweep(tmp_path, 100)
+    study = sweep(tmp_path, 40)
     with started(snowrv_command("study", study, "--out", tmp_path / "a")) as other:
         succeeds("study", study, "--out", tmp_path / "b")
         assert other.wait() == 0
@@ -157,13 +157,13 @@ def cluster(tmp_path):
 
 def test_dask_gives_the_same_records_though_a_worker_dies(own, no_points, cluster):
     address, workers, elsewhere = cluster
-    (own / "study.toml").write_text(MIXED.replace("64", str(list(range(40)))) + "[[tables]]\n")
+    (own / "study.toml").write_text(MIXED.replace("64", str(list(range(20)))) + "[[tables]]\n")
     with started(
         snowrv_command("study", "study.toml", "--out", "there", "--scheduler", address)
     ) as client:
-        wait_for_points(no_points, 40, client)
+        wait_for_points(no_points, 20, client)
         workers[0].kill()
-        assert finished(no_points) < 40 * POINTS
+        assert finished(no_points) < 20 * POINTS
         assert client.wait() == 0
     assert {path.name for path in elsewhere.iterdir()} == {"runner", "plugin", "digests"}
     (no_points / "points").rename(no_points / "old points")

@@ -14,6 +14,7 @@ from common import (
     core_with,
     each_kernel,
     each_kernel_and_vlen,
+    is_a_twin,
     is_vector,
     needs_ipsec_mb,
     needs_published,
@@ -116,7 +117,9 @@ def short_lengths_and_edges(algorithm, vlen):
     ]
 
 
-@each_kernel_and_vlen(only=lambda kernel: kernel.impl != "reference", twins=False)
+@each_kernel_and_vlen(
+    only=lambda kernel: kernel.impl != "reference", repeats=is_a_twin, vlens=[256]
+)
 def test_every_short_length_and_the_edges_of_each_fast_path(kernel, vlen):
     assert_right(kernel, short_lengths_and_edges(kernel.algorithm, vlen), vlen)
 
@@ -131,12 +134,12 @@ def with_the_shortest_vl(algorithm, vlen):
     return [[replace(call, shortest_vl=True)] for call in calls]
 
 
-@each_kernel_and_vlen(only=is_vector, twins=False)
+@each_kernel_and_vlen(only=is_vector, repeats=is_a_twin, vlens=[1024])
 def test_the_shortest_vl_that_hardware_may_give(kernel, vlen):
     assert_right(kernel, with_the_shortest_vl(kernel.algorithm, vlen), vlen)
 
 
-@each_kernel(twins=False)
+@each_kernel(repeats=is_a_twin)
 def test_every_pair_of_alignments(kernel):
     size = 9 if kernel.impl == "reference" else 203
     stream = find_workload(kernel.algorithm).sample(Random(1), size)
@@ -190,7 +193,7 @@ def batches_of_like_lengths(algorithm, vlen):
     return [*trials, [kind.batch_call(whole)], [kind.batch_call([row(n) for n in [70, 1094] * 9])]]
 
 
-@each_kernel_and_vlen(only=is_vector, twins=False)
+@each_kernel_and_vlen(only=is_vector, repeats=is_a_twin, vlens=[1024])
 def test_batches_of_like_lengths_which_run_side_by_side(kernel, vlen):
     assert_right(kernel, batches_of_like_lengths(kernel.algorithm, vlen), vlen)
 
@@ -209,7 +212,7 @@ def batches_of_mixed_lengths(algorithm, vlen, short):
     return trials
 
 
-@each_kernel_and_vlen(vlens=[256])
+@each_kernel_and_vlen(vlens=[128], repeats=is_a_twin)
 def test_batches_of_mixed_lengths(kernel, vlen):
     trials = batches_of_mixed_lengths(kernel.algorithm, vlen, kernel.impl == "reference")
     assert_right(kernel, trials, vlen)
@@ -229,7 +232,7 @@ def batches_of_anything(algorithm, vlen):
     return [[kind.batch_call([row(longest) for _ in range(count)])] for count, longest in shapes]
 
 
-@each_kernel_and_vlen(only=lambda kernel: kernel.impl != "reference", twins=False)
+@each_kernel_and_vlen(only=lambda kernel: kernel.impl != "reference", repeats=is_a_twin)
 def test_batches_of_any_lengths_alignments_and_count(kernel, vlen):
     assert_right(kernel, batches_of_anything(kernel.algorithm, vlen), vlen)
 
@@ -272,7 +275,12 @@ def test_any_change_makes_open_refuse_and_write_nothing(kernel):
     assert_right(kernel, trials)
 
 
-@each_kernel(twins=False)
+def is_another_of_its_family(kernel):
+    """`make test` has every kernel of the two ciphers, and our best for the other algorithms."""
+    return is_a_twin(kernel) or not (kernel.algorithm in ("uea2", "snowv") or kernel.impl == "snow")
+
+
+@each_kernel(repeats=is_another_of_its_family)
 def test_only_kernels_without_look_up_tables_are_constant_time(kernel):
     has_sq = kernel.algorithm in ("uea2", "uia2", "pdcp")
     aes_does_it_all = kernel.impl in ("zvk", "zk") and not has_sq
@@ -280,13 +288,13 @@ def test_only_kernels_without_look_up_tables_are_constant_time(kernel):
     assert timing_verdict(kernel, core_with(256)).constant_time == expected
 
 
-@pytest.mark.parametrize("vlen", [128, repeated(512), 1024])
+@pytest.mark.parametrize("vlen", [repeated(128), repeated(512), 1024])
 @each_kernel("uea2", "snowv", only=lambda kernel: kernel.impl == "snow")
 def test_snow_is_constant_time_on_the_paths_of_other_widths(kernel, vlen):
     assert timing_verdict(kernel, core_with(vlen)).constant_time
 
 
-@each_kernel(only=is_vector, twins=False)
+@each_kernel(only=is_vector, repeats=is_a_twin)
 def test_the_same_program_runs_on_the_unmodified_spike_program(kernel, tmp_path):
     (call, *_) = find_workload(kernel.algorithm).sample(Random(6), 333).calls(PLACEMENTS[1])
     image, memory, _ = on_plain_spike(build_kernel(kernel), [call], 512, tmp_path)

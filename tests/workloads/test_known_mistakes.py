@@ -22,7 +22,7 @@ def sample(kernel, size, **inputs):
     return find_workload(kernel.algorithm).sample(Random(size), size, **inputs)
 
 
-@each_kernel_and_vlen("uea2")
+@each_kernel_and_vlen("uea2", vlens=[256])
 def test_the_last_word_of_exactly_32_or_64_bits_is_encrypted(kernel, vlen):
     streams = [sample(kernel, 4), sample(kernel, 8)]
     assert all(stream["output"][-4:] != stream["input"][-4:] for stream in streams)
@@ -32,7 +32,7 @@ def test_the_last_word_of_exactly_32_or_64_bits_is_encrypted(kernel, vlen):
     )
 
 
-@each_kernel_and_vlen("pdcp")
+@each_kernel_and_vlen("pdcp", vlens=[256])
 def test_the_last_word_of_a_packet_which_is_its_mac_is_encrypted(kernel, vlen):
     packets = [sample(kernel, 0), sample(kernel, 4)]
     for packet in packets:
@@ -50,17 +50,17 @@ def test_the_last_word_of_a_packet_which_is_its_mac_is_encrypted(kernel, vlen):
     )
 
 
-@each_kernel_and_vlen()
+@each_kernel_and_vlen(vlens=[256])
 def test_one_byte_between_guards(kernel, vlen):
     assert problem(kernel, vlen, sample(kernel, 1).calls(Placement(True, 5))) is None
 
 
-@each_kernel_and_vlen()
+@each_kernel_and_vlen(vlens=[256])
 def test_length_zero_reads_nothing(kernel, vlen):
     assert problem(kernel, vlen, sample(kernel, 0).calls(OUT_OF_PLACE)) is None
 
 
-@each_kernel_and_vlen("uea2", "snowv", "snowvi", "nea4")
+@each_kernel_and_vlen("uea2", "snowv", "snowvi", "nea4", vlens=[256])
 def test_two_contexts_used_in_turn(kernel, vlen):
     random, sizes = Random(1), [CHUNK_BYTES, 3 * CHUNK_BYTES, 0, 21]
     cipher, key_bytes = ("snow3g", 16) if kernel.algorithm == "uea2" else (kernel.algorithm, 32)
@@ -85,21 +85,21 @@ def test_two_contexts_used_in_turn(kernel, vlen):
     assert problem(kernel, vlen, calls) is None
 
 
-@each_kernel_and_vlen()
+@each_kernel_and_vlen(vlens=[256])
 def test_eight_streams_keep_their_own_keystreams(kernel, vlen):
     keys = {name: key for name, key in sample(kernel, 0).values.items() if name.endswith("key")}
     rows = [sample(kernel, 20 + 37 * lane, **keys).arguments(OUT_OF_PLACE) for lane in range(8)]
     assert problem(kernel, vlen, [find_workload(kernel.algorithm).batch_call(rows)]) is None
 
 
-@each_kernel_and_vlen("uea2")
+@each_kernel_and_vlen("uea2", vlens=[256])
 def test_thirteen_bits_into_a_destination_of_ones(kernel, vlen):
     stream = sample(kernel, 2, bits=13, input=b"\xff\xff")
     assert stream["output"][1] & 0b111 == 0
     assert problem(kernel, vlen, stream.calls(OUT_OF_PLACE)) is None
 
 
-@each_kernel_and_vlen("snowv-gcm", "nca4", "nia4", "pdcp")
+@each_kernel_and_vlen("snowv-gcm", "nca4", "nia4", "pdcp", vlens=[256])
 def test_the_tag_of_a_source_at_an_odd_address(kernel, vlen):
     stream = sample(
         kernel, 300, **({"aad": bytes(range(21))} if kernel.algorithm in WITH_AAD else {})

@@ -9,6 +9,7 @@ from common import (
     DATA,
     PUBLISHED,
     each_kernel,
+    is_a_twin,
     needs_published,
     snowrv,
     succeeds,
@@ -46,9 +47,9 @@ def test_kept_vectors(kernel, compiler):
     assert check_file(file, kernel, CORE, compiler).failures == []
 
 
-@each_kernel(xlen=32, only=lambda kernel: kernel.impl != "reference", twins=False)
+@each_kernel(xlen=32, only=lambda kernel: kernel.impl != "reference", repeats=is_a_twin)
 def test_every_short_length_and_the_edges_of_each_fast_path(kernel):
-    assert_right(kernel, short_lengths_and_edges(kernel.algorithm, 128))
+    assert_right(kernel, short_lengths_and_edges(kernel.algorithm, 256))
 
 
 @pytest.mark.quick
@@ -59,7 +60,7 @@ def test_every_pair_of_alignments_and_a_batch(kernel):
     assert_right(kernel, trials + batches_of_mixed_lengths(kernel.algorithm, 256, short=True)[:6])
 
 
-@each_kernel("uea2", "uia2", "pdcp", xlen=32)
+@each_kernel("uea2", "uia2", "pdcp", xlen=32, repeats=lambda kernel: kernel.algorithm != "uea2")
 def test_only_xsnow32_gives_constant_time(kernel):
     assert timing_verdict(kernel, CORE).constant_time == kernel.impl.startswith("snow32")
 

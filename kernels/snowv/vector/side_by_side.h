@@ -41,7 +41,7 @@ void snowv_start_together(stream_set* set, size_t streams);
 void snowv_continue_together(stream_set* set, size_t streams);
 void snowv_xor_row(const uint8_t* row, const uint8_t* in, uint8_t* out, size_t bytes);
 
-// How many of these, which are in order of falling length, repay running with the first.
+// How many of these, which are in order of falling length, gain from running with the first.
 INLINE size_t of_like_length(const stream_text* texts, size_t count) {
   enum { INITIAL_BYTES = 16 * 16 };
   const size_t most = smaller(count, __riscv_vlenb() / 16);
