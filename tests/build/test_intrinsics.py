@@ -46,7 +46,7 @@ def is_in_c(kernel):
     return kernel.impl.endswith("-c")
 
 
-each_c_kernel = each_kernel(only=is_in_c)
+each_c_kernel = each_kernel(only=is_in_c, repeats=lambda kernel: kernel.algorithm != "uea2")
 VLEN = 1024  # at which the least LMUL of each SEW holds a group
 
 
@@ -181,7 +181,7 @@ def test_kernels_at_each_level(kernel, level, vlens):
 
 
 @needs_llvm
-@each_kernel(only=is_in_c, repeats=lambda kernel: kernel.algorithm != "uea2")
+@each_c_kernel
 def test_the_patched_compiler_keeps_them_constant_time(kernel):
     assert timing_verdict(kernel, core_with(256), "snow-clang").constant_time
 

@@ -87,7 +87,9 @@ def test_without_synthesis_a_study_loses_only_its_own_units_area(own, without_ha
 
 
 def test_without_synthesis_the_recorded_areas_show(tmp_path, without_hardware_tools):
-    study = paths.STUDIES / "scalar.toml"
+    axes = 'axes = { algorithm = "uea2", impl = "zk", core = "cv32e40x", bytes = 8 }'
+    study = tmp_path / "areas.toml"
+    study.write_text(f'format = 1\ntitle = "t"\n{axes}\ntables.values = "pipelined_kge"')
     done = succeeds("study", study, "--out", tmp_path, PATH=without_hardware_tools)
     assert (
         three_figures(recorded_synthesis().by_name["aes32"].pipelined_nand2 / 1000) in done.stdout

@@ -40,8 +40,6 @@ def test_its_core_keeps_every_setting(release):
     (first, *_) = json.loads((release / "results.json").read_text())["records"]
     then = first["provenance"]["core_settings"]
     now = load_core(str(release / "core.toml"), [f"vector.dlen={then['vector']['dlen']}"])
-    if release.name == "3212029":  # its study took these from synthesis
-        del then["custom"]["latency"], then["vector"]["latency"]
     assert holds(now.settings.model_dump(), then)
 
 

@@ -5,7 +5,7 @@ an addition, 3 for a multiply and 4 for a load.
 """
 
 import pytest
-from common import succeeds
+from common import repeated, succeeds
 from cycles import E32, E32_M4, cycles_each, run, walk
 
 pytestmark = pytest.mark.quick
@@ -228,7 +228,7 @@ def test_a_trace_names_the_cause(setting, body, words, tmp_path):
 
 
 @pytest.mark.parametrize("core", ["x60", "c908", "x280"])
-@pytest.mark.parametrize("lmul", ["m1", "m4"])
+@pytest.mark.parametrize("lmul", [repeated("m1"), "m4"])
 @pytest.mark.parametrize(
     ("sew", "assumed"),
     [

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from common import DATA, PUBLISHED, core_with, each_vlen, needs_llvm, needs_published
+from common import DATA, PUBLISHED, core_with, each_vlen, needs_llvm, needs_published, repeated
 
 from snowrv.measure.known_answers import check_file, first_problems
 from snowrv.measure.timed_call import measure
@@ -104,7 +104,11 @@ def test_the_message_size_that_the_papers_table_2_implies():
 @needs_llvm
 @pytest.mark.parametrize(
     "entry",
-    [entry for entry in entries("leave-one-out") if entry.values["series"].startswith("without")],
+    [
+        repeated(entry, when=entry.values["series"] != "without vshuffle.v")
+        for entry in entries("leave-one-out")
+        if entry.values["series"].startswith("without")
+    ],
     ids=lambda entry: entry.values["series"],
 )
 def test_a_left_out_instruction_never_runs(entry):
