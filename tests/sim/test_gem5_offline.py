@@ -156,9 +156,9 @@ def percent_errors(pairs):
 def test_the_model_agrees_with_recorded_gem5(longest):
     both = compared("validation", longest=longest)
     kernels = [pair for pair in both if pair[0].algorithm != "micro"]
-    assert fmean(percent_errors(both)) < 0.8
-    assert max(percent_errors(both)) < 10
-    assert max(percent_errors(kernels)) < 6.5
+    assert round(fmean(percent_errors(both)), 1) <= 0.7
+    assert round(max(percent_errors(both)), 1) <= 9.9
+    assert round(max(percent_errors(kernels)), 1) <= 6.4
     assert all(gem5.instructions == spike.instructions for gem5, spike in both)
 
     by_work = defaultdict(list)
@@ -170,14 +170,18 @@ def test_the_model_agrees_with_recorded_gem5(longest):
 
 
 def test_it_agrees_at_widths_that_it_was_not_fitted_to():
-    assert max(percent_errors(compared("validation-widths"))) < 2.6
+    assert round(max(percent_errors(compared("validation-widths"))), 1) <= 2.5
 
 
-@pytest.mark.parametrize(("core", "worst"), [("minor", 7.6), ("minor-memory", 11.3)])
-def test_it_agrees_with_cold_caches_unless_they_prefetch(core, worst):
+@pytest.mark.parametrize(
+    ("core", "mean", "worst"), [("minor", 3.9, 7.5), ("minor-memory", 5.6, 11.2)]
+)
+def test_it_agrees_with_cold_caches_unless_they_prefetch(core, mean, worst):
     pairs = compared("validation-cold", core)
     plain = [pair for pair in pairs if pair[0].provenance.core_sha256 == load_core(core).sha256]
-    assert max(percent_errors(plain)) < worst
+    assert round(max(percent_errors(plain)), 1) <= worst
+    if len(plain) == 16:  # with some left out as stale, the mean is another figure
+        assert round(fmean(percent_errors(plain)), 1) <= mean
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,10 @@ def test_the_papers_units_have_the_sizes_worked_out_on_paper():
 
 def test_inorder_gives_each_instructions_own_unit_enough_cycles():
     data = latency_table(recorded_synthesis()).data
-    assert len(data) > 20
+    recorded = recorded_synthesis().by_name.keys()
+    assert (
+        set(data["instruction"]) == {each.mnemonic for each in load_isa().instructions} & recorded
+    )
     # The shared chain is the exception, and a study that counts its area says so.
     assert set(data[data["latency"] - 1 < data["stages"]]["unit"]) <= {"v3g_shared"}
 
