@@ -36,14 +36,14 @@ def synthesis(file: Path, liberty: Path | None, can_record: bool) -> Iterator[st
         yield f"the synthesis of {', '.join(stale)} in {recorded.library}"
 
 
-def _record_again(points: list[Point], stale: list[Point]) -> None:
-    records = [recorded_for(point) for point in points if point not in stale]
+def _record_again(current: list[Point], stale: list[Point]) -> None:
+    records = list(map(recorded_for, current))
     for key in execute(stale):
         if isinstance(key, Failure):
             raise SystemExit(key.message)
         records.append(stored(key))
     # A core's first record stands in for a variant that has none, so the plain core comes first.
-    plain = {name: load_core(name).sha256 for name in {point.core.name for point in points}}
+    plain = {name: load_core(name).sha256 for name in {p.core.name for p in current + stale}}
     by_name = sorted(filter(None, records), key=lambda each: each.model_dump_json())
     by_name.sort(key=lambda each: each.provenance.core_sha256 != plain[each.core])
     write_recorded("gem5", by_name)
@@ -51,11 +51,11 @@ def _record_again(points: list[Point], stale: list[Point]) -> None:
 
 def gem5(wanted: Iterable[Point], can_record: bool) -> Iterator[str]:
     points = list({each.identity: each for point in wanted for each in point.each}.values())
-    stale = [point for point in points if why_stale(point)]
+    verdicts = [(point, why_stale(point)) for point in points]
     if can_record:
-        _record_again(points, stale)
+        _record_again([p for p, why in verdicts if not why], [p for p, why in verdicts if why])
         return
-    for (kernel, why), count in Counter((str(p.kernel), why_stale(p)) for p in stale).items():
+    for (kernel, why), count in Counter((str(p.kernel), why) for p, why in verdicts if why).items():
         yield f"gem5's records of {kernel} ({count}), since {why} changed"
 
 
