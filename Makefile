@@ -4,12 +4,13 @@ BIN := .venv/bin
 SNOWRV := $(BIN)/snowrv
 
 RUN_PACKAGES := python3 python3-venv g++ nlohmann-json3-dev \
-	gcc-riscv64-unknown-elf binutils-riscv64-unknown-elf picolibc-riscv64-unknown-elf
+	gcc-riscv64-unknown-elf binutils-riscv64-unknown-elf picolibc-riscv64-unknown-elf \
+	g++-riscv64-linux-gnu libc6-dev-riscv64-cross
 CLANG_PACKAGES := clang-19 lld-19
 HARDWARE_PACKAGES := yosys opensta verilator
 SPIKE_PACKAGES := device-tree-compiler
 LLVM_PACKAGES := $(CLANG_PACKAGES) llvm-19-dev libclang-19-dev libzstd-dev zlib1g-dev ninja-build patch
-TEST_PACKAGES := git clang-format-19 clang-tidy-19
+TEST_PACKAGES := git qemu-user clang-format-19 clang-tidy-19
 
 # A newer clang serves as well, if its linker is there too.
 on_path = $(wildcard $(addsuffix /$(1),$(subst :, ,$(PATH))))

@@ -1,10 +1,11 @@
 """How fast the tools themselves are. Run it with `make benchmark` on an idle machine."""
 
+import math
 import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -26,6 +27,7 @@ from snowrv.support.starter import start_workspace
 from snowrv.workloads.catalogue import find_kernel
 
 MIB = 1 << 20
+CORES = ("inorder", "x60", "c908", "x280")
 LONG_RUNS = [
     ("uea2", "reference", 64 << 10),
     ("uea2", "tables", 4 * MIB),
@@ -34,13 +36,14 @@ LONG_RUNS = [
 ]
 
 
-def _best_time(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
+def _best_times(works: Mapping[str, Callable[[], object]]) -> dict[str, float]:
+    """They take turns, so that a slow spell of the machine falls on all."""
+    best = dict.fromkeys(works, math.inf)
+    for name, work in [*works.items()] * 5:
         start = time.perf_counter()
         work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+        best[name] = min(best[name], time.perf_counter() - start)
+    return best
 
 
 def _time_and_memory(*arguments: str, cache: str | None = None) -> tuple[float, float]:
@@ -157,25 +160,16 @@ def against_plain_spike(scratch: str, algorithm: str, impl: str, size: int) -> N
 
     report = simulator().run(program, point.core, calls, limit).report
     millions = sum(call.totals.instructions for call in report.calls) / 1e6
-    modelled = _best_time(lambda: simulator().run(program, point.core, calls, limit))
-    plain = _best_time(lambda: subprocess.run([*command, program.elf], check=True))
-    print(
-        f"  {point.kernel!s:16} {millions:6.1f} M instructions: plain {millions / plain:6.1f} M/s, "
-        f"with the model {millions / modelled:5.1f} M/s, {modelled / plain:4.1f}×"
-    )
-
-
-def real_cores(algorithm: str, impl: str, size: int) -> None:
-    point = Point(find_kernel(algorithm, impl), load_core("inorder"), size)
-    program, calls = build_kernel(point.kernel), plan_calls(point)
-    limit = point.kernel.implementation.instructions_per_byte
-    seconds = {
-        core: _best_time(partial(simulator().run, program, load_core(core), calls, limit))
-        for core in ("inorder", "x60", "c908", "x280")
+    runs: dict[str, Callable[[], object]] = {
+        core: partial(simulator().run, program, load_core(core), calls, limit) for core in CORES
     }
-    ideal = seconds.pop("inorder")
-    ratios = ", ".join(f"{core} {taken / ideal:.2f}×" for core, taken in seconds.items())
-    print(f"  {point.kernel!s:16} {ratios}")
+    runs["plain"] = partial(subprocess.run, [*command, program.elf], check=True)
+    seconds = _best_times(runs)
+    plain = seconds.pop("plain")
+    ratios = ", ".join(f"{core} {taken / plain:.1f}×" for core, taken in seconds.items())
+    print(
+        f"  {point.kernel!s:16} {millions:4.0f} M instructions, {millions / plain:4.0f} M/s plain: {ratios}"
+    )
 
 
 def against_gem5(algorithm: str, impl: str, size: int) -> None:
@@ -188,7 +182,7 @@ def against_gem5(algorithm: str, impl: str, size: int) -> None:
         call.totals.instructions
         for call in simulator().run(program, minor, calls, limit).report.calls
     ]
-    seconds = {"Spike": _best_time(lambda: simulator().run(program, minor, calls, limit))}
+    seconds = _best_times({"Spike": lambda: simulator().run(program, minor, calls, limit)})
     for name, core in {"Minor": minor, "O3": load_core("ooo")}.items():
         start = time.perf_counter()
         run_gem5(program, core, calls, [2 * count for count in counts])
@@ -200,10 +194,16 @@ def against_gem5(algorithm: str, impl: str, size: int) -> None:
 
 
 def growth() -> None:
-    print("run uea2 --impl reference (time should be linear, and memory flat)")
-    for size in (16 << 10, 64 << 10, 256 << 10):
-        seconds, mib = _time_and_memory("run", "uea2", "--impl=reference", f"--bytes={size}")
-        print(f"  {size >> 10:4} KiB {seconds:6.1f} s {mib:6.0f} MiB")
+    print("a kernel, and a whole program (time should be linear, and memory flat)")
+    program = str(paths.ROOT / "tests/data/programs/sieve.c")
+    _time_and_memory("time", program, "--", "1")  # builds it
+    for tens in (1, 10):
+        for command in (
+            ("run", "uea2", "--impl=reference", f"--bytes={tens * 65536}"),
+            ("time", program, "--core=x60", f"--limit={10**10}", "--", str(tens * 100)),
+        ):
+            seconds, mib = _time_and_memory(*command)
+            print(f"  {command[0]:4} {tens:2}× as long {seconds:6.1f} s {mib:6.0f} MiB")
 
 
 def main() -> None:
@@ -211,12 +211,9 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         for benchmark in (first_table, reproduce, synthesis, studies, search, edits):
             benchmark(scratch)
-        print("Spike with the cycle model, against plain Spike (target: 5× on scalar code)")
+        print("Spike with the cycle model, over plain Spike (scalar targets: inorder 3.5×, x60 5×)")
         for run in LONG_RUNS:
             against_plain_spike(scratch, *run)
-    print("The time that each real core takes, over inorder's (target: 1.5×)")
-    for run in LONG_RUNS:
-        real_cores(*run)
     if os.environ.get("SNOWRV_GEM5"):
         print("Spike with the cycle model, against gem5 (target: 20× Minor's speed)")
         against_gem5("uea2", "tables", 128 << 10)

@@ -9,7 +9,7 @@ from m5.params import Param, VectorParam
 from m5.util.pybind import PyBindMethod
 
 _RESULTS = ("profiles", "busyCycles", "trap", "lastAddress", "calls", "exitCode")
-_MONITOR_METHODS = [PyBindMethod(name) for name in (*_RESULTS, "saveMemory", "saveOutput")]
+_MONITOR_METHODS = [PyBindMethod(name) for name in (*_RESULTS, "saveMemory", "reportOutput")]
 
 
 class SnowISA(RiscvISA):
@@ -25,17 +25,13 @@ class SnowMonitor(ProbeListenerObject):
     cxx_exports = _MONITOR_METHODS
 
     cpu = Param.BaseCPU("The processor to watch")
-    xlen = Param.Unsigned(64, "The width of its scalar registers")
     limits = VectorParam.UInt64("For each call, the instructions after which it is stopped")
 
     call = Param.Addr(0, "The harness's jump into each call")
     resume = Param.Addr(0, "Where each call returns to")
     trap_handler = Param.Addr(0, "The harness's trap handler")
 
-    heap_start = Param.Addr(0, "A whole program's heap; with one, there is no harness")
-    heap_end = Param.Addr(0, "The end of that heap")
-    stack_pointer = Param.Addr(0, "Where its stack begins")
-    function = Param.Addr(0, "The function whose calls are timed, or 0 for all of the program")
+    is_program = Param.Bool(False, "Whether it is a whole program, with no harness")
     retires_after_writing = Param.Bool(True, "Whether the probe sees an instruction's results")
 
 

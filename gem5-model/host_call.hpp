@@ -24,7 +24,7 @@ class HostMicroOp : public Instruction {
 
   Fault execute(ExecContext* context, trace::InstRecord*) const override {
     if (step_ != Step::kCall) return NoFault;
-    std::array<std::uint64_t, 4> arguments{};
+    SnowMonitor::Arguments arguments{};
     for (int i = 0; i < numSrcRegs(); ++i) arguments[i] = context->getRegOperand(this, i);
     const Addr pc = context->pcState().instAddr();
     context->setRegOperand(this, 0, monitor_.serve(machInst.instBits, pc, arguments));

@@ -4,7 +4,7 @@
 
 #include "arch/riscv/isa.hh"
 #include "cpu/thread_context.hh"
-#include "runner/host.hpp"
+#include "host/host.hpp"
 #include "sim/sim_exit.hh"
 #include "sim/stat_control.hh"
 #include "sim/system.hh"
@@ -15,7 +15,7 @@ using snowrv::Host;
 
 SnowMonitor::SnowMonitor(const SnowMonitorParams& params)
     : ProbeListenerObject(params), params_(params) {
-  if (params.heap_end == 0) return;
+  if (!params.is_program) return;
   const auto port = [this](Addr address, Addr size) {
     System& system = *params_.cpu->system;
     if (!system.isMemAddr(address) || !system.isMemAddr(address + size - 1)) {
@@ -32,8 +32,8 @@ SnowMonitor::SnowMonitor(const SnowMonitorParams& params)
   const auto write = [=](Addr address, std::string_view bytes) {
     port(address, bytes.size()).writeBlob(address, bytes.data(), bytes.size());
   };
-  host_ = std::make_unique<Host>(Host::Memory{read, write}, params.heap_start, params.heap_end,
-                                 params.xlen);
+  const auto cycles = [this] { return std::uint64_t{params_.cpu->curCycle()}; };
+  host_ = std::make_unique<Host>(snowrv::Hart{read, write, cycles});
 }
 
 SnowMonitor::~SnowMonitor() = default;
@@ -46,30 +46,38 @@ void SnowMonitor::regProbeListeners() {
 // Until a program has a trap handler of its own, a trap goes to its entry, where it is noticed.
 void SnowMonitor::startup() {
   if (!host_) return;
-  thread().setReg(RiscvISA::int_reg::Sp, params_.stack_pointer);
+  host_->write_arguments();
+  ra_and_sp_ = {0, host_->setup().stack_pointer};
+  thread().setReg(RiscvISA::int_reg::Sp, host_->process().as_signed(ra_and_sp_.second));
   thread().setMiscReg(RiscvISA::MISCREG_MTVEC, thread().pcState().instAddr() & ~Addr{3});
-  latest_.stack_pointer = params_.stack_pointer;
 }
 
 bool SnowMonitor::serves(std::uint32_t word) const { return host_ && Host::serves(word); }
 
 Operands SnowMonitor::host_operands() {
-  const auto x = scalar_register;
-  return {{x(Host::kA0), x(Host::kA1), x(Host::kA2), x(Host::kA7)}, {x(Host::kA0)}};
+  Operands operands{{}, {scalar_register(Host::kA0)}};
+  for (unsigned i = 0; i < Arguments().size(); ++i) {
+    operands.sources.push_back(scalar_register(Host::kA0 + i));
+  }
+  return operands;
 }
 
-std::uint64_t SnowMonitor::serve(std::uint32_t word, Addr pc,
-                                 const std::array<std::uint64_t, 4>& arguments) try {
-  return host_->serve(word, pc, {arguments[0], arguments[1], arguments[2], arguments[3]});
+template <class Work>
+void SnowMonitor::on_host(Work work) try {
+  work();
 } catch (const snowrv::Exit& exit) {
   exit_code_ = exit.status;
   if (in_call_) end_call();
   end_profile();
   exitSimLoop("done");
-  return 0;
 } catch (const snowrv::Refusal&) {
   exitSimLoop("refused");
-  return 0;
+}
+
+std::uint64_t SnowMonitor::serve(std::uint32_t word, Addr pc, const Arguments& arguments) {
+  std::uint64_t result = 0;
+  on_host([&] { result = host_->serve(word, pc, arguments); });
+  return result;
 }
 
 void SnowMonitor::retired(const Addr& address) {
@@ -92,25 +100,26 @@ void SnowMonitor::follow_harness(Addr address) {
   }
 }
 
-void SnowMonitor::follow_program(Addr address) {
+void SnowMonitor::follow_program(Addr retired) {
   if (!profiles_.empty()) return;
+  const Addr address = host_->process().address(retired);
   const bool has_trapped = thread().readMiscRegNoEffect(RiscvISA::MISCREG_MEPC) != 0;
   if (has_trapped && address == thread().readMiscRegNoEffect(RiscvISA::MISCREG_MTVEC)) {
     exitSimLoop("trap");
   }
   if (++instructions_ == params_.limits[0]) exitSimLoop("limit");
 
-  const Frame now{host_->address(thread().getReg(RiscvISA::int_reg::Ra)),
-                  host_->address(thread().getReg(RiscvISA::int_reg::Sp))};
-  const Frame before = params_.retires_after_writing ? std::exchange(latest_, now) : now;
-  const bool returns = params_.function && address == caller_.return_address &&
-                       before.stack_pointer >= caller_.stack_pointer;
-  if (in_call_ && returns) end_call();
-  if (!in_call_ && (address == params_.function || !params_.function)) {
-    caller_ = before;
+  const auto value = [&](RegId name) { return host_->process().address(thread().getReg(name)); };
+  const std::pair now{value(RiscvISA::int_reg::Ra), value(RiscvISA::int_reg::Sp)};
+  const auto [ra, sp] = params_.retires_after_writing ? std::exchange(ra_and_sp_, now) : now;
+  snowrv::TimedCalls& timed = host_->timed_calls();
+  if (in_call_ && timed.has_ended({address, ra, sp})) end_call();
+  if (!in_call_ && timed.begins_at(address)) {
+    timed.begin({address, ra, sp});
     begin_call(calls_ == 0);
   }
   if (in_call_) count(address);
+  if (host_->setup().tohost) on_host([&] { host_->poll_tohost(); });
 }
 
 void SnowMonitor::begin_call(bool has_statistics) {
@@ -156,8 +165,8 @@ void SnowMonitor::saveMemory(Addr start, Addr bytes, const std::string& path) co
   std::ofstream(path, std::ios::binary).write(content.data(), std::streamsize(bytes));
 }
 
-void SnowMonitor::saveOutput(const std::string& path) const {
-  std::ofstream(path, std::ios::binary) << (host_ ? host_->output() : "");
+void SnowMonitor::reportOutput() const {
+  if (host_) host_->report();
 }
 
 }  // namespace gem5::snow

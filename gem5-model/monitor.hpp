@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "base_instruction.hpp"
@@ -28,8 +29,9 @@ class SnowMonitor : public ProbeListenerObject {
 
   // A whole program's system calls and semihosting.
   bool serves(std::uint32_t word) const;
+  using Arguments = std::array<std::uint64_t, 8>;
   static Operands host_operands();
-  std::uint64_t serve(std::uint32_t word, Addr pc, const std::array<std::uint64_t, 4>& arguments);
+  std::uint64_t serve(std::uint32_t word, Addr pc, const Arguments& arguments);
 
   // For each of the harness's calls that ended, or for all of a program's together, rows of:
   // address, times retired, and the cycles charged to it.
@@ -41,19 +43,18 @@ class SnowMonitor : public ProbeListenerObject {
   std::uint64_t calls() const { return calls_; }
   std::int64_t exitCode() const { return exit_code_; }
   void saveMemory(Addr start, Addr bytes, const std::string& path) const;
-  void saveOutput(const std::string& path) const;
+  void reportOutput() const;
 
  private:
   struct Site {
     std::uint64_t count = 0, cycles = 0;
   };
-  struct Frame {
-    Addr return_address = 0, stack_pointer = 0;
-  };
 
   void retired(const Addr& address);
   void follow_harness(Addr address);
-  void follow_program(Addr address);
+  void follow_program(Addr retired);
+  template <class Work>
+  void on_host(Work work);
   void begin_call(bool has_statistics);
   void count(Addr address);
   void end_call();
@@ -63,7 +64,7 @@ class SnowMonitor : public ProbeListenerObject {
   const SnowMonitorParams& params_;
   std::unique_ptr<snowrv::Host> host_;
   bool in_call_ = false, has_statistics_ = false;
-  Frame caller_, latest_;
+  std::pair<Addr, Addr> ra_and_sp_;  // after the latest instruction
   Addr last_address_ = 0;
   std::optional<std::uint64_t> last_cycle_;
   std::uint64_t busy_ = 0, instructions_ = 0, calls_ = 0;

@@ -106,7 +106,7 @@ def add_processor(system: Any, core: dict[str, Any], watched: dict[str, Any]) ->
     xlen = core["decoder"]["xlen"]
     system.mem_mode = cpu.memory_mode()
     system.monitor = objects.SnowMonitor(
-        manager=cpu, cpu=cpu, xlen=xlen, retires_after_writing=core["model"] != "o3", **watched
+        manager=cpu, cpu=cpu, retires_after_writing=core["model"] != "o3", **watched
     )
     cpu.isa = [objects.SnowISA(vlen=core["vlen"], riscv_type=f"RV{xlen}")]
     cpu.decoder = [objects.SnowDecoder(isa=cpu.isa[0], monitor="system.monitor", **core["decoder"])]
@@ -119,6 +119,7 @@ def build_system(job: dict[str, Any]) -> Any:
         clock=f"{core['clock_ticks']}ps", voltage_domain=objects.VoltageDomain()
     )
     system = objects.System(clk_domain=clock, cache_line_size=core["line_bytes"], mem_ranges=[ram])
+    system.mmap_using_noreserve = True
     system.workload = objects.RiscvBareMetal(bootloader=job["elf"])
     system.bus = crossbar(objects.SystemXBar, core["line_bytes"])
     system.memory = objects.SimpleMemory(
@@ -129,6 +130,7 @@ def build_system(job: dict[str, Any]) -> Any:
     system.bus.default = system.nowhere.pio
     system.system_port = system.bus.cpu_side_ports
     add_processor(system, core, job["monitor"])
+    system.cpu.mmu.pma_checker.misaligned = [ram] if core["allows_misaligned"] else []
     return system
 
 
@@ -157,7 +159,7 @@ def main(job_file: Path) -> None:
         "calls": monitor.calls(),
         "exit_code": monitor.exitCode(),
     }
-    monitor.saveOutput(str(job_file.with_name("output")))
+    monitor.reportOutput()
     if job["ram"]["file"]:
         m5.drain()  # for stores that have not reached a cache
         monitor.saveMemory(job["ram"]["start"], job["ram"]["bytes"], job["ram"]["file"])

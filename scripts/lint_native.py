@@ -13,11 +13,12 @@ from snowrv.build.generate.outputs import write_build_folder
 from snowrv.build.libraries import HEADERS
 from snowrv.build.llvm.build import BACKEND, BACKEND_HEADERS, built_prefix
 from snowrv.build.llvm.source import pristine_source
+from snowrv.build.program_sources import CLOCK_FLAGS, RUNTIME, in_language
 from snowrv.build.spike import find_spike
 from snowrv.build.tools import LLVM_CONFIG, VERILATOR, run
 from snowrv.build.verilog import module_files
 from snowrv.sim.rtl.system import FOLDER as SYSTEM
-from snowrv.sim.rtl.system import coprocessor_rows, units_source, verilator_arguments
+from snowrv.sim.rtl.system import coprocessor_rows, generated_sources, verilator_arguments
 from snowrv.spec.isa.loading import load_isa
 from snowrv.support import paths
 from snowrv.support.files import write_files
@@ -75,7 +76,7 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     verilator = Path(run([VERILATOR.path, "--getenv", "VERILATOR_ROOT"]).strip(), "include")
     flags[BENCH / "main.cpp"] = [*host, f"-I{BENCH}", f"-isystem{verilator}"]
     flags[SYSTEM / "main.cpp"] = ["-std=c++20", f"-isystem{generated}", f"-isystem{verilator}"]
-    flags[SYSTEM / "main.cpp"] += [f"-isystem{verilator / 'vltstd'}"]
+    flags[SYSTEM / "main.cpp"] += [f"-isystem{verilator / 'vltstd'}", f"-I{paths.HOST}"]
     host += [f"-I{paths.GEM5_MODEL}", f"-isystem{find_spike().prefix / 'include/softfloat'}"]
     flags |= dict.fromkeys([*paths.GEM5_MODEL.glob("vector/*.cpp"), *TESTS.rglob("*.cpp")], host)
     if gem5 := os.environ.get("SNOWRV_GEM5"):  # the rest needs the headers of its build
@@ -89,13 +90,17 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
         *for_target(["v"]),
         f"-isystem{HEADERS}",
     ]
+    programs = TESTS / "data/programs"
+    flags |= {path: [f"-I{programs}/include", '-DTITLE=""'] for path in programs.glob("*.c")}
+    of_runtime = [*for_target([]), f"-isystem{HEADERS}", *CLOCK_FLAGS]
+    flags |= {path: in_language(of_runtime, path) for path in RUNTIME.glob("*.c*")}
     if IPSEC_MB_HEADER.exists():
         flags |= {path: [] for path in TESTS.glob("helpers/*.c")}
     return flags
 
 
 def _write_system_headers(folder: Path) -> None:
-    write_files(folder, {"units.sv": units_source(coprocessor_rows(load_isa()))})
+    write_files(folder, generated_sources(coprocessor_rows(load_isa())))
     search = [f"-I{path}" for path in sorted({file.parent for file in module_files().values()})]
     sources = [*verilator_arguments(), *map(str, sorted(SYSTEM.glob("*.sv")))]
     run([VERILATOR.path, "--cc", "-Wno-fatal", "--Mdir", ".", *search, *sources], cwd=folder)

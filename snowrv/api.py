@@ -4,7 +4,7 @@ Each call reads the instructions, kernels and cores afresh, so it sees any edit 
 """
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from inspect import signature
 from pathlib import Path
@@ -27,11 +27,13 @@ from snowrv.study.frame import record_row
 from snowrv.study.plan import plan_study
 from snowrv.study.run import measure_studies
 from snowrv.support import workspace
-from snowrv.support.documents import validate
+from snowrv.support.documents import between, validate
 from snowrv.workloads.catalogue import find_kernel
+from snowrv.workloads.invocation import DEFAULT_LIMIT, invocation_in
 from snowrv.workloads.mixes import sized, weights_text
+from snowrv.workloads.programs import whole_program
 
-__all__ = ["call", "load", "run", "study"]
+__all__ = ["call", "load", "run", "study", "time"]
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -104,6 +106,31 @@ def run(
     kernel, settings = find_kernel(algorithm, impl), load_core(str(core), set or {})
     work = {"streams": streams, "warm": warm, "in_place": in_place, **sized(bytes)}
     point = Point(kernel, settings, compiler=compiler, sim=sim, **work)
+    return pd.DataFrame([record_row(measure(point)) | parse_overrides(set or {})])
+
+
+@_checked
+def time(
+    files: str | Path | Sequence[str | Path],
+    *,
+    core: str | Path = "inorder",
+    function: str | None = None,
+    includes: Sequence[str | Path] = (),
+    defines: Sequence[str] = (),
+    arguments: Sequence[str] = (),
+    stdin: str | Path | None = None,
+    limit: Annotated[_Count, between(1, 10**15)] = DEFAULT_LIMIT,
+    exit_code: _Count = 0,
+    compiler: str = DEFAULT_COMPILER,
+    sim: str = DEFAULT_SIMULATOR,
+    set: Mapping[str, Any] | None = None,
+) -> pd.DataFrame:
+    """One row, as `snowrv time` measures a whole program. `stdin` names a file."""
+    paths = [Path(files)] if isinstance(files, str | Path) else [*map(Path, files)]
+    invocation = invocation_in(Path(), includes, defines, arguments, stdin, limit, exit_code)
+    settings = load_core(str(core), set or {})
+    program = whole_program(paths, settings, function, invocation)
+    point = Point(program, settings, compiler=compiler, sim=sim)
     return pd.DataFrame([record_row(measure(point)) | parse_overrides(set or {})])
 
 

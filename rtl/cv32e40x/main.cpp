@@ -1,140 +1,33 @@
-// Runs the harness's calls on the core. Reads a request on standard input, and reports on standard
-// output. snowrv/sim/rtl/simulator.py has the same fields.
-#include <verilated_vcd_c.h>
-
+// Runs the harness's calls, or a whole program, on the core. Reads a request on standard input, and
+// reports on standard output.
+#include <algorithm>
 #include <cstdint>
 #include <exception>
-#include <fstream>
 #include <iostream>
 #include <map>
 #include <memory>
-#include <nlohmann/json.hpp>
-#include <random>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "Vsystem.h"
+#include "host.hpp"
+#include "system.hpp"
 
+namespace snowrv {
 namespace {
 
-using Word = std::uint32_t;
-using Cycle = std::uint64_t;
+constexpr unsigned kRa = 1, kSp = 2;
+constexpr Word kBootAddress = 0;  // no program lies there
 
-struct Request {
-  std::string memory_file;  // changed in place
-  Word memory_base = 0;
-  Word entry = 0;
-  Word call = 0;  // the addresses of the harness's labels
-  Word resume = 0;
-  std::vector<std::uint64_t> limits;  // of each call's instructions
-  std::vector<std::uint16_t> latencies;
-  std::string waveform;    // of the last call, unless it is empty
-  double wait_chance = 0;  // that memory holds up a request or an answer in a cycle
-};
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, memory_file, memory_base, entry, call, resume, limits,
-                                   latencies, waveform, wait_chance)
-
-class Memory {
- public:
-  explicit Memory(const Request& request)
-      : file_(request.memory_file, std::ios::in | std::ios::out | std::ios::binary | std::ios::ate),
-        base_(request.memory_base),
-        words_(std::size_t(file_.tellg()) / sizeof(Word)) {
-    file_.seekg(0).read(bytes(), size());
-  }
-
-  // Fetch runs ahead, and so may ask for words that are not there.
-  Word access(Word address, unsigned written_bytes, Word written) {
-    const std::size_t index = (address - base_) / sizeof(Word);
-    if (index >= words_.size()) return 0;
-    for (unsigned byte = 0; byte < sizeof(Word); ++byte) {
-      const Word mask = (written_bytes >> byte & 1) * 0xFFU << 8 * byte;
-      words_[index] = (words_[index] & ~mask) | (written & mask);
-    }
-    return words_[index];
-  }
-
-  void save() { file_.seekp(0).write(bytes(), size()).flush(); }
-
- private:
-  char* bytes() { return reinterpret_cast<char*>(words_.data()); }
-  std::streamsize size() const { return std::streamsize(words_.size() * sizeof(Word)); }
-
-  std::fstream file_;
-  Word base_;
-  std::vector<Word> words_;
-};
-
-// One of the core's two buses. Without waits, it answers each request in the next cycle.
-struct Bus {
-  bool owes = false;
-  Word word = 0;
-
-  template <class Waits>
-  void drive(Waits waits, CData& granted, CData& valid, IData& answer) {
-    valid = owes && !waits();
-    answer = word;
-    owes = owes && !valid;
-    granted = !owes && !waits();
-  }
-};
-
-class System {
- public:
-  explicit System(const Request& request) : memory_(request), waits_(request.wait_chance) {
-    Verilated::traceEverOn(!request.waveform.empty());
-    if (!request.waveform.empty()) top_->trace(&waveform_, kAllLevels);
-    top_->entry = request.entry;
-    std::ranges::copy(request.latencies, &top_->latencies[0]);
-    for (const bool running : {true, false, true}) {
-      top_->reset_n = running;
-      top_->eval();
-    }
-  }
-
-  // Goes to the end of the next cycle, whose outputs can then be read.
-  const Vsystem& step() {
-    settle(true);
-    const auto waits = [&] { return waits_.p() > 0 && waits_(random_); };
-    fetch_.drive(waits, top_->fetch_granted, top_->fetch_valid, top_->fetch_word);
-    data_.drive(waits, top_->data_granted, top_->data_valid, top_->data_word);
-    if (waveform_.isOpen()) top_->eval(), waveform_.dump(time_++);
-    settle(false);
-    if (waveform_.isOpen()) waveform_.dump(time_++);
-    if (top_->fetch_request && top_->fetch_granted) {
-      fetch_ = {true, memory_.access(top_->fetch_address, 0, 0)};
-    }
-    if (top_->data_request && top_->data_granted) {
-      data_ = {true,
-               memory_.access(top_->data_address, top_->data_written_bytes, top_->data_written)};
-    }
-    return *top_;
-  }
-
-  void record(const std::string& waveform) { waveform_.open(waveform.c_str()); }
-
-  void finish() {
-    waveform_.close();
-    memory_.save();
-  }
-
- private:
-  static constexpr int kAllLevels = 99;
-
-  void settle(bool clock) {
-    top_->clock = clock;
-    top_->eval();
-  }
-
-  std::unique_ptr<Vsystem> top_ = std::make_unique<Vsystem>();
-  VerilatedVcdC waveform_;
-  Memory memory_;
-  Bus fetch_, data_;
-  std::mt19937 random_;
-  std::bernoulli_distribution waits_;
-  Cycle time_ = 0;
-};
+// The core's registers can be read from outside, but only its own instructions can set them. These
+// set one, and go to `next` with an mret.
+std::vector<Word> routine_that_sets(unsigned number, Word value, Word next) {
+  constexpr Word kLui = 0x37, kAddi = 0x13, kWriteMepc = 0x34101073, kMret = 0x30200073;
+  const Word rd = number << 7, rs1 = number << 15;
+  const auto upper = [&](Word all) { return ((all + 0x800) & ~0xFFFU) | rd | kLui; };
+  const auto lower = [&](Word all) { return all << 20 | rs1 | rd | kAddi; };
+  return {upper(next), lower(next), kWriteMepc | rs1, upper(value), lower(value), kMret};
+}
 
 struct Stop {
   const char* cause;
@@ -143,22 +36,19 @@ struct Stop {
 // Follows the instructions as they retire.
 class Monitor {
  public:
-  explicit Monitor(const Request& request) : request_(request), system_(request) {}
+  explicit Monitor(const Request& request)
+      : request_(request), system_(request, request.is_program ? kBootAddress : request.entry) {}
 
   nlohmann::json run() {
     try {
-      for (const std::uint64_t& limit : request_.limits) {
-        while (address_ != request_.call) retire();
-        if (&limit == &request_.limits.back() && !request_.waveform.empty()) {
-          system_.record(request_.waveform);
-        }
-        time_call(limit);
-      }
-      while (address_ == request_.resume) retire();  // the harness stores the result
+      request_.is_program ? run_program() : run_calls();
     } catch (const Stop& stop) {
       report_["cause"] = stop.cause;
+    } catch (const Refusal&) {
+      report_["cause"] = "refused";
     }
     system_.finish();
+    if (host_) host_->report();
     report_["last_address"] = address_;
     report_["killed"] = killed_;
     return report_;
@@ -167,48 +57,142 @@ class Monitor {
  private:
   static constexpr Cycle kLongestWait = 100'000;
 
-  // Returns the cycles since the instruction before.
+  void run_calls() {
+    for (const std::uint64_t& limit : request_.limits) {
+      while (address_ != request_.call) retire();
+      if (&limit == &request_.limits.back()) record_waveform();
+      for (Cycle cycles = retire(); address_ != request_.resume; cycles = retire()) {
+        if (counted_ == limit) throw Stop{"limit"};
+        count(cycles);
+      }
+      end_profile();
+    }
+    while (address_ == request_.resume) retire();  // the harness stores the result
+  }
+
+  void run_program() try {
+    const auto bytes = [this](std::uint64_t address, std::uint64_t size) {
+      std::uint8_t* const first = system_.memory().bytes(address, size);
+      if (!first) throw Refusal{"bad address", address};
+      return reinterpret_cast<char*>(first);
+    };
+    host_ = std::make_unique<Host>(Hart{
+        [=](std::uint64_t at, std::uint64_t size) { return std::string(bytes(at, size), size); },
+        [=](std::uint64_t at, std::string_view text) {
+          text.copy(bytes(at, text.size()), text.size());
+        },
+        [this] { return clock_; }});
+    host_->write_arguments();
+    run_routine(kBootAddress, routine_that_sets(kSp, host_->setup().stack_pointer, request_.entry));
+    follow_program();
+  } catch (const Exit& exit) {
+    report_["exit_code"] = exit.status;
+    report_["calls"] = calls_;
+    end_profile();
+  }
+
+  void follow_program() {
+    TimedCalls& timed = host_->timed_calls();
+    for (bool counting = false; retired_ < request_.limits[0]; ++retired_) {
+      const Cycle cycles = retire();
+      const TimedCalls::Frame frame{address_, now_->registers[kRa], now_->registers[kSp]};
+      clock_ += cycles;
+      counting = counting && !timed.has_ended(frame);
+      if (!counting && timed.begins_at(address_)) {
+        timed.begin(frame);
+        counting = true;
+        if (calls_++ == 0) record_waveform();
+      }
+      if (now_->traps) serve();
+      address_ = frame.pc;
+      if (counting) count(cycles);
+      if (host_->setup().tohost) host_->poll_tohost();
+    }
+    throw Stop{"limit"};
+  }
+
+  // Returns the cycles since the instruction before. In a whole program, one that traps counts too.
   Cycle retire() {
     for (Cycle cycles = 1; cycles < kLongestWait; ++cycles) {
-      const Vsystem& now = system_.step();
-      killed_ += now.killed;
-      if (now.traps) {
-        report_["trap"] = {now.trap_cause, now.retiring_address, 0};
-        throw Stop{"trap"};
-      }
-      if (now.retires) {
-        address_ = now.retiring_address;
+      now_ = &system_.step();
+      killed_ += now_->killed;
+      if (now_->traps && !host_) stop_at_trap();
+      if (now_->retires || now_->traps) {
+        address_ = now_->retiring_address;
         return cycles;
       }
     }
     throw std::runtime_error("the core has stopped retiring instructions");
   }
 
-  void time_call(std::uint64_t limit) {
-    std::map<Word, std::pair<std::uint64_t, Cycle>> sites;  // each address's count and cycles
-    std::uint64_t instructions = 0;
-    for (Cycle cycles = retire(); address_ != request_.resume; cycles = retire()) {
-      if (++instructions > limit) throw Stop{"limit"};
-      ++sites[address_].first;
-      sites[address_].second += cycles;
+  [[noreturn]] void stop_at_trap() {
+    report_["trap"] = {now_->trap_cause, now_->retiring_address, 0};
+    throw Stop{"trap"};
+  }
+
+  // The core traps at a system call, and at a counter that it lacks.
+  void serve() {
+    const Word word = number_in(host_->process().bytes_at(address_, sizeof(Word)));
+    unsigned number = Host::kA0;
+    Word value = now_->registers[number];
+    if (Host::serves(word)) {
+      Host::Registers arguments{};
+      std::copy_n(&now_->registers[Host::kA0], arguments.size(), arguments.begin());
+      value = host_->serve(word, address_, arguments);
+    } else if (!Host::reads_counter(word)) {
+      stop_at_trap();
+    } else if (const unsigned rd = word >> 7 & 31) {
+      number = rd, value = host_->counter(word, retired_);
     }
+    run_routine(now_->trap_handler, routine_that_sets(number, value, address_ + sizeof(Word)));
+  }
+
+  // Its cycles are not the program's.
+  void run_routine(Word start, std::vector<Word> routine) {
+    const Word last = start + sizeof(Word) * (routine.size() - 1);
+    system_.memory().overlay(start, std::move(routine));
+    do {
+      retire();
+      if (now_->traps) stop_at_trap();
+    } while (address_ != last);
+    system_.memory().overlay(0, {});
+  }
+
+  void record_waveform() {
+    if (!request_.waveform.empty()) system_.record(request_.waveform);
+  }
+
+  void count(Cycle cycles) {
+    auto& [times, spent] = sites_[address_];
+    ++times, ++counted_;
+    spent += cycles;
+  }
+
+  void end_profile() {
     auto& profile = report_["profiles"].emplace_back(nlohmann::json::array());
-    for (const auto& [address, cost] : sites) profile.push_back({address, cost.first, cost.second});
-    report_["busy_cycles"].push_back(instructions);
+    for (const auto& [address, cost] : sites_)
+      profile.push_back({address, cost.first, cost.second});
+    report_["busy_cycles"].push_back(std::exchange(counted_, 0));
+    sites_.clear();
   }
 
   const Request& request_;
   System system_;
+  std::unique_ptr<Host> host_;
+  const Vsystem* now_ = nullptr;
   Word address_ = 0;
-  std::uint64_t killed_ = 0;
+  std::map<Word, std::pair<std::uint64_t, Cycle>> sites_;  // each address's count and cycles
+  std::uint64_t killed_ = 0, counted_ = 0, retired_ = 0, calls_ = 0;
+  Cycle clock_ = 0;
   nlohmann::json report_ = {{"cause", "done"}};
 };
 
 }  // namespace
+}  // namespace snowrv
 
 int main() try {
-  const auto request = nlohmann::json::parse(std::cin).get<Request>();
-  std::cout << Monitor(request).run() << '\n';
+  const auto request = nlohmann::json::parse(std::cin).get<snowrv::Request>();
+  std::cout << snowrv::Monitor(request).run() << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

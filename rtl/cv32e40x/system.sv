@@ -1,4 +1,4 @@
-// OpenHW's CV32E40X, unchanged, with our coprocessor. main.cpp is its memory, and watches it retire.
+// OpenHW's CV32E40X with our coprocessor. system.hpp is its memory, and main.cpp watches it retire.
 module system
   import cv32e40x_pkg::*;
 (
@@ -25,6 +25,8 @@ module system
     output logic        traps,
     output logic [31:0] retiring_address,
     output logic [10:0] trap_cause,
+    output logic [31:0] trap_handler,
+    output logic [31:0] registers[32],  // as the retiring instruction finds them
     output logic        killed
 );
   if_xif port ();
@@ -59,4 +61,6 @@ module system
   assign traps = core.ctrl_fsm.csr_save_cause;
   assign retiring_address = core.ex_wb_pipe.pc;
   assign trap_cause = core.ctrl_fsm.csr_cause.exception_code;
+  assign trap_handler = {core.mtvec_addr, 7'b0};
+  assign registers = core.register_file_wrapper_i.register_file_i.mem;
 endmodule

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure
 from snowrv.spec.core_files import load_core
+from snowrv.workloads.invocation import Invocation
 from snowrv.workloads.programs import whole_program
 
 LMULS = ("m1", "m2", "m4", "m8", None, "mf8", "mf4", "mf2")  # as vtype numbers them
@@ -110,7 +111,9 @@ def predicted_cycles(rows: Sequence[Row], chip: str) -> list[float]:
     vlen = core.settings.vector_unit.vlen
     with TemporaryDirectory() as folder:
         (source := Path(folder, "loops.S")).write_text("\n".join(_source(rows, vlen)), "utf-8")
-        record = measure(Point(whole_program([_DRIVER, source], core, limit=10**11), core))
+        record = measure(
+            Point(whole_program([_DRIVER, source], core, invocation=Invocation(limit=10**11)), core)
+        )
     cycles = (int(word) / (COPIES * BLOCKS) for word in (record.stdout or "").split())
 
     def middle(count: int) -> float:

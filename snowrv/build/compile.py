@@ -14,7 +14,7 @@ from snowrv.build.program import Program, read_program
 from snowrv.build.tools import run
 from snowrv.spec.isa.loading import isa_for
 from snowrv.support import paths
-from snowrv.support.digests import Ingredient
+from snowrv.support.digests import Ingredient, digest
 from snowrv.support.files import write_files
 
 _IGNORED_FLAGS_FAIL = (
@@ -32,20 +32,25 @@ class Recipe:
     folders: Sequence[Path] = ()  # of headers, searched after ours
     library_headers: Sequence[Path] = ()  # searched after the compiler's
     generated: Mapping[str, str] = field(default_factory=dict)  # headers, and sources in C
+    own_flags: Mapping[Path, Sequence[str]] = field(default_factory=dict)  # in place of `flags`
+    home: Path | None = None  # where relative paths start, if it may read files outside `folders`
 
 
-def _listed_in(depfile: Path) -> Iterator[Path]:
-    """The files that a rule for make names."""
+def _listed_in(depfile: Path, home: Path) -> Iterator[Path]:
+    """The files that a rule for make names. Links stay, since one may lead elsewhere next time."""
     for word in re.findall(r"(?:\\[ #]|[^\s])+", depfile.read_text("utf-8", "surrogateescape")):
-        yield paths.KERNELS / re.sub(r"\\([ #])|\$(\$)", r"\1\2", word)
+        if (path := home / re.sub(r"\\([ #])|\$(\$)", r"\1\2", word)).is_file():
+            yield path
 
 
 def _with_assembler_includes(files: list[Path], folders: Sequence[Path]) -> list[Path]:
-    """-MD misses .include and .incbin, so any string that names a file counts as one of those."""
+    """-MD misses .include and .incbin, so with those, any string that names a file counts."""
+    if not any(re.search(rb"\.inc(lude|bin)\b", file.read_bytes()) for file in files):
+        return files
     for file in (file for file in files if file.suffix not in (".a", ".o")):
-        for name in set(re.findall(rb'"([\w./ +-]{1,200}\.\w+)\\?"', file.read_bytes())):
-            named = (folder / name.decode() for folder in (file.parent, *folders))
-            files += {path.resolve() for path in named if path.is_file()} - {*files}
+        for name in set(re.findall(rb'"([\w./ +-]{1,200})\\?"', file.read_bytes())):
+            named = (folder / name.decode() for folder in (file.parent.resolve(), *folders))
+            files += {path for path in named if path.is_file()} - {*files}
     return files
 
 
@@ -53,22 +58,31 @@ def _written(files: Mapping[str, str]) -> Path:
     return cached("generated", [*files, *files.values()], lambda folder: write_files(folder, files))
 
 
+def _run(command: Sequence[str | Path], home: Path, stdin: str = "") -> str:
+    """With a fixed __DATE__ and __TIME__, so that builds repeat."""
+    return run(command, cwd=home, stdin=stdin, variables={"SOURCE_DATE_EPOCH": "0"})
+
+
 def _object(
-    unit: Path, command: Sequence[str], search: Sequence[Path], key: Sequence[Ingredient]
+    unit: Path,
+    command: Sequence[str],
+    home: Path,
+    search: Sequence[Path],
+    key: Sequence[Ingredient],
 ) -> Path:
     """Its folder has the object, and a list of the files that it was made from."""
 
     def build(folder: Path) -> list[Path]:
-        target, home = folder / "unit.o", paths.KERNELS
-        run([*command, "-MD", "-c", unit, "-o", target], cwd=home)
-        if unit.suffix == ".c" and inline_vsetvli.MARK.encode() in target.read_bytes():
-            lean = inline_vsetvli.without_repeats(run([*command, "-S", unit, "-o", "-"], cwd=home))
+        target = folder / "unit.o"
+        _run([*command, "-MD", "-c", unit, "-o", target], home)
+        is_compiled = unit.suffix.lower() != ".s"
+        if is_compiled and inline_vsetvli.MARK.encode() in target.read_bytes():
+            lean = inline_vsetvli.without_repeats(_run([*command, "-S", unit, "-o", "-"], home))
             quiet = ["-Wno-unused-command-line-argument", "-x", "assembler"]
-            run([*command, *quiet, "-c", "-", "-o", target], cwd=home, stdin=lean)
-        listed = [unit, *(path for rule in folder.glob("*.d") for path in _listed_in(rule))]
-        read = _with_assembler_includes(
-            [*{each.resolve() for each in listed if each.is_file()}], search
-        )
+            _run([*command, *quiet, "-c", "-", "-o", target], home, stdin=lean)
+        listed = {unit, *(path for rule in folder.glob("*.d") for path in _listed_in(rule, home))}
+        included = [home / flag.removeprefix("-I") for flag in command if flag.startswith("-I")]
+        read = _with_assembler_includes([*listed], [home, *search, *included])
         (folder / "read.json").write_text(json.dumps([*map(str, read)]), "utf-8")
         return read
 
@@ -76,42 +90,55 @@ def _object(
 
 
 def compile_and_link(recipe: Recipe, compiler: Compiler) -> Program:
-    isa, home = isa_for(recipe.extensions), paths.KERNELS
+    isa, ours, home = isa_for(recipe.extensions), paths.KERNELS, recipe.home or paths.KERNELS
     tool, generated = compiler.find(isa), kernel_headers(isa) | dict(recipe.generated)
     versions = [program.version for program in (tool, compiler.linker) if program]
     # A new file may hide one that was read before.
-    nearby = sorted(str(path) for folder in (home, *recipe.folders) for path in folder.rglob("*.*"))
+    nearby = sorted(str(path) for folder in (ours, *recipe.folders) for path in folder.rglob("*.*"))
     names = [name for name in nearby if not name.endswith(".pyc")]
     key: list[Ingredient] = [*versions, *names, Path(__file__), Path(inline_vsetvli.__file__)]
+    sources = {name: text for name, text in generated.items() if name.endswith(".c")}
+    headers = _written({name: generated[name] for name in generated if name not in sources})
+    search = [ours, ours / "include", headers, *recipe.folders]
 
-    def build(folder: Path) -> list[Path]:
-        command = [tool.path, *recipe.flags]
-        if compiler.is_clang and compiler.own_flags:
-            run([*command, *_IGNORED_FLAGS_FAIL, "-###", "harness/memory.c"], cwd=home)
-        sources = {name: text for name, text in generated.items() if name.endswith(".c")}
-        headers = _written({name: generated[name] for name in generated if name not in sources})
-        search = [home, home / "include", headers, *recipe.folders]
+    def is_open(unit: Path) -> bool:
+        return bool(recipe.home) and not unit.is_relative_to(ours / "harness")
+
+    def command(unit: Path) -> list[str]:
         includes = [f"-I{path}" for path in search]
         includes += [f"-idirafter{path}" for path in recipe.library_headers]
+        short_names = [f"-fmacro-prefix-map={home}/="] if is_open(unit) else []
+        return [tool.path, *recipe.own_flags.get(unit, recipe.flags), *includes, *short_names]
+
+    # Where headers may be anywhere, only the preprocessor knows which it would read now.
+    read_now = {
+        unit: digest([str(home), _run([*command(unit), "-w", "-E", unit], home)])
+        for unit in recipe.sources
+        if is_open(unit)
+    }
+
+    def build(folder: Path) -> list[Path]:
+        if compiler.is_clang and compiler.own_flags:
+            tried = [each for each in recipe.flags if not re.match(r"-std=.*\+\+", each)]
+            _run([tool.path, *tried, *_IGNORED_FLAGS_FAIL, "-###", ours / "harness/memory.c"], home)
         units = [*recipe.sources, *(_written(sources) / name for name in sources)]
-        made = [_object(unit, [*command, *includes], search, key) for unit in units]
+        made = [
+            _object(unit, command(unit), home, search, [*key, read_now.get(unit, "")])
+            for unit in units
+        ]
         linker = [f"--ld-path={compiler.linker.path}"] if compiler.linker else []
         output = ["-Xlinker", f"--dependency-file={folder}/link.d", "-o", f"{folder}/program.elf"]
         objects = [each / "unit.o" for each in made]
-        link: list[str | Path] = ["-nostdlib", "-static", *objects, *recipe.link_flags]
-        run([*command, *linker, *link, *output], cwd=home)
-        linked = {path.resolve() for path in _listed_in(folder / "link.d") if path.is_file()}
+        _run(
+            [tool.path, *recipe.flags, *linker, "-static", *objects, *recipe.link_flags, *output],
+            home,
+        )
         read = (
             Path(name) for each in made for name in json.loads((each / "read.json").read_bytes())
         )
-        return [path for path in {*read, *linked} if not path.is_relative_to(paths.cache_root())]
+        every = {*read, *_listed_in(folder / "link.d", home)}
+        return [path for path in every if not path.is_relative_to(paths.cache_root())]
 
-    texts = [
-        *recipe.flags,
-        *recipe.link_flags,
-        *map(str, recipe.sources),
-        *generated,
-        *generated.values(),
-    ]
-    elf = cached("programs", [*key, *texts], build) / "program.elf"
+    texts = [*recipe.flags, *recipe.link_flags, *map(str, recipe.sources), *read_now.values()]
+    elf = cached("programs", [*key, *texts, *generated, *generated.values()], build) / "program.elf"
     return read_program(elf, isa, tuple(recipe.extensions), versions[0], tuple(recipe.flags))

@@ -1,17 +1,21 @@
 """The compilers that --compiler names, and the flags that each one gets."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from snowrv.build.llvm.find import PatchedClang, find_patched_clang
-from snowrv.build.tools import CLANG, GCC, LLD, Tool
+from snowrv.build.tools import CLANG, GCC, LINUX_GCC, LLD, Tool
 from snowrv.errors import BadInputError, choose
+from snowrv.spec.core import has_floating_point
 from snowrv.spec.isa.loading import built_in_isa
 from snowrv.spec.isa.model import Isa
 
 DEFAULT_COMPILER = "clang"
 TARGET_FLAG = "--target=riscv64-unknown-elf"  # -march=rv32... turns it into riscv32
+_LINUX_TARGET_FLAG = "--target=riscv64-linux-gnu"
 
 ABIS = {32: "ilp32", 64: "lp64d"}
 
@@ -27,6 +31,7 @@ _REFUSED_FLAGS = {
     r"-[cSEor]|-M\w*|-shared|-fsyntax-only": "snowrv must get a program",
     r"@\S+": "give the file's flags themselves",
 }
+_TAKES_PATH = r"^-([ILBT]|isystem|iquote|idirafter|include|imacros)"
 _OF_OTHER_XLEN = {32: "-march=rv64|-mabi=lp64", 64: "-march=rv32|-mabi=ilp32"}
 
 
@@ -37,6 +42,18 @@ class Compiler:
     is_clang: bool = True
     knows_custom: bool = False  # the others meet our instructions only as macros
     own_flags: tuple[str, ...] = ()  # the user's, which override ours
+    is_for_linux: bool = False
+
+    def for_linux(self) -> "Compiler":
+        return replace(
+            self, find=self.find if self.is_clang else lambda _: LINUX_GCC, is_for_linux=True
+        )
+
+    def names_path_in(self, folder: Path) -> bool:
+        """Whether any of the user's flags may, as -Iinclude and -Wa,-I,macros do."""
+        parts = (part for flag in self.own_flags for part in re.split("[=,]", flag))
+        paths = filter(None, (re.sub(_TAKES_PATH, "", part) for part in parts))
+        return any(os.access(folder / path, os.F_OK) for path in paths)
 
     @property
     def linker(self) -> Tool | None:
@@ -55,8 +72,9 @@ class Compiler:
         unknown = [name for name in extensions if name[0] == "x" and not self.knows_custom]
         tuning = self.tuning if xlen == 64 else _RV32_TUNING
         names_cpu = any(flag.startswith("-mcpu=") for flag in self.own_flags)
+        target = [_LINUX_TARGET_FLAG, "-fno-pie"] if self.is_for_linux else [TARGET_FLAG]
         return (
-            *([TARGET_FLAG, "-menable-experimental-extensions"] if self.is_clang else []),
+            *([*target, "-menable-experimental-extensions"] if self.is_clang else []),
             *([] if names_cpu else [f"-mtune={tuning}"]),  # it would override -mcpu
             f"-march={isa_string([name for name in extensions if name not in unknown], xlen)}",
             *(f"-D__riscv_{name}" for name in unknown),  # as a compiler that knew them would
@@ -75,6 +93,7 @@ def find_compiler(choice: str) -> Compiler:
         "gcc": Compiler(lambda _: GCC, _STOCK_TUNING, is_clang=False),
         f"{vendor}-clang": Compiler(find_patched_clang, f"{vendor}-inorder", knows_custom=True),
     }
+    compilers |= {f"linux-{name}": compilers[name].for_linux() for name in ("clang", "gcc")}
     name, *flags = choice.split() or [""]
     compiler = choose("compiler", name, compilers)
     for pattern, reason in _REFUSED_FLAGS.items():
@@ -90,7 +109,7 @@ def defines_in(choice: str) -> list[str]:
 
 def isa_string(extensions: Sequence[str], xlen: int = 64) -> str:
     """The base is RV64GC or RV32IMAC. That gains floating point if an extension needs it."""
-    has_float = xlen == 64 or any(name.startswith(("v", "zv", "zf")) for name in extensions)
+    has_float = has_floating_point(extensions, xlen)
     letters = "".join(name for name in extensions if len(name) == 1)
     base = [f"rv{xlen}gc{letters}"] if has_float else [f"rv32imac{letters}", "zicsr", "zifencei"]
     return "_".join(dict.fromkeys([*base, *(name for name in extensions if len(name) > 1)]))

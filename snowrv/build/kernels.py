@@ -31,6 +31,8 @@ def build_program(
     compiler = find_compiler(compiler_name)
     if has_vectors(extensions) and not compiler.is_clang:
         raise BadInputError(f"{compiler_name} builds only scalar kernels; use --compiler clang")
+    if compiler.is_for_linux:
+        raise BadInputError(f"{compiler_name} builds only whole programs; use clang or gcc")
     own_headers: dict[str, str] = {}
     for folder in {*folders} - {*BUILT_IN_FOLDERS}:
         own_headers |= migrations.moved_headers(folder)
@@ -40,16 +42,22 @@ def build_program(
         [*_HARNESS, *sources],
         extensions,
         compiler.flags(extensions, defines, xlen=xlen),
-        link_flags=["-T", "harness/link.ld", *kernel_archives(xlen)],
+        link_flags=[
+            "-nostdlib",
+            "-T",
+            str(paths.KERNELS / "harness/link.ld"),
+            *kernel_archives(xlen),
+        ],
         library_headers=[paths.KERNELS / "harness/include", HEADERS],
         folders=[*dict.fromkeys([*BUILT_IN_FOLDERS, *folders])][1:],
         generated=own_headers | listed_headers() | dict(generated_sources or {}),
+        home=Path.cwd() if compiler.names_path_in(Path.cwd()) else None,
     )
     return compile_and_link(recipe, compiler)
 
 
 def build_kernel(kernel: Kernel, compiler: str = DEFAULT_COMPILER) -> Program:
-    if kernel.workload.is_program:
+    if kernel.workload.invocation:
         return build_whole_program(kernel, compiler)
     extensions, batch = kernel.implementation.extensions, default_batch(kernel.workload)
     return build_program(

@@ -5,27 +5,21 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cache, cached_property
 from io import BytesIO
-from itertools import pairwise
 from pathlib import Path
 
 from elftools.elf.constants import P_FLAGS
 from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import Symbol, SymbolTableSection
+from elftools.elf.sections import SymbolTableSection
 
+from snowrv.build.functions import Function, functions_in
 from snowrv.build.inline_vsetvli import MARK
-from snowrv.errors import choose
 from snowrv.spec.isa.model import Instruction, Isa
-from snowrv.support.labels import distinct_labels
 
 PAGE = 4096
-HEAP_BYTES, STACK_BYTES = 256 << 20, 8 << 20  # of a whole program
-
-
-@dataclass(frozen=True)
-class Function:
-    name: str
-    address: int
-    size: int
+# Above a whole program lie its heap, a gap in which an overflow traps, its stack and its arguments.
+HEAP_BYTES, GUARD_BYTES, STACK_BYTES, ARGUMENT_BYTES = 256 << 20, 120 << 20, 8 << 20, 2 << 20
+SURROUNDING_BYTES = HEAP_BYTES + GUARD_BYTES + STACK_BYTES + ARGUMENT_BYTES
+MAX_SPAN_BYTES, MAX_ELF_BYTES = 4 << 30, 256 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +40,10 @@ class Program:
     functions: tuple[Function, ...]  # by address
     variables: dict[str, range]
     inline_vsetvli: frozenset[int]  # the addresses of those that a stock compiler has cost it
+    headers: tuple[int, int, int]  # the address, size and count of its program headers, for glibc
+    has_line_tables: bool
+    timed: tuple[Function, ...] = ()  # whose calls count in a whole program; with none, all of it
+    inlined: frozenset[int] = frozenset()  # the addresses of their copies in other functions
 
     @property
     def is_whole(self) -> bool:
@@ -60,12 +58,17 @@ class Program:
     def constants(self) -> range:
         return range(*(self.symbols.get(f"harness_constants{end}", 0) for end in ("", "_end")))
 
-    def address_of(self, function: str) -> int:
-        return choose("function", function, {each.name: each.address for each in self.functions})
+    @property
+    def heap_start(self) -> int:
+        """Above a whole program, and above any stack that its own start-up code sets."""
+        top = self.symbols.get("harness_heap") or max(self.end, self.symbols.get("__stack", 0))
+        return top + -top % PAGE
 
-    def timed_address(self, function: str) -> int | None:
-        """By default main's. A program without that symbol is timed from its entry."""
-        return self.address_of(function) if function else self.symbols.get("main")
+    def has_code_of(self, other: "Program") -> bool:
+        """Below the first function, a Linux program has headers that any flag changes."""
+        start = self.functions[0].address if self.functions else self.text.start
+        code = range(start, self.text.stop - 2, 2)
+        return self.text == other.text and all(self.word_at(at) == other.word_at(at) for at in code)
 
     @cached_property
     def custom_instructions(self) -> list[Instruction]:
@@ -94,30 +97,6 @@ class Program:
         return f"{address:#x}{place}"
 
 
-def _functions(symbols: list[Symbol], text: range) -> tuple[Function, ...]:
-    def is_function(symbol: Symbol) -> bool:
-        info = symbol["st_info"]
-        is_entry = (info["type"], info["bind"]) == ("STT_NOTYPE", "STB_GLOBAL")
-        return info["type"] == "STT_FUNC" or (is_entry and symbol["st_value"] not in covered)
-
-    covered = {
-        address
-        for symbol in symbols
-        for address in range(symbol["st_value"], symbol["st_value"] + symbol["st_size"], 2)
-        if symbol["st_info"]["type"] == "STT_FUNC"
-    }
-    # Static functions may share a name, even with a global one. That comes last, and keeps it.
-    named = [each for each in reversed(symbols) if each["st_value"] in text and is_function(each)]
-    names = distinct_labels(symbol.name for symbol in named)
-    starts = sorted({*(symbol["st_value"] for symbol in named), text.stop})
-    room = {start: following - start for start, following in pairwise(starts)}
-    functions = [  # assembly often states no size
-        Function(name, symbol["st_value"], symbol["st_size"] or room[symbol["st_value"]])
-        for name, symbol in zip(names, named, strict=True)
-    ]
-    return tuple(sorted(functions, key=lambda function: -function.address))[::-1]
-
-
 @cache
 def read_program(
     elf: Path, isa: Isa, extensions: tuple[str, ...], compiler: str, flags: tuple[str, ...]
@@ -130,6 +109,7 @@ def read_program(
         min(segment["p_vaddr"] for segment in code),
         max(segment["p_vaddr"] + segment["p_filesz"] for segment in code),
     )
+    headers = loaded[0]["p_vaddr"] - loaded[0]["p_offset"] + file["e_phoff"]
     table = file.get_section_by_name(".symtab")
     symbols = list(table.iter_symbols()) if isinstance(table, SymbolTableSection) else []
     return Program(
@@ -146,7 +126,7 @@ def read_program(
         end=max(max(each["p_paddr"], each["p_vaddr"]) + each["p_memsz"] for each in loaded),
         text=text,
         symbols={symbol.name: symbol["st_value"] for symbol in symbols},
-        functions=_functions(symbols, text),
+        functions=functions_in(symbols, text),
         variables={
             symbol.name: range(symbol["st_value"], symbol["st_value"] + symbol["st_size"])
             for symbol in symbols
@@ -155,4 +135,6 @@ def read_program(
         inline_vsetvli=frozenset(
             each["st_value"] for each in symbols if each.name.startswith(MARK)
         ),
+        headers=(max(0, headers), file["e_phentsize"], file["e_phnum"]),
+        has_line_tables=file.has_section(".debug_line"),
     )

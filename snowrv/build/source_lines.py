@@ -11,6 +11,7 @@ from elftools.elf.elffile import ELFFile
 
 from snowrv.build.kernels import build_kernel
 from snowrv.build.program import Program
+from snowrv.build.whole_programs import WITH_LINES
 from snowrv.workloads.catalogue import Kernel
 from snowrv.workloads.programs import is_prebuilt
 
@@ -39,17 +40,12 @@ def _rows(program: Program) -> Iterator[tuple[int, SourceLine | None]]:
             yield row.address, SourceLine(files[row.file], row.line) if is_line else None
 
 
-def _code(program: Program) -> list[int]:
-    return [program.word_at(address) for address in program.text[:-2:2]]
-
-
 def source_lines(
     kernel: Kernel, compiler: str, timed: Program, addresses: Iterable[int]
 ) -> dict[int, SourceLine]:
     """From a second build, with line tables. There are none if its code is not what was timed."""
-    is_built = kernel.workload.is_program and is_prebuilt(kernel)
-    program = timed if is_built else build_kernel(kernel, f"{compiler} -g1")
-    if program is not timed and _code(program) != _code(timed):
+    program = timed if is_prebuilt(kernel) else build_kernel(kernel, f"{compiler} {WITH_LINES}")
+    if program is not timed and not program.has_code_of(timed):
         return {}
     # Where one sequence ends and the next starts, the start counts.
     rows = sorted(_rows(program), key=lambda row: (row[0], row[1] is not None))

@@ -117,7 +117,7 @@ def sources_stamp(*folders: str) -> str:
 
 def model_stamp() -> str:
     """Of all that runs and times a program, but for the custom instructions."""
-    return stamp([sources_stamp("plugin"), sources_stamp("model", "runner"), paths.TIMING])
+    return stamp([sources_stamp("plugin", "host", "model", "runner"), paths.TIMING])
 
 
 def build_plugin(spike: Spike, isa: Isa) -> Path:
@@ -135,7 +135,7 @@ def build_plugin(spike: Spike, isa: Isa) -> Path:
 
 
 def build_runner(spike: Spike) -> Path:
-    sources, headers = _sources("model", "runner"), runner_headers()
+    sources, headers = _sources("host", "model", "runner"), runner_headers()
     command = [HOST_CXX.path, *spike.compile_flags, "-flto=auto", "-I."]
 
     def build(folder: Path) -> None:

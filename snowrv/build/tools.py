@@ -1,21 +1,21 @@
 """The programs that snowrv runs, and the Debian packages that provide them."""
 
+import os
 import re
 import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
+from typing import Any
 
 from snowrv.errors import MissingToolError, ToolError
 
 
-def _finished(
-    command: Sequence[str | Path], cwd: Path | None, stdin: str
-) -> subprocess.CompletedProcess[str]:
+def _finished(command: Sequence[str | Path], **options: Any) -> subprocess.CompletedProcess[str]:
     done = subprocess.run(
-        command, cwd=cwd, input=stdin, capture_output=True, text=True, errors="replace", check=False
+        command, capture_output=True, text=True, errors="replace", check=False, **options
     )
     if done.returncode != 0:
         name, said = Path(command[0]).name, done.stderr.strip()
@@ -23,14 +23,22 @@ def _finished(
     return done
 
 
-def run(command: Sequence[str | Path], *, cwd: Path | None = None, stdin: str = "") -> str:
+def run(
+    command: Sequence[str | Path],
+    *,
+    cwd: Path | None = None,
+    stdin: str = "",
+    variables: Mapping[str, str] | None = None,
+    descriptors: Sequence[int] = (),
+) -> str:
     """Returns the command's output. Its failure becomes a ToolError that quotes it."""
-    return _finished(command, cwd, stdin).stdout
+    environment = os.environ | dict(variables or {})
+    return _finished(command, cwd=cwd, input=stdin, env=environment, pass_fds=descriptors).stdout
 
 
 def run_for_messages(command: Sequence[str | Path], *, cwd: Path | None = None) -> str:
     """The same, but returns its standard error."""
-    return _finished(command, cwd, "").stderr
+    return _finished(command, cwd=cwd, input="").stderr
 
 
 @cache
@@ -85,6 +93,10 @@ def _of_llvm(name: str, package: str, purpose: str) -> Tool:
 CLANG = _of_llvm("clang", "clang", "compiles the kernels")
 LLD = _of_llvm("ld.lld", "lld", "links the kernels")
 GCC = Tool("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf", "compiles for --compiler gcc")
+LINUX_GCC = Tool("riscv64-linux-gnu-gcc", "g++-riscv64-linux-gnu", "has glibc and C++'s library")
+_of_binutils = partial(Tool, package="binutils-riscv64-unknown-elf")
+DEMANGLER = _of_binutils("riscv64-unknown-elf-c++filt", purpose="reads the names of C++")
+ADDR2LINE = _of_binutils("riscv64-unknown-elf-addr2line", purpose="finds inlined calls")
 HOST_CXX = Tool("g++", "g++", "builds the Spike plug-in and the cycle model")
 APT_GET = Tool("apt-get", "apt", "fetches the cell library and LLVM's source")
 DTC = Tool(

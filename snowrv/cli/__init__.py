@@ -11,7 +11,7 @@ from typing import Annotated, cast
 import typer
 
 from snowrv.cli import doctor, inspecting, measuring, tools
-from snowrv.cli.options import with_shared_options
+from snowrv.cli.options import Command, with_shared_options
 from snowrv.errors import SnowrvError
 
 app = typer.Typer(
@@ -45,7 +45,7 @@ _COMMANDS: list[Callable[..., None]] = [
     *(tools.new, tools.generate, tools.synth, tools.llvm, tools.cc, doctor.doctor),
 ]
 for _command in _COMMANDS:
-    app.command(_command.__name__.partition("_")[0])(with_shared_options(_command))
+    app.command(_command.__name__.partition("_")[0], cls=Command)(with_shared_options(_command))
 
 
 def _own_arguments(words: list[str]) -> list[str]:

@@ -1,13 +1,14 @@
 """The commands that run kernels."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from snowrv.build.compilers import DEFAULT_COMPILER
-from snowrv.cli.options import AsJson, CompilerName, CoreName, Limit, Overrides, Sim
+from snowrv.cli.options import AsJson, CompilerName, CoreName, Overrides, Sim
 from snowrv.errors import WrongResultError
 from snowrv.measure.known_answers import check_files
 from snowrv.measure.point import Point
@@ -17,7 +18,8 @@ from snowrv.sim.registry import DEFAULT_SIMULATOR
 from snowrv.spec.core_files import load_core
 from snowrv.support.files import make_folder
 from snowrv.support.progress import note, unlogged, working
-from snowrv.workloads.programs import DEFAULT_LIMIT, whole_program
+from snowrv.workloads.invocation import Invocation
+from snowrv.workloads.programs import whole_program
 from snowrv.workloads.vectors import load_vectors
 
 
@@ -61,6 +63,8 @@ def run(
     """Time one whole call, and check its output."""
     with working(f"Running {point.kernel}"):
         record = measure_with_waveform(point, waveform) if waveform else measure(point)
+    if record.stderr and not as_json:
+        print(record.stderr.removesuffix("\n"), file=sys.stderr)
     warnings = [f"optimistic: {shortfall}" for shortfall in record.optimistic]
     print(json.dumps(record.model_dump(), indent=1) if as_json else summarise(record, warnings))
     for warning in warnings if as_json else ():
@@ -68,8 +72,10 @@ def run(
 
 
 def time(
+    *,
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="C and assembly, or one static ELF.")
+        list[Path],
+        typer.Argument(metavar="FILE...", help="C, C++ and assembly, or one static ELF."),
     ],
     core: CoreName = "inorder",
     overrides: Overrides = None,
@@ -78,12 +84,12 @@ def time(
         str | None, typer.Option(metavar="NAME", help="Count its calls, in place of main's.")
     ] = None,
     compiler: CompilerName = DEFAULT_COMPILER,
-    limit: Limit = DEFAULT_LIMIT,
+    invocation: Invocation,
     as_json: AsJson = False,
 ) -> None:
-    """Run and time any program. Nothing checks its output."""
+    """Run and time any program. Its own arguments follow --."""
     settings = load_core(core, overrides or ())
-    program = whole_program(files, settings, function, limit)
+    program = whole_program(files, settings, function, invocation)
     run(Point(program, settings, compiler=compiler, sim=sim), as_json)
 
 

@@ -1,13 +1,14 @@
 """The options that several commands take, each declared once."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from snowrv.build.compilers import DEFAULT_COMPILER
 from snowrv.errors import BadInputError
@@ -16,8 +17,11 @@ from snowrv.sim.registry import DEFAULT_SIMULATOR, SIMULATORS, simulator
 from snowrv.spec.core_files import load_core
 from snowrv.support import workspace
 from snowrv.workloads.catalogue import find_kernel, kernels_of
+from snowrv.workloads.invocation import DEFAULT_LIMIT, Invocation, invocation_in
 from snowrv.workloads.mixes import sized
-from snowrv.workloads.programs import DEFAULT_LIMIT, names_a_file, whole_program
+from snowrv.workloads.programs import names_a_file, whole_program
+
+ARGUMENT = "--argument"  # what each word after -- becomes
 
 
 def _setting(option: str, metavar: str, description: str) -> Any:
@@ -50,10 +54,10 @@ Sim = Annotated[
     typer.Option(help=f"One of {', '.join(SIMULATORS)}.", callback=_known_simulator),
 ]
 CompilerName = Annotated[
-    str, typer.Option(help="clang, gcc or the patched clang, and any flags: 'clang -O3'.")
-]
-Limit = Annotated[
-    int, typer.Option(min=1, max=10**15, help="Stop a whole program after so many instructions.")
+    str,
+    typer.Option(
+        help="clang, gcc, linux-clang, linux-gcc or the patched clang, and any flags: 'clang -O3'."
+    ),
 ]
 
 SETTINGS = {
@@ -63,7 +67,28 @@ SETTINGS = {
 }
 
 
+def _invocation(
+    includes: Annotated[
+        list[Path] | None, typer.Option("-I", metavar="DIR", help="Where a program has headers.")
+    ] = None,
+    defines: Annotated[
+        list[str] | None, typer.Option("-D", metavar="NAME[=VALUE]", help="A program's macro.")
+    ] = None,
+    stdin: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A program's standard input.")
+    ] = None,
+    limit: Annotated[
+        int, typer.Option(min=1, max=10**15, help="Stop a program after so many instructions.")
+    ] = DEFAULT_LIMIT,
+    exit_code: Annotated[int, typer.Option(help="The one with which a program succeeds.")] = 0,
+    arguments: Annotated[list[str] | None, typer.Option(ARGUMENT, hidden=True)] = None,
+) -> Invocation:
+    given = (includes or (), defines or (), arguments or ())
+    return invocation_in(Path(), *given, stdin, limit, exit_code)
+
+
 def _point(
+    *,
     subject: Annotated[
         list[str],
         typer.Argument(
@@ -81,11 +106,13 @@ def _point(
     overrides: Overrides = None,
     compiler: CompilerName = DEFAULT_COMPILER,
     sim: Sim = DEFAULT_SIMULATOR,
-    limit: Limit = DEFAULT_LIMIT,
+    invocation: Invocation,
 ) -> Point:
     settings, (algorithm, *others) = load_core(core, overrides or ()), subject
     if impl is None and names_a_file(algorithm):
-        kernel = whole_program(list(map(Path, subject)), settings, limit=limit)
+        kernel = whole_program(list(map(Path, subject)), settings, invocation=invocation)
+    elif invocation != Invocation(limit=invocation.limit):
+        raise BadInputError("-I, -D, --stdin, --exit-code and arguments are for a whole program")
     elif impl is None:
         raise BadInputError(f"give --impl, one of: {', '.join(kernels_of(algorithm))}")
     elif others:
@@ -96,18 +123,38 @@ def _point(
     return Point(kernel, settings, compiler=compiler, sim=sim, **work)
 
 
+_GROUPS: dict[str, Callable[..., object]] = {"point": _point, "invocation": _invocation}
+
+
+def _options(function: Callable[..., object]) -> Iterator[Parameter]:
+    for name, parameter in signature(function).parameters.items():
+        yield from _options(_GROUPS[name]) if name in _GROUPS else [parameter]
+
+
+def _call(function: Callable[..., object], given: dict[str, Any]) -> object:
+    names = signature(function).parameters
+    return function(**{n: _call(_GROUPS[n], given) if n in _GROUPS else given[n] for n in names})
+
+
+class Command(TyperCommand):
+    """If it takes a program, the words after -- are that program's arguments."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if "--" in args and any(ARGUMENT in each.opts for each in self.params):
+            end = args.index("--")
+            args = [*args[:end], *(f"{ARGUMENT}={word}" for word in args[end + 1 :])]
+        return super().parse_args(ctx, args)
+
+
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the settings. In place of a parameter `point`, it adds the options that name one."""
-    own = dict(signature(command).parameters)
-    of_point = signature(_point).parameters if own.pop("point", None) else {}
+    """Adds the settings. A parameter `point` or `invocation` becomes the options that make one."""
 
     @wraps(command)
     def call(**given: Any) -> None:
-        point = {"point": _point(**{name: given[name] for name in of_point})} if of_point else {}
-        command(**point, **{name: given[name] for name in own})
+        _call(command, given)
 
     named = Parameter.KEYWORD_ONLY
-    parameters = [each.replace(kind=named) for each in [*of_point.values(), *own.values()]]
+    parameters = [each.replace(kind=named) for each in _options(command)]
     parameters += [
         Parameter(name, named, default=None, annotation=kind) for name, kind in SETTINGS.items()
     ]

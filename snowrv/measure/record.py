@@ -49,9 +49,14 @@ class _Measurement(BaseModel, frozen=True):
     kernel: str | None = None  # which one ran, if the implementation has several
     packets_per_s: float | None  # if the work has messages
     inline_vsetvli: int = 0
-    calls: int | None = None  # these three are a whole program's
+    calls: int | None = None  # the rest are a whole program's
     exit_code: int | None = None
     stdout: str | None = None
+    stderr: str | None = None
+    arguments: list[str] | None = None
+    stdin_sha256: str | None = None
+    files_read: dict[str, str] | None = None
+    files_written: dict[str, str] | None = None
 
 
 class Record(Origin, _Measurement, frozen=True):

@@ -1,6 +1,7 @@
 """Measured points in the cache. A point's key is the content of all that can change its record."""
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -21,6 +22,7 @@ from snowrv.spec.datapaths import recorded_datapaths
 from snowrv.spec.isa.model import Isa
 from snowrv.support.digests import digest
 from snowrv.synth.area import with_units_of
+from snowrv.workloads.program_folder import from_shown, program_folder
 from snowrv.workloads.workload import Workload
 
 _MEASURING_LAYERS = ("measure", "sim", "build", "workloads", "spec", "support")
@@ -78,6 +80,19 @@ def point_key(point: Point, program: Program, machine: Machine, workload: str) -
     return digest([work, point.core.sha256, program_digest(program), repr(machine), workload])
 
 
+def _with_files(key: str, states: Mapping[str, str]) -> str:
+    return digest([key, json.dumps(states, sort_keys=True)]) if states else key
+
+
+def current_key(key: str, workload: Workload) -> str:
+    """A point's key, with today's state of each path that its program looked up last time."""
+    if not workload.invocation:
+        return key
+    folder, names = program_folder(workload.invocation.folder), stored_text("paths", key) or "[]"
+    states = {name: folder.look_up(from_shown(name)).state for name in json.loads(names)}
+    return _with_files(key, states)
+
+
 def stored(key: str) -> Record | None:
     """A damaged entry counts as none, and so is measured again."""
     try:
@@ -86,7 +101,15 @@ def stored(key: str) -> Record | None:
         return None
 
 
-def store(key: str, record: Record, workload: Workload) -> None:
-    """If the reference has read more than the key covers, the next key will be another."""
+def store(key: str, record: Record, workload: Workload) -> str:
+    """Returns the key under which it is kept, which takes in what a program has read.
+
+    If a reference has read more than the key covers, the next key will be another.
+    """
     _remember_reads(workload)
-    store_text("points", key, record.model_dump_json())
+    if record.files_read is not None:
+        store_text("paths", key, json.dumps([*record.files_read]))
+    store_text(
+        "points", kept := _with_files(key, record.files_read or {}), record.model_dump_json()
+    )
+    return kept

@@ -1,5 +1,6 @@
 """Times one whole call of a kernel, and gives a record only if its output is right."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
@@ -12,17 +13,19 @@ from snowrv.build.program import Program
 from snowrv.errors import BadInputError, WrongResultError
 from snowrv.measure.optimism import optimism
 from snowrv.measure.point import Point
+from snowrv.measure.program_checks import require_figure
 from snowrv.measure.record import FunctionCost, Record, fastest
 from snowrv.measure.warm_up import plan_calls
 from snowrv.sim.decoding import decode_table
 from snowrv.sim.outcome import Outcome, Site
 from snowrv.sim.registry import DEFAULT_SIMULATOR, WAVEFORM_SIMULATOR, simulator
 from snowrv.spec.added import priced
-from snowrv.spec.core import Core, instructions_by_extension
+from snowrv.spec.core import Core, has_floating_point, instructions_by_extension
 from snowrv.support.folder import make_way
 from snowrv.synth.area import with_units_of
 from snowrv.workloads.calls import Call
 from snowrv.workloads.catalogue import Kernel
+from snowrv.workloads.program_folder import readable, shown
 from snowrv.workloads.programs import is_prebuilt
 
 
@@ -89,17 +92,19 @@ def _assumed(program: Program, core: Core, ran: Collection[str]) -> list[str]:
     known = instructions_by_extension(program.isa)
     choices = sorted(known, key=lambda name: name not in program.extensions)
     lacking = core.settings.lacks(program.isa).intersection(ran)
-    return sorted({next(name for name in choices if each in known[name]) for each in lacking})
+    assumed = {next(name for name in choices if each in known[name]) for each in lacking}
+    listed = core.settings.extensions
+    if listed is not None and not has_floating_point(listed, program.xlen):
+        floats = (name for name in ran if re.match(r"(c\.)?f(?!ence)", name))
+        assumed |= {"d" if re.search(r"\.d\b|f[ls]d", name) else "f" for name in floats}
+    return sorted(assumed)
 
 
 def checked(outcome: Outcome, subject: str) -> Outcome:
-    if problem := outcome.fault or next(outcome.mismatches(), None):
+    if outcome.program.is_whole:
+        require_figure(outcome, subject)
+    elif problem := outcome.fault or next(outcome.mismatches(), None):
         raise WrongResultError(f"{subject}: {problem}")
-    if outcome.program.is_whole and not outcome.report.calls[-1].calls:
-        raise BadInputError(
-            f"{subject}: {outcome.calls[-1].function or 'main'} was never called; "
-            "if the compiler has inlined it, mark it __attribute__((noinline))"
-        )
     return outcome
 
 
@@ -121,6 +126,21 @@ def run_timed(point: Point, calls: Sequence[Call]) -> Outcome:
     return run_checked(point.kernel, core, calls, point.compiler, point.sim)
 
 
+def _of_program(outcome: Outcome) -> dict[str, Any]:
+    (timed,), (call,), effects = outcome.report.calls, outcome.calls, outcome.effects
+    assert call.invocation
+    return {
+        "calls": timed.calls,
+        "exit_code": timed.exit_code,
+        "stdout": effects.stdout,
+        "stderr": effects.stderr,
+        "arguments": [*map(readable, call.invocation.arguments)],
+        "stdin_sha256": call.invocation.stdin_sha256,
+        "files_read": {shown(path): state for path, state in effects.read.items()},
+        "files_written": {shown(path): sha256 for path, sha256 in effects.written.items()},
+    }
+
+
 def time_job(job: Job) -> Record:
     program, core, sim = job.program, job.core, simulator(job.heading["sim"])
     outcome = sim.run(program, core, job.calls, job.instructions_per_byte)
@@ -129,8 +149,6 @@ def time_job(job: Job) -> Record:
         subject += ", with the kernel {kernel}"
     timed = checked(outcome, subject.format(**job.heading)).report.calls[-1]
     cycles, ran = timed.totals.cycles, {program.function_at(site.pc) for site in timed.profile}
-    of_program: dict[str, Any] = {"calls": timed.calls, "exit_code": timed.exit_code}
-    of_program["stdout"] = outcome.report.output
     total_bytes, clock_mhz = sum(job.sizes), core.settings.clock_mhz
     origin, sites = sim.origin(outcome, core), _by_mnemonic(program, timed.profile)
     return Record(
@@ -140,7 +158,7 @@ def time_job(job: Job) -> Record:
         assumed=_assumed(program, core, sites),
         added=sorted(priced(core.settings, program.isa).intersection(sites)),
         optimistic=list(optimism(sites, core.settings, program.isa, origin.has_write_ports)),
-        **(of_program if program.is_whole else {"stdout": timed.printed or None}),
+        **(_of_program(outcome) if program.is_whole else {"stdout": timed.printed or None}),
         inline_vsetvli=sum(
             site.count for site in timed.profile if site.pc in program.inline_vsetvli
         ),

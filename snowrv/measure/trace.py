@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
+from snowrv.build.functions import functions_named
 from snowrv.build.kernels import build_kernel
 from snowrv.build.program import Program
 from snowrv.errors import BadInputError
@@ -90,11 +91,13 @@ def trace_of(point: Point, function: str | None, skip: int, count: int, seed: in
         raise BadInputError(f"only --sim {DEFAULT_SIMULATOR} can trace")
     point = with_fastest_kernel(point)
     program, (*earlier, timed) = build_kernel(point.kernel, point.compiler), plan_calls(point, seed)
-    window = Window(program.timed_address(function or timed.function) or program.entry, skip, count)
+    named = functions_named(function, program.functions) if function else ()
+    start = min(named, key=lambda each: each.name != function).address if named else 0
+    window = Window(start, skip, count)
     calls = [*earlier, replace(timed, traced=window)]
     report = run_timed(point, calls).report.calls[-1]
     if not report.trace:
-        reached = any(site.pc == window.start for site in report.profile)
+        reached = not start or any(site.pc == window.start for site in report.profile)
         raise BadInputError(
             f"--skip {skip} is past the call's {report.totals.instructions:,} instructions"
             if reached

@@ -8,6 +8,7 @@ from random import Random
 from snowrv.measure.point import Point
 from snowrv.support import workspace
 from snowrv.workloads.calls import Buffer, Call, Placement, StructArray, Value
+from snowrv.workloads.program_folder import program_folder
 from snowrv.workloads.signature import MAX_STREAMS
 from snowrv.workloads.workload import Case, Workload
 
@@ -82,8 +83,10 @@ def _kept_calls() -> tuple[Callable[..., list[Call]], Callable[..., list[Call]]]
 
 def plan_calls(point: Point, seed: int = 0) -> list[Call]:
     """The last call is the timed one. `seed` chooses its keys and data."""
-    if (workload := point.kernel.workload).is_program:
-        return [Call(workload.function, [], profiled=True, limit=workload.program_limit)]
+    workload = point.kernel.workload
+    if invocation := workload.invocation:
+        folder = program_folder(invocation.folder)
+        return [Call(workload.function, [], profiled=True, invocation=invocation, folder=folder)]
     small, large = _kept_calls()
     plan = small if sum(point.sizes) <= _SMALL_BYTES else large
     return list(plan(workload, point.sizes, point.warm, point.in_place, seed))

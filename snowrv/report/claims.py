@@ -74,7 +74,8 @@ class Figures:
         values = [self._value(lookup, row) for row in rows]
         if lookup.over is not None:
             rows += select(self._rows, where | lookup.over)
-            values[0] /= self._value(lookup, rows[-1]) or math.nan
+            agree = self._results.agree(rows[0]["entry"], rows[-1]["entry"])
+            values[0] /= (agree and self._value(lookup, rows[-1])) or math.nan
         marks = "".join(marks_of(row, lookup.value) for row in rows)
         is_optimistic = MARKS["optimistic"] in marks and lookup.value not in OF_HARDWARE
         found = Measured(values[0], MARKS["stale"] in marks, is_optimistic)

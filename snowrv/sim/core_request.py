@@ -73,6 +73,7 @@ def core_request(core: CoreSettings, isa: Isa) -> dict[str, Any]:
             for name, (unit, latency) in core.class_timings(isa).items()
         },
         "rules": _rules(core, isa, units),
+        "misaligned": core.misaligned and dict(core.misaligned),
         "minor": dict(core.minor or Minor()),
         "predictor": core.predictor and {name: value or 0 for name, value in core.predictor},
         **{name: _shape(getattr(core, name)) for name in ("l1i", "l1d", "l2")},

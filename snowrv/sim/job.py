@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from snowrv.build.program import HEAP_BYTES, PAGE, STACK_BYTES, Program
+from snowrv.build.program import (
+    GUARD_BYTES,
+    HEAP_BYTES,
+    PAGE,
+    STACK_BYTES,
+    SURROUNDING_BYTES,
+    Program,
+)
 from snowrv.errors import BadInputError
 from snowrv.sim.abi import REGISTER_ARGUMENTS, argument_words, content_of, size_of
 from snowrv.workloads.calls import MAX_ARGUMENTS, Buffer, Call, Memory
@@ -36,20 +43,20 @@ class Image:
 @dataclass(frozen=True)
 class ProgramMemory:
     heap: range
+    guard: range
     stack_pointer: int
 
 
 def program_memory(program: Program) -> ProgramMemory:
-    """These lie above the program, and above any stack that its own start-up code sets."""
-    top = max(program.end, program.symbols.get("__stack", 0))
-    top += -top % PAGE
-    return ProgramMemory(range(top, top + HEAP_BYTES), top + HEAP_BYTES + STACK_BYTES)
+    heap = range(program.heap_start, program.heap_start + HEAP_BYTES)
+    guard = range(heap.stop, heap.stop + GUARD_BYTES)
+    return ProgramMemory(heap, guard, guard.stop + STACK_BYTES)
 
 
 def lay_out(program: Program, calls: Sequence[Call]) -> Image:
     """An empty buffer gets the null pointer. A whole program has no image."""
     if program.is_whole:
-        return Image(program_memory(program).stack_pointer + PAGE, b"", {}, program.xlen)
+        return Image(program.heap_start + SURROUNDING_BYTES, b"", {}, program.xlen)
     for name in sorted({call.function for call in calls} - program.symbols.keys()):
         raise BadInputError(f"the kernel does not define {name}; add it to its sources")
     start = program.symbols["harness_job"]

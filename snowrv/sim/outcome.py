@@ -1,12 +1,14 @@
 """What a simulation reports, and how it is judged."""
 
+import signal
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ConfigDict
 
-from snowrv.build.program import Program
-from snowrv.sim.job import Image
+from snowrv.build.program import STACK_BYTES, Program
+from snowrv.sim.job import Image, program_memory
+from snowrv.sim.surroundings import Effects
 from snowrv.workloads.calls import Buffer, Call
 
 _TRAP_CAUSES = {
@@ -20,6 +22,29 @@ _TRAP_CAUSES = {
     7: "store access fault",
     11: "environment call",
 }
+
+
+def _refusals(value: int) -> dict[str, str]:
+    """What spike-ext/host stops a whole program for."""
+    alone = "but a program here is one thread of one process, with no network,"
+    return {
+        "system call": f"made Linux's system call {value}, which snowrv does not have,",
+        "semihosting call": f"made the unknown semihosting call {value:#x}",
+        "bad address": f"gave a system call the bad address {value:#x}",
+        "output": f"printed more than the limit of {value >> 20} MiB",
+        "written": f"wrote more than the limit of {value >> 20} MiB",
+        "heap": f"needed more than its heap of {value >> 20} MiB",
+        "thread": f"tried to start or to wait for a thread, {alone}",
+        "process": f"tried to start another process, {alone}",
+        "socket": f"tried to open a socket, {alone}",
+        "signal": "aborted" if value == signal.SIGABRT else f"raised signal {value}",
+        "mapping": "asked for a fixed mapping, or one that writes to a file, which snowrv lacks,",
+        "refused": "asked for something that snowrv lacks, or went past a limit,",
+        "end of input": "kept reading past the end of its input, which its C library cannot see "
+        "through semihosting; give snowrv its sources. It was stopped",
+        "command line": "takes its arguments through semihosting, so none may be empty or have a "
+        f"space, and together they may have {value - 1:,} bytes. It was stopped",
+    }
 
 
 class Reported(BaseModel):
@@ -100,7 +125,7 @@ class CallReport(Reported):
     calls: int = 0
     all_instructions: int = 0  # timed or not
     exit_code: int = 0
-    read_counters: bool = False
+    read_time: bool = False  # so that its path may depend on the simulator
 
 
 class Fault(Reported):
@@ -116,7 +141,7 @@ class Report(Reported):
     calls: list[CallReport]  # those that finished
     fault: Fault | None
     reached: list[int]  # the address of every instruction that ran
-    output: str = ""  # a whole program's, or that of a call that faulted
+    printed: str = ""  # by a kernel's call that faulted
 
 
 @dataclass(frozen=True)
@@ -126,6 +151,7 @@ class Outcome:
     image: Image
     memory: bytes  # the image after the run
     report: Report
+    effects: Effects
     statistics: Mapping[str, float] = field(default_factory=dict)  # the simulator's own
 
     def _near(self, address: int) -> str:
@@ -152,15 +178,14 @@ class Outcome:
             "write": f"wrote memory that is not its own, from {self._near(fault.value)},",
             "clobber": f"returned without restoring {fault.subject}",
             "diverged": "depends on something other than its arguments,",
-            "system call": f"made system call {fault.value}, which is not among newlib's few,",
-            "semihosting call": f"made the unknown semihosting call {fault.value:#x}",
-            "bad address": f"gave a system call the bad address {fault.value:#x}",
-            "output": f"printed more than the limit of {fault.value >> 20} MiB",
+            **_refusals(fault.value),
         }[fault.kind]
         function = self.calls[len(self.report.calls)].function
         if self.program.is_whole:
             function = "the program"
             what += " (--limit allows more)" if fault.kind == "limit" else ""
+            if fault.kind == "trap" and fault.trap_value in program_memory(self.program).guard:
+                what = f"overflowed its stack of {STACK_BYTES >> 20} MiB"
         where = f"at {self.program.describe(fault.pc)}: {' '.join(fault.instruction.split())}"
         if fault.kind in ("read", "write") and (name := self._variable_at(fault.value)):
             return (
@@ -177,9 +202,9 @@ class Outcome:
     @property
     def printed(self) -> Iterator[str]:
         """What each of a kernel's calls printed, under a heading."""
-        texts = [*(call.printed for call in self.report.calls), self.report.output]
+        texts = [*(call.printed for call in self.report.calls), self.report.printed]
         for number, (call, text) in enumerate(zip(self.calls, texts, strict=False), start=1):
-            if text and not self.program.is_whole:
+            if text:
                 heading = f"{call.function}, in call {number} of {len(self.calls)}, printed:"
                 yield f"{heading}\n{text.rstrip()}"
 

@@ -1,11 +1,12 @@
 """For the simulators that repeat calls which Spike has already checked."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pydantic import Field
 
 from snowrv.sim.outcome import CallReport, Fault, Outcome, Report, Reported, Site, Totals
+from snowrv.sim.surroundings import Effects
 
 
 class Monitored(Reported):
@@ -27,7 +28,7 @@ class Repetition:
     # Of the last call, or of a program's first.
     statistics: Mapping[str, float] = field(default_factory=dict)
     events: dict[str, int] = field(default_factory=dict)
-    output: str = ""
+    effects: Effects = field(default_factory=Effects)
 
 
 def _call_report(run: Repetition, index: int, on_spike: CallReport) -> CallReport:
@@ -57,9 +58,13 @@ def _call_report(run: Repetition, index: int, on_spike: CallReport) -> CallRepor
 def repeated(on_spike: Outcome, title: str, run: Callable[[Sequence[int]], Repetition]) -> Outcome:
     """Repeats the calls that ended on Spike. `run` takes a limit of instructions for each."""
     ended, program, calls = on_spike.report.calls, on_spike.program, on_spike.calls
-    if not ended or (program.is_whole and not ended[0].calls):
+    invocation = calls[0].invocation if calls else None
+    if not ended or (
+        invocation and (not ended[0].calls or ended[0].exit_code != invocation.exit_code)
+    ):
         return on_spike
     limits = [2 * max(each.totals.instructions, each.all_instructions) + 1000 for each in ended]
+    limits = [invocation.limit] if invocation and ended[0].read_time else limits
     done = run(limits)
     reports = [_call_report(done, i, ended[i]) for i in range(len(done.monitored.profiles))]
     fault, where = on_spike.report.fault, f"only on {title}"
@@ -68,7 +73,7 @@ def repeated(on_spike: Outcome, title: str, run: Callable[[Sequence[int]], Repet
     differing = [
         (index, ours.totals.instructions, spikes.totals.instructions)
         for index, (ours, spikes) in enumerate(zip(reports, ended, strict=False))
-        if ours.totals.instructions != spikes.totals.instructions and not spikes.read_counters
+        if ours.totals.instructions != spikes.totals.instructions and not spikes.read_time
     ]
     if differing:
         index, ours, spikes = differing[0]
@@ -81,8 +86,11 @@ def repeated(on_spike: Outcome, title: str, run: Callable[[Sequence[int]], Repet
     elif done.monitored.cause == "trap":
         cause, pc, value = done.monitored.trap
         fault = Fault(kind="trap", pc=pc, instruction=where, value=cause, trap_value=value)
+    elif done.monitored.cause == "refused":
+        fault = Fault(kind="refused", pc=done.monitored.last_address, instruction=where)
     elif len(reports) < len(ended):
         pc, limit = done.monitored.last_address, limits[len(reports)]
         fault = Fault(kind="limit", pc=pc, instruction=where, value=limit)
-    report = Report(calls=reports, fault=fault, reached=on_spike.report.reached, output=done.output)
-    return Outcome(program, calls, on_spike.image, done.memory, report, done.statistics)
+    report = Report(calls=reports, fault=fault, reached=on_spike.report.reached)
+    effects = replace(done.effects, read=on_spike.effects.read | done.effects.read)
+    return Outcome(program, calls, on_spike.image, done.memory, report, effects, done.statistics)

@@ -95,7 +95,9 @@ def _call(call: Call, program: Program, image: Image, instructions_per_byte: int
     return {
         "buffers": list(map(region, memories)),
         "arguments": len(argument_words(call, image.addresses, program.xlen)),
-        "instruction_limit": call.limit or instructions_per_byte * budget_bytes,
+        "instruction_limit": call.invocation.limit
+        if call.invocation
+        else instructions_per_byte * budget_bytes,
         "vl_multiple": _largest_element_group(program) if call.shortest_vl else None,
         "profiled": call.profiled,
         "stalls_profiled": call.stalls_profiled,
@@ -111,21 +113,15 @@ def _harness(program: Program) -> dict[str, Any]:
         "constants": _region(program.constants),
         "stack": _region(range(symbols["harness_stack"], symbols["harness_stack_end"]), True),
         "harness": {name: symbols[f"harness_{name}"] for name in ("call", "resume")},
-        "program": None,
+        "unmapped": _region(range(0)),
     }
 
 
-def _whole_program(program: Program, call: Call) -> dict[str, Any]:
-    memory, nothing = program_memory(program), _region(range(0))
+def _whole_program(program: Program) -> dict[str, Any]:
     return {
-        "constants": nothing,
-        "stack": nothing,
-        "harness": {"call": program.entry, "resume": 0},
-        "program": {
-            "function": program.timed_address(call.function),
-            "stack_pointer": memory.stack_pointer,
-            "heap": _region(memory.heap),
-        },
+        **dict.fromkeys(["constants", "stack"], _region(range(0))),
+        "harness": {"call": 0, "resume": 0},
+        "unmapped": _region(program_memory(program).guard),
     }
 
 
@@ -140,7 +136,8 @@ def model_request(
         "memory_base": program.lowest_page,
         "entry": program.entry,
         "text": _region(program.text),
-        **(_whole_program(program, calls[0]) if program.is_whole else _harness(program)),
+        "is_program": program.is_whole,
+        **(_whole_program(program) if program.is_whole else _harness(program)),
         "core": core_request(core, program.isa),
         "decode_table": _decode_table(program.isa, core.xlen),
         "calls": [_call(call, program, image, instructions_per_byte) for call in calls],

@@ -12,13 +12,13 @@ from snowrv.build.cache import large_file_digest
 from snowrv.build.compilers import isa_string
 from snowrv.build.program import Program
 from snowrv.build.spike import build_model, find_spike, model_stamp
-from snowrv.build.tools import run
 from snowrv.errors import BadInputError
 from snowrv.sim.job import lay_out, read_job, write_ram
 from snowrv.sim.origin import Origin, Provenance
 from snowrv.sim.outcome import Outcome, Report
 from snowrv.sim.protocol import Check, Installation
 from snowrv.sim.request import model_request
+from snowrv.sim.surroundings import run_simulator
 from snowrv.spec.core import Core, has_vectors, instructions_by_extension
 from snowrv.spec.isa.model import Isa
 from snowrv.support.progress import note
@@ -42,6 +42,7 @@ def _isa_for(program: Program, core: Core) -> str:
     if program.is_whole:
         known = instructions_by_extension(program.isa)
         extensions = (*(name for name in known if core.settings.vector or not has_vectors([name])),)
+    extensions += ("zicclsm",) if core.settings.misaligned else ()
     return spike_isa(extensions, core.settings.vector_unit.vlen, program.xlen)
 
 
@@ -79,8 +80,9 @@ class SpikeSimulator:
         with TemporaryDirectory(prefix="snowrv-") as scratch:
             write_ram(ram := Path(scratch, "ram"), program, image)
             request |= {"plugin": str(model.plugin), "memory_file": str(ram)}
-            report = Report.model_validate_json(run([model.runner], stdin=json.dumps(request)))
-            outcome = Outcome(program, calls, image, read_job(ram, program, image), report)
+            said, effects = run_simulator([model.runner], program, core, calls, json.dumps(request))
+            report, memory = Report.model_validate_json(said), read_job(ram, program, image)
+            outcome = Outcome(program, calls, image, memory, report, effects)
         if (fault := report.fault) and fault.kind == "formula":
             raise BadInputError(
                 f"core {core.name}: {fault.subject}, divides by zero or gives over a million "

@@ -56,6 +56,11 @@ def has_vectors(extensions: Sequence[str]) -> bool:
     return any(name == "v" or name.startswith("zv") for name in extensions)
 
 
+def has_floating_point(extensions: Sequence[str], xlen: int) -> bool:
+    """RV64GC has F and D. RV32IMAC gains them with any extension that needs them."""
+    return xlen == 64 or any(name.startswith(("v", "zv", "zf")) for name in extensions)
+
+
 class Vector(Section):
     vlen: Annotated[int, between(128, 1024, power_of_two=True)]
     dlen: Annotated[int, between(32, 65536, power_of_two=True)]
@@ -164,6 +169,13 @@ class DataCache(FirstLevel):
     store_to_load_cycles: Penalty | None = None
 
 
+class Misaligned(Section):
+    """A misaligned scalar access that lies in two words takes so many more cycles."""
+
+    word_bytes: Annotated[int, between(4, 1024, power_of_two=True)]
+    cycles: Penalty
+
+
 Entries = Annotated[int, between(16, 1024)]
 
 
@@ -201,6 +213,7 @@ class CoreSettings(Section):
     predictor: Predictor | None = None
     l1i: FirstLevel | None = None
     l1d: DataCache | None = None
+    misaligned: Misaligned | None = None
     minor: Minor | None = None
     out_of_order: OutOfOrder | None = None
     l2: Cache | None = None

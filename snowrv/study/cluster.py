@@ -11,6 +11,7 @@ from snowrv.measure.record import Record
 from snowrv.measure.store import Machine, measuring_code, this_machine
 from snowrv.measure.timed_call import Job, time_job
 from snowrv.spec.isa.model import Isa
+from snowrv.workloads.program_folder import NotCarriedError
 
 R = TypeVar("R")
 
@@ -55,7 +56,14 @@ class Cluster:
         return theirs
 
     def time(self, machine: Machine, job: Job) -> Record:
-        return self._call(_time_on, machine, job)
+        """A program that asks for a path which its job lacks is sent again, with that too."""
+        while True:
+            try:
+                return self._call(_time_on, machine, job)
+            except NotCarriedError as error:
+                folder = job.calls[0].folder
+                assert folder
+                folder.look_up(*error.args)
 
 
 @contextmanager

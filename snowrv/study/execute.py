@@ -12,7 +12,15 @@ from snowrv.build.program import Program
 from snowrv.errors import SnowrvError
 from snowrv.measure.point import Point
 from snowrv.measure.record import Record
-from snowrv.measure.store import Machine, point_key, store, stored, this_machine, workload_digest
+from snowrv.measure.store import (
+    Machine,
+    current_key,
+    point_key,
+    store,
+    stored,
+    this_machine,
+    workload_digest,
+)
 from snowrv.measure.timed_call import Job, job_for, time_job
 from snowrv.spec.isa.loading import isa_for
 from snowrv.spec.isa.model import Isa
@@ -83,23 +91,22 @@ def _execute(points: Sequence[Point], backend: _Backend) -> list[str | Failure]:
             keys.append(key := point_key(point, program, on, workloads(point.kernel.workload)))
             wanted[key] = point, program, on
 
-    def measure(key: str) -> Failure | None:
+    def measure(key: str) -> str | Failure:
         point, program, on = wanted[key]
         try:
-            store(key, backend.time(on, job_for(point, program)), point.kernel.workload)
+            return store(key, backend.time(on, job_for(point, program)), point.kernel.workload)
         except SnowrvError as error:
             return Failure(str(error), error.exit_status)
-        return None
 
+    current = {key: current_key(key, each[0].kernel.workload) for key, each in wanted.items()}
     # Points with the same work go together, so that the host reference runs once for them.
     missing = sorted(
-        (key for key in wanted if not stored(key)), key=lambda key: _work(wanted[key][0])
+        (key for key in wanted if not stored(current[key])), key=lambda key: _work(wanted[key][0])
     )
     log(f"{len(wanted) - len(missing):,} of {len(wanted):,} points are cached")
-    failures = dict(
-        zip(missing, run_all("Measuring", measure, missing, backend.threads), strict=True)
-    )
-    return [failures.get(key) or key if isinstance(key, str) else key for key in keys]
+    measured = run_all("Measuring", measure, missing, backend.threads)
+    found = {**current, **dict(zip(missing, measured, strict=True))}
+    return [found[key] if isinstance(key, str) else key for key in keys]
 
 
 def _fastest(keys: list[str | Failure]) -> str | Failure:

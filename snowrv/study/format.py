@@ -1,5 +1,6 @@
 """What a study file may say. docs/studies.md explains each key."""
 
+import re
 from collections.abc import Collection
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -11,8 +12,9 @@ from snowrv.study.quantities import quantities
 from snowrv.support.documents import Format1, Section, Several, Values, between
 from snowrv.synth.units import families
 from snowrv.workloads.catalogue import algorithm_named, catalogue
+from snowrv.workloads.invocation import DEFAULT_LIMIT
 from snowrv.workloads.mixes import weighted_sizes, weights_text
-from snowrv.workloads.programs import DEFAULT_LIMIT, names_a_file
+from snowrv.workloads.programs import names_a_file
 from snowrv.workloads.signature import MAX_BYTES
 
 T = TypeVar("T")
@@ -46,6 +48,18 @@ def _scalar(value: Any) -> Any:
     if not isinstance(value, str | int | float):
         raise ValueError(f"must be a name, a number, true or false, not {value!r:.40}")
     return value
+
+
+def _word(value: Any) -> Any:
+    """A whole number needs no quotes."""
+    return str(value) if type(value) is int else value
+
+
+def _pattern(text: str) -> str:
+    try:
+        return re.compile(text).pattern
+    except re.error as error:
+        raise ValueError(f"must be a regular expression: {error}") from error
 
 
 def _quantity(name: str) -> str:
@@ -93,6 +107,18 @@ class WholeProgram(Section):
     files: Values[str]
     function: str | None = None
     limit: Annotated[int, between(1, 10**15)] = DEFAULT_LIMIT
+    includes: Several[str] = Field(default_factory=list)
+    defines: Several[str] = Field(default_factory=list)
+    arguments: Several[Annotated[str, BeforeValidator(_word)]] = Field(default_factory=list)
+    stdin: str | None = None
+    exit_code: int = 0
+
+
+class MayDiffer(Section):
+    """Between two programs whose cycles are compared."""
+
+    lines: Several[Annotated[str, AfterValidator(_pattern)]] = Field(default_factory=list)
+    files: Several[str] = Field(default_factory=list)
 
 
 class Series(Section):
@@ -245,6 +271,7 @@ class Study(Section):
     recorded: bool = False
     mixes: dict[str, Mix] = Field(default_factory=dict)
     programs: dict[str, WholeProgram] = Field(default_factory=dict)
+    may_differ: MayDiffer = MayDiffer()
     baseline: Where | None = None
     axes: Values[Axes]
     series: Several[Series] = Field(default_factory=list)

@@ -1,7 +1,7 @@
 """A study's results as one frame, with a row for each point. The records stay in the cache."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -10,13 +10,14 @@ import numpy as np
 import pandas as pd
 
 from snowrv.build.compilers import defines_in
-from snowrv.errors import ToolError
+from snowrv.errors import ToolError, WrongResultError
 from snowrv.measure.axes import axes_of
 from snowrv.measure.point import Point
 from snowrv.measure.record import Record
 from snowrv.measure.recorded import recorded_for, why_stale
 from snowrv.measure.store import stored
 from snowrv.sim.origin import Origin
+from snowrv.study.agreement import difference
 from snowrv.study.execute import Failure
 from snowrv.study.hardware import Hardware
 from snowrv.study.plan import Entry, Plan
@@ -28,8 +29,13 @@ from snowrv.workloads.baselines import baselines_of
 from snowrv.workloads.catalogue import catalogue
 
 _SAME_WORK = [*axes_of("work", "machine"), "core_sha256", "packet_mix"]
-_OF_PROGRAMS = {"calls", "exit_code", "stdout"}
-_OPEN_ENDED = {"mix", "mnemonics", "functions", "packet_mix", *_OF_PROGRAMS, *Origin.model_fields}
+_OF_PROGRAMS = {"calls", "exit_code", "stdout", "stderr"}
+_OPEN_ENDED = {
+    *("mix", "mnemonics", "functions", "packet_mix"),
+    *("arguments", "stdin_sha256", "files_read", "files_written"),
+    *_OF_PROGRAMS,
+    *Origin.model_fields,
+}
 _CHUNK = 1000  # rows that are held as Python objects at once
 
 
@@ -76,6 +82,7 @@ class Results:
     plan: Plan
     keys: Sequence[str | Failure | None]  # for each entry; None if it is a recorded one
     search: Search | None = None  # if the study has a budget
+    _disagreements: dict[tuple[int, int], Failure] = field(default_factory=dict)
 
     def _each(self) -> Iterator[tuple[int, Entry, Record]]:
         for index, entry in enumerate(self.plan.entries):
@@ -115,13 +122,32 @@ class Results:
         yield from filter(None, map(self.record, indices))
         yield from self.search.records if self.search else ()
 
-    @cached_property
+    def _label(self, index: int) -> str:
+        return label(self.plan.names_of(self.plan.entries[index]))
+
+    def agree(self, one: int, other: int) -> bool:
+        """Whether a ratio of those entries means anything. If not, that becomes a failure."""
+        if not self.plan.entries[one].point.kernel.workload.is_program:
+            return True
+        ours, theirs = self.record(one), self.record(other)
+        if found := ours and theirs and difference(ours, theirs, self.plan.study.may_differ):
+            self._disagreements[one, other] = Failure(
+                f"{self._label(one)}: no ratio to {self._label(other)}, since {found}. If that may "
+                "differ, say so in the study's may_differ",
+                WrongResultError.exit_status,
+            )
+        return not found
+
+    @property
     def failures(self) -> list[Failure]:
-        return [
-            Failure(f"{label(self.plan.names_of(entry))}: {key.message}", key.exit_status)
-            for entry, key in zip(self.plan.entries, self.keys, strict=True)
+        if self.plan.study.has_baseline:
+            _ = self.frame  # which compares each point with its baselines
+        own = (
+            Failure(f"{self._label(index)}: {key.message}", key.exit_status)
+            for index, key in enumerate(self.keys)
             if isinstance(key, Failure)
-        ] + (self.search.failures if self.search else [])
+        )
+        return [*own, *self._disagreements.values(), *(self.search.failures if self.search else [])]
 
     def _rows(self) -> Iterator[dict[str, Any]]:
         for index, entry, record in self._each():
@@ -151,7 +177,9 @@ class Results:
         cycles = frame["cycles"].to_dict()
         baseline = [
             min((cycles.get(i, np.nan) for i in entry.baselines), default=np.nan)
-            for entry in entries
+            if all(self.agree(index, other) for other in entry.baselines)
+            else np.nan
+            for index, entry in zip(frame.index, entries, strict=True)
         ]
         frame["cost"] = frame["cycles"] / baseline
         frame["gain"], frame["change"] = 1 / frame["cost"], 100 * (frame["cost"] - 1)

@@ -33,6 +33,7 @@ from snowrv.workloads.catalogue import (
     kernels_of,
     named_kernels,
 )
+from snowrv.workloads.invocation import Invocation, invocation_in
 from snowrv.workloads.mixes import PacketMix, sized
 from snowrv.workloads.programs import PROGRAM, whole_program
 
@@ -123,6 +124,7 @@ class _Planner:
             for name, sizes in self.study.mixes.items()
         }
         self.core, self.kernel_names = cache(self._core), kernel_names()
+        self.invocation = cache(self._invocation)
 
     def _core(
         self, name: str, overrides: tuple[str, ...], sboxes: str | None, latencies: str | None
@@ -138,7 +140,13 @@ class _Planner:
         if not (program := self.study.program(algorithm)):
             return named_kernels(algorithm)
         files = [self.folder / name for name in program.files]
-        return {PROGRAM: whole_program(files, core, program.function, program.limit, algorithm)}
+        invocation = self.invocation(algorithm)
+        return {PROGRAM: whole_program(files, core, program.function, invocation, algorithm)}
+
+    def _invocation(self, algorithm: str) -> Invocation:
+        program = self.study.program(algorithm)
+        assert program
+        return invocation_in(self.folder, **program.model_dump(exclude={"files", "function"}))
 
     def point(self, values: Values, is_asked_for: bool) -> Point | None:
         """None if the algorithm lacks the implementation, or the core cannot run that."""

@@ -11,6 +11,7 @@ ROOT = PACKAGE / "material" if INSTALLED else PACKAGE.parent
 ISA_SPEC = ROOT / "isa-spec"
 TIMING = ISA_SPEC / "timing.toml"
 SPIKE_EXT = ROOT / "spike-ext"
+HOST = SPIKE_EXT / "host"
 GEM5_MODEL = ROOT / "gem5-model"
 LLVM_PATCH = ROOT / "llvm-patch"
 RTL = ROOT / "rtl"

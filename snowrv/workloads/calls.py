@@ -4,6 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from snowrv.workloads.invocation import Invocation
+from snowrv.workloads.program_folder import ProgramFolder
+
 MAX_ARGUMENTS = 16  # eight in registers, and eight on the stack
 
 
@@ -45,7 +48,7 @@ Memory = Buffer | StructArray
 class Window:
     """`count` instructions of a call, starting `skip` after it first reaches `start`."""
 
-    start: int  # an address
+    start: int  # an address, or 0 for wherever the call starts
     skip: int
     count: int
 
@@ -61,9 +64,10 @@ class Call:
     stalls_profiled: bool = False  # each instruction's, by cause
     watched: bool = False  # the operands of instructions whose time may depend on them
     traced: Window | None = None
-    limit: int | None = None  # of instructions, if not by the size of its buffers
     waveform: Path | None = None  # where a simulator of signals writes the last call's
     sampled: Collection[str] = ()  # the mnemonics whose operands are reported
+    invocation: Invocation | None = None  # these two are a whole program's
+    folder: ProgramFolder | None = None
 
     def memory(self) -> Iterator[Memory]:
         for argument in self.arguments:

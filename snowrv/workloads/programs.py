@@ -1,7 +1,7 @@
-"""Whole programs: C and assembly sources, or one ELF. They have no reference."""
+"""Whole programs: sources in C, C++ and assembly, or one ELF. They have no reference."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from snowrv.errors import BadInputError
@@ -9,12 +9,13 @@ from snowrv.spec.core import Core, CoreSettings, has_vectors
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.timing import standard_extensions
 from snowrv.workloads.catalogue import Kernel, catalogue
+from snowrv.workloads.invocation import Invocation
 from snowrv.workloads.manifest import Implementation
 from snowrv.workloads.workload import Workload
 
 PROGRAM = "program"  # what its record has for an implementation
-SOURCE_SUFFIXES = (".c", ".S", ".s")
-DEFAULT_LIMIT = 400_000_000
+CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".C")
+SOURCE_SUFFIXES = (".c", *CPP_SUFFIXES, ".S", ".s")
 
 
 def names_a_file(name: str) -> bool:
@@ -23,16 +24,16 @@ def names_a_file(name: str) -> bool:
     return is_file and name not in catalogue().workloads
 
 
-@cache
+@lru_cache(maxsize=256)
 def _kernel(
     name: str,
     files: tuple[Path, ...],
     function: str,
-    limit: int,
+    invocation: Invocation,
     extensions: tuple[str, ...],
     xlen: int,
 ) -> Kernel:
-    workload = Workload(name, function, signature=(), reference=None, program_limit=limit)
+    workload = Workload(name, function, signature=(), reference=None, invocation=invocation)
     implementation = Implementation(role="a whole program", extensions=list(extensions))
     return Kernel(workload, PROGRAM, implementation, files, defines=(), folders=(), xlen=xlen)
 
@@ -53,18 +54,22 @@ def whole_program(
     files: Sequence[Path],
     core: Core,
     function: str | None = None,
-    limit: int = DEFAULT_LIMIT,
+    invocation: Invocation | None = None,
     name: str | None = None,
 ) -> Kernel:
     """Sources are compiled for the core's extensions, and may use any custom instruction."""
+    if not files:
+        raise BadInputError("give a program's files")
     for file in files:
         if not file.is_file():
             raise BadInputError(f"{file}: no such file; check the path")
         if len(files) > 1 and file.suffix not in SOURCE_SUFFIXES:
             raise BadInputError(f"{file}: give {', '.join(SOURCE_SUFFIXES)} files, or one ELF")
-    paths = tuple(dict.fromkeys(file.resolve() for file in files))
+    paths = tuple({file.resolve(): file.absolute() for file in files}.values())
     name, extensions = name or files[0].name, _extensions(core.settings)
-    return _kernel(name, paths, function or "", limit, extensions, core.settings.xlen)
+    return _kernel(
+        name, paths, function or "", invocation or Invocation(), extensions, core.settings.xlen
+    )
 
 
 def is_prebuilt(kernel: Kernel) -> bool:

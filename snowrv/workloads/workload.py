@@ -13,6 +13,7 @@ from snowrv.errors import BadInputError
 from snowrv.support.documents import between, validate
 from snowrv.support.python import PythonFunction
 from snowrv.workloads.calls import Buffer, Call, Number, Placement, StructArray, Value
+from snowrv.workloads.invocation import Invocation
 from snowrv.workloads.signature import MAX_BYTES, MESSAGE, Argument, Hex, Whole, of_length
 
 
@@ -25,11 +26,11 @@ class Workload:
     open: str | None = None
     open_batch: str | None = None
     timed_sizes: tuple[tuple[str, int], ...] = ()
-    program_limit: int | None = None  # the instructions after which a whole program is stopped
+    invocation: Invocation | None = None  # if it is a whole program
 
     @property
     def is_program(self) -> bool:
-        return self.program_limit is not None
+        return self.invocation is not None
 
     @property
     def has_message(self) -> bool:

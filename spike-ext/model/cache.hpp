@@ -1,9 +1,9 @@
 // A set-associative cache with LRU replacement that allocates on every miss.
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "core.hpp"
@@ -22,15 +22,17 @@ class Cache {
 
   std::uint64_t line_of(std::uint64_t address) const { return address >> line_bits_; }
 
+  bool is_newest(std::uint64_t line) const { return lines_[set_of(line)] == line; }
+
   // Returns whether it was there. Each set lists its lines from the most recently used.
   bool touch(std::uint64_t line) {
-    std::uint64_t* const set = &lines_[(line & (shape_.sets - 1)) * shape_.ways];
-    if (*set == line) return true;
-    std::uint64_t* const way = std::find(set, set + shape_.ways - 1, line);
-    const bool hit = *way == line;
-    std::copy_backward(set, way, way + 1);
-    *set = line;
-    return hit;
+    std::uint64_t* const set = &lines_[set_of(line)];
+    std::uint64_t moved = line;
+    for (std::uint64_t* way = set; way != set + shape_.ways; ++way) {
+      std::swap(moved, *way);
+      if (moved == line) return true;
+    }
+    return false;
   }
 
   // Counts the line boundaries that fall inside a beat rather than between two.
@@ -45,6 +47,8 @@ class Cache {
 
  private:
   static constexpr std::uint64_t kEmpty = ~std::uint64_t{0};
+
+  std::size_t set_of(std::uint64_t line) const { return (line & (shape_.sets - 1)) * shape_.ways; }
 
   CacheShape shape_;
   int line_bits_;

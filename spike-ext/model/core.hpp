@@ -27,6 +27,8 @@ struct Timing {
   bool waits_for_result = false;  // as if its destination were a source
   bool chains = true;
   bool shares_write_port = false;  // with all of its pipe; otherwise only with those that do
+
+  bool operator==(const Timing&) const = default;
 };
 
 // docs/cores.md explains each part.
@@ -76,6 +78,12 @@ struct PredictorShape {
   unsigned taken_cycles = 0;
 };
 
+// A misaligned scalar access that lies in two words takes so many more cycles.
+struct Misaligned {
+  unsigned word_bytes = 0;
+  unsigned cycles = 0;
+};
+
 // docs/cycle-model.md explains these. Zero or false leaves a cost out.
 struct MinorCosts {
   bool micro_ops = false;
@@ -97,6 +105,7 @@ struct Core {
   std::optional<CacheShape> l2;
   unsigned crossing_cycles = 0;
   std::optional<unsigned> store_to_load_cycles;
+  std::optional<Misaligned> misaligned;  // without it, such an access traps
   MinorCosts minor;
 };
 

@@ -3,11 +3,6 @@
 #include <algorithm>
 
 namespace snowrv {
-namespace {
-
-constexpr std::size_t kRememberedFills = 4093;  // a prime, so that aligned streams do not collide
-
-}  // namespace
 
 MemoryPort::MemoryPort(const CacheShape& shape, Cache* second_level)
     : cache_(shape),
@@ -34,7 +29,6 @@ Cycle MemoryPort::fetch(std::uint64_t line, Cycle now, bool prefetch) {
 [[gnu::noinline]] void MemoryPort::wait_for_line(std::uint64_t line, bool hit, bool stores,
                                                  Cycle now, MemoryDelay& delay) {
   Fill& fill = fill_of(line);
-  if (hit && (fill.line != line || (fill.arrival <= now && !fill.unused))) return;
   const CacheShape& shape = cache_.shape();
   const Cycle reached = now + delay.blocked + delay.buffer_full;
   const Cycle asked = hit ? reached : fetch(line, reached, false);

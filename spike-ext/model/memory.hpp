@@ -2,6 +2,7 @@
 // and the second level.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <vector>
@@ -27,19 +28,30 @@ class MemoryPort {
 
   const Cache& cache() const { return cache_; }
 
-  MemoryDelay access(std::span<const Access> accesses, bool stores, Cycle now) {
+  // Whether the access would cost nothing and change nothing, as most do.
+  bool has_just_used(Access access, Cycle now) {
+    const std::uint64_t line = cache_.line_of(access.address);
+    return cache_.is_newest(line) && line == cache_.line_of(access.address + access.bytes - 1) &&
+           !(overlaps_ && is_awaited(line, now));
+  }
+
+  [[gnu::noinline]] MemoryDelay access(std::span<const Access> accesses, bool stores, Cycle now) {
     MemoryDelay delay;
     for (const Access access : accesses) {
       const std::uint64_t last = cache_.line_of(access.address + access.bytes - 1);
       for (std::uint64_t line = cache_.line_of(access.address); line <= last; ++line) {
         const bool hit = cache_.touch(line);
-        if (!hit || overlaps_) wait_for_line(line, hit, stores, now, delay);
+        if (!hit || (overlaps_ && is_awaited(line, now)))
+          wait_for_line(line, hit, stores, now, delay);
       }
     }
     return delay;
   }
 
  private:
+  // A prime, so that aligned streams do not collide.
+  static constexpr std::size_t kRememberedFills = 4093;
+
   // A line that was asked for lately. One that was prefetched has no user yet.
   struct Fill {
     std::uint64_t line = ~std::uint64_t{0};
@@ -49,7 +61,12 @@ class MemoryPort {
 
   void wait_for_line(std::uint64_t line, bool hit, bool stores, Cycle now, MemoryDelay& delay);
   Cycle fetch(std::uint64_t line, Cycle now, bool prefetch);
-  Fill& fill_of(std::uint64_t line) { return fills_[line % fills_.size()]; }
+  Fill& fill_of(std::uint64_t line) { return fills_[line % kRememberedFills]; }
+
+  bool is_awaited(std::uint64_t line, Cycle now) {
+    const Fill& fill = fill_of(line);
+    return fill.line == line && (fill.arrival > now || fill.unused);
+  }
 
   Cache cache_;
   Cache* second_level_;
@@ -63,7 +80,12 @@ class MemoryPort {
 // The latest stores, for which a load of the same bytes waits.
 class RecentStores {
  public:
-  void add(Access access, Cycle visible) { stores_[next_++ % stores_.size()] = {access, visible}; }
+  void add(Access access, Cycle visible) {
+    stores_[next_++ % stores_.size()] = {access, visible};
+    latest_ = std::max(latest_, visible);
+  }
+
+  Cycle all_visible() const { return latest_; }
 
   Cycle visible(Access load) const {
     Cycle cycle = 0;
@@ -78,6 +100,7 @@ class RecentStores {
  private:
   std::array<std::pair<Access, Cycle>, 8> stores_{};
   std::size_t next_ = 0;
+  Cycle latest_ = 0;
 };
 
 }  // namespace snowrv

@@ -42,10 +42,20 @@ struct VlChoice {
   std::uint64_t vlmax = 0;
 };
 
-struct Operation {
+// The pipeline has one source for all instructions, which is compiled once for each of these.
+enum class Path : std::uint8_t {
+  kSimple,        // as kUnwatched, for one that holds any one pipe for a cycle
+  kSimpleAccess,  // the same, for a load or a store
+  kUnwatched,     // as kScalar, without MinorCosts, and with nothing kept for a trace
+  kScalar,
+  kVector,
+};
+
+// What a simple instruction needs comes first, and fits one of the host's cache lines.
+struct alignas(64) Operation {
   std::uint64_t pc = 0;
-  unsigned length = 0;
-  Timing timing;
+  Accesses accesses;
+  std::uint8_t length = 0;
   std::array<std::uint8_t, 3> scalar_sources{};  // x1 to x31, then f0 to f31; x0 stands for none
   std::uint8_t scalar_result = 0;
   bool reads_vl = false;  // and vtype
@@ -53,8 +63,10 @@ struct Operation {
   bool stores = false;
   bool conditional = false;
   bool taken = false;
+  bool follows_in_line = false;  // it lies wholly in the line that held the one before it
   bool is_vector = false;
-  Accesses accesses;
+  Path path = Path::kUnwatched;  // for a scalar one
+  Timing timing;
   std::optional<VlChoice> vl_choice;  // if it sets vl from a register
 
   std::vector<Group> sources;

@@ -59,22 +59,42 @@ class Pipeline {
   explicit Pipeline(const Core& core);
   Pipeline(const Pipeline&) = delete;  // its ports point to its second level
 
+  // Works out, once for a block of instructions, what each can skip.
+  static void prepare(std::span<Operation> block, const Core& core);
+
   // Returns the cycles since the previous instruction issued: zero if the two share a cycle.
   Cycle issue(const Operation& operation);
+
+  // The same for scalar instructions that leave vl alone, of which only the last may branch. It
+  // adds to each one's `cycles`, and is quicker, since it keeps no schedule and no culprits.
+  void issue_scalars(std::span<const Operation> block, std::span<Cycle> cycles);
 
   // Waits for all work in flight and returns the totals since the last drain. The caches and the
   // predictor keep their contents.
   Totals drain();
 
   const Totals& totals() const { return totals_; }
-  Cycle now() const { return last_issue_; }
+  Cycle now() const { return cursor_.last_issue; }
   const Schedule& latest_schedule() const { return schedule_; }
   const Culprits& culprits() const { return culprits_; }
   std::uint64_t latest_index() const { return self_.index; }
 
  private:
-  // What forwarding needs to know of the instruction that wrote a register.
-  struct Source {
+  // The search for the cycle in which the next instruction issues.
+  struct Cursor {
+    Cycle last_issue = 0;
+    unsigned free_slots = 0;  // in that cycle
+    Cycle candidate = 1;      // the earliest found so far
+
+    void wait_until(Cycle cycle, Cycle& stall);
+    void block_for(Cycle cycles, Cycle& stall);
+    template <Path kPath>
+    void wait_for(const Wait& wait, Cycle& stall, Wait& culprit);
+  };
+
+  // When a register is ready, and what forwarding needs to know of the instruction that wrote it.
+  struct Register {
+    Wait ready;
     unsigned address_latency = 0;
     bool is_alu = false;
   };
@@ -85,31 +105,37 @@ class Pipeline {
   };
 
   struct Units {
-    std::vector<Pipe> pipes;
+    std::span<Pipe> pipes;
     bool has_write_port = false;
     Cycle last_start = 0;  // from the queue, which they take in order
   };
 
-  template <bool kVector>
-  Cycle start(const Operation& operation);
-  Cycle start_vector(const Operation& operation);
+  void follow_fetch(const Operation& operation, Cursor& cursor);
+  template <Path kPath>
+  Cycle run(const Operation& operation, Cursor& cursor);
+  Cycle run_vector(const Operation& operation);
+  Cycle fetch(const Operation& operation, Cycle now);
+  template <Path kPath>
+  void read_scalars(const Operation& operation, Cursor& cursor);
+  template <Path kPath>
+  Cycle start(const Operation& operation, Cursor& cursor);
+  template <Path kPath>
+  Cycle access_memory(const Operation& operation, Cycle result_delay, Cycle& begin, Cursor& cursor);
+  static Pipe& first_free(std::span<Pipe> pipes);
   Wait reserve_write_port(const Operation& operation, std::span<Pipe> pipes, Cycle begin,
                           Cycle cycles);
-  void wait_until(Cycle cycle, Cycle& stall);
-  void wait_for(const Wait& wait, Cycle& stall, Wait& culprit);
-  void block_for(Cycle cycles, Cycle& stall);
-  void fetch(const Operation& operation);
-  Cycle access_memory(const Operation& operation, bool queued, Cycle result_delay, Cycle& begin);
-  Cycle take_slots(const Operation& operation);
-  void follow_redirect(const Operation& operation);
-  void follow_taken_branch();
-  unsigned crossing_cycles(const Operation& operation);
-  void predict(const Operation& operation);
+  template <Path kPath>
+  Cycle take_slots(const Operation& operation, Cursor& cursor);
+  template <Path kPath>
+  void hold(Wait& resource, Cycle until) const;
+  unsigned crossing_cycles(Accesses accesses, bool is_vector);
+  void steer_fetch(const Operation& operation);
 
   unsigned issue_width_;
   unsigned beat_bytes_;
   unsigned cycles_per_crossing_;
   std::optional<unsigned> store_to_load_cycles_;
+  Misaligned misaligned_;
   std::optional<Cache> l2_;
   std::optional<MemoryPort> l1i_;
   std::optional<MemoryPort> l1d_;
@@ -121,21 +147,21 @@ class Pipeline {
   bool redirected_ = false;  // by the latest instruction
   std::optional<Predictor> predictor_;
   MinorCosts minor_;
+  bool has_minor_costs_;
   std::optional<CommitQueue> commit_;
   VlPredictor vl_predictor_;
 
-  Cycle last_issue_ = 0;
-  unsigned free_slots_ = 0;  // in that cycle
-  Cycle candidate_ = 0;      // the earliest cycle found so far for the instruction being issued
-  Wait self_;                // that instruction
-  Wait fetched_;             // when fetch had followed the last branch
-  std::uint64_t fetched_line_ = ~std::uint64_t{0};
-  std::array<Wait, 64> scalar_ready_{};
-  std::array<Source, 64> scalar_sources_{};
+  Cursor cursor_;
+  Wait self_;            // the instruction being issued
+  Cycle unit_free_ = 0;  // after the one before it
+  Wait fetched_;         // when fetch had followed the last branch
+  Access fetched_line_;  // without a cache, all of memory
+  std::array<Register, 64> scalars_{};
   Wait vl_ready_;
   VectorRegisters vector_registers_;
   std::vector<Cycle> queue_;  // when each entry's instruction leaves it for its unit
   std::size_t next_entry_ = 0;
+  std::vector<Pipe> pipes_;
   std::vector<Units> units_;  // of each kind
   Totals totals_;
   Cycle call_start_ = 1;

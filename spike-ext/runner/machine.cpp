@@ -43,8 +43,9 @@ void name_rv32_rev8(const disassembler_t& disassembler) {
 
 Machine::Machine(const Request& request)
     : base_(request.memory_base),
+      unmapped_(request.unmapped),
       memory_(map_file(request.memory_file,
-                       request.program ? MAP_PRIVATE | MAP_NORESERVE : MAP_SHARED)) {
+                       request.is_program ? MAP_PRIVATE | MAP_NORESERVE : MAP_SHARED)) {
   // The same plug-in, loaded the same way, as for `spike --extlib`.
   if (!dlopen(request.plugin.c_str(), RTLD_NOW | RTLD_GLOBAL)) throw std::runtime_error(dlerror());
   debug_mmu = nullptr;

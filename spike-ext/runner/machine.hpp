@@ -29,7 +29,8 @@ class Machine : public simif_t {
   insn_fetch_t fetch(reg_t pc) { return hart_->get_mmu()->load_insn(pc); }
 
   char* addr_to_mem(reg_t address) override {
-    return address - base_ < memory_.size() ? &memory_[address - base_] : nullptr;
+    const bool is_memory = address - base_ < memory_.size() && !unmapped_.holds(address, 1);
+    return is_memory ? &memory_[address - base_] : nullptr;
   }
   bool mmio_load(reg_t, size_t, uint8_t*) override { return false; }
   bool mmio_store(reg_t, size_t, const uint8_t*) override { return false; }
@@ -40,6 +41,7 @@ class Machine : public simif_t {
 
  private:
   reg_t base_;
+  Region unmapped_;
   reg_t address_mask_;
   std::span<char> memory_;
   cfg_t cfg_;

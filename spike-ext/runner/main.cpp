@@ -28,8 +28,9 @@ FIELDS(CacheShape, sets, ways, line_bytes, miss_cycles, misses_in_flight, prefet
        store_buffer)
 FIELDS(PredictorShape, entries, history_bits, miss_cycles, straddle_cycles, taken_cycles)
 FIELDS(MinorCosts, micro_ops, access_ends_cycle, predicts_vl, taken_branch_cycles, commit_window)
+FIELDS(Misaligned, word_bytes, cycles)
 FIELDS(Core, issue_width, vector, units, classes, rules, predictor, l1i, l1d, l2, crossing_cycles,
-       store_to_load_cycles, minor)
+       store_to_load_cycles, misaligned, minor)
 FIELDS(RegisterField, low, width, base, span, size)
 FIELDS(MemoryForm, addressing, bytes, stores)
 FIELDS(Form, timing_class, results, sources, memory, reads_vl, writes_vl, may_leak, traits)
@@ -39,9 +40,8 @@ FIELDS(Window, start, skip, count)
 FIELDS(CallRequest, buffers, arguments, instruction_limit, vl_multiple, profiled, stalls_profiled,
        watched, traced, sampled)
 FIELDS(Harness, call, resume)
-FIELDS(ProgramRequest, function, stack_pointer, heap)
-FIELDS(Request, isa, plugin, memory_file, memory_base, entry, text, constants, stack, harness,
-       program, core, decode_table, calls)
+FIELDS(Request, isa, plugin, memory_file, memory_base, entry, text, constants, stack, unmapped,
+       harness, is_program, core, decode_table, calls)
 
 FIELDS(Stalls, SNOWRV_STALL_CAUSES)
 FIELDS(Events, branches, branch_misses, icache_misses, dcache_misses, line_crossings)
@@ -53,7 +53,7 @@ FIELDS(Step, index, pc, issue, start, unit_free, ready, cycles_before, cycles, s
        addresses, sew, vector_result)
 FIELDS(Sample, pattern, word, element_bytes, elements, scalars, vectors)
 FIELDS(CallResult, totals, stack_bytes, footprint, operands, profile, trace, samples, printed,
-       calls, all_instructions, exit_code, read_counters)
+       calls, all_instructions, exit_code, read_time)
 FIELDS(Fault, kind, pc, instruction, value, trap_value, subject)
 #undef FIELDS
 
@@ -63,15 +63,12 @@ nlohmann::json run(const Request& request) {
   nlohmann::json report = {{"calls", nlohmann::json::array()}, {"fault", nullptr}};
   Monitor monitor(request);
   try {
-    for (const CallRequest& call : request.calls) {
-      report["calls"].push_back(request.program ? monitor.run_program(call)
-                                                : monitor.run_call(call));
-    }
+    for (const CallRequest& call : request.calls) report["calls"].push_back(monitor.run(call));
   } catch (const Fault& fault) {
     report["fault"] = fault;
   }
   report["reached"] = monitor.reached();
-  report["output"] = monitor.output();
+  report["printed"] = monitor.printed();
   return report;
 }
 
@@ -80,7 +77,7 @@ nlohmann::json run(const Request& request) {
 
 int main() try {
   const nlohmann::json report = snowrv::run(nlohmann::json::parse(std::cin).get<snowrv::Request>());
-  // A program's output need not be UTF-8.
+  // What a kernel prints need not be UTF-8.
   std::cout << report.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace) << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

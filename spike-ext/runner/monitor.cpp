@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "../host/host.hpp"
 #include "../model/observe.hpp"
 #include "../model/rules.hpp"
 #include "unspecified.hpp"
@@ -15,11 +16,7 @@ namespace snowrv {
 namespace {
 
 constexpr unsigned kStepsBetweenCalls = 1000;
-constexpr reg_t kNowhere = 1;
-constexpr reg_t kHighHalf = CSR_CYCLEH - CSR_CYCLE;  // RV32 reads a counter in two
 constexpr reg_t kWidestAlignment = 128;
-// The scalar instructions that take Spike as long as a vector one does.
-constexpr unsigned kVectorEffort = 16;
 
 void mix(std::uint64_t& hash, std::uint64_t value) {
   hash = std::rotl((hash ^ value) * 0x9E3779B97F4A7C15, 29);
@@ -29,32 +26,31 @@ void mix(std::uint64_t& hash, std::span<const std::byte> bytes) {
   for (const std::byte byte : bytes) mix(hash, std::to_integer<std::uint64_t>(byte));
 }
 
-reg_t counter_of(insn_t insn) { return insn.csr() & ~kHighHalf; }
-
-bool reads_counter(insn_t insn) {
-  const bool only_reads = (insn.bits() & MASK_CSRRS) == MATCH_CSRRS && insn.rs1() == 0;
-  const auto counters = {CSR_CYCLE, CSR_TIME, CSR_INSTRET, CSR_MCYCLE, CSR_MINSTRET};
-  return only_reads && std::ranges::count(counters, counter_of(insn)) > 0;
-}
-
-// A hint that the standard leaves for custom use. kernels/harness/include/stdio.h prints with it.
-bool prints(insn_t insn) {
-  constexpr std::int64_t kPrint = 0x7DB;
-  return (insn.bits() & MASK_SLTI) == MATCH_SLTI && insn.rd() == 0 && insn.i_imm() == kPrint;
-}
-
-Host::Memory memory_of(Machine& machine) {
+Hart hart_of(Machine& machine, const Pipeline& pipeline) {
   const auto bytes = [&machine](reg_t address, reg_t size) {
     char* const first = machine.addr_to_mem(address);
-    if (!first || size > Host::kMostOutput || !machine.addr_to_mem(address + size - 1)) {
-      throw Refusal{"bad address", address};
-    }
+    if (!first || !machine.addr_to_mem(address + size - 1)) throw Refusal{"bad address", address};
     return first;
   };
   return {[=](reg_t address, reg_t size) { return std::string(bytes(address, size), size); },
           [=](reg_t address, std::string_view text) {
             std::ranges::copy(text, bytes(address, text.size()));
-          }};
+          },
+          [&pipeline] { return pipeline.now(); }};
+}
+
+// Spike would let these through on a core that allows a misaligned scalar access.
+void require_aligned_elements(const Block& block, const vectorUnit_t& unit) {
+  const Decoded& decoded = block.sites.front().decoded;
+  if (!decoded.memory) return;
+  insn_t insn = block.instructions.front().fetched.insn;
+  const bool is_indexed = decoded.memory->pattern == MemoryOperand::Pattern::kIndexed;
+  const reg_t element_bytes = is_indexed ? unit.vsew / 8 : 1 << insn.v_width() % 4;
+  for (const Access access : block.operations.front().accesses) {
+    if ((access.address & (element_bytes - 1)) == 0) continue;
+    const reg_t cause = decoded.stores ? CAUSE_MISALIGNED_STORE : CAUSE_MISALIGNED_LOAD;
+    stop("trap", block.pc, cause, access.address);
+  }
 }
 
 }  // namespace
@@ -63,215 +59,284 @@ Monitor::Monitor(const Request& request)
     : request_(request),
       machine_(request),
       state_(*machine_.hart().get_state()),
-      pipeline_(request.core),
-      sites_(request.text.bytes / 2) {
-  if (const auto& program = request.program) {
-    host_.emplace(memory_of(machine_), program->heap.start,
-                  program->heap.start + program->heap.bytes, machine_.hart().get_xlen());
-    state_.XPR.write(X_SP, program->stack_pointer);  // it points at zeros: no arguments
+      code_(request, machine_,
+            [this](reg_t pc) {
+              return host_ && !host_->setup().entries.empty() && host_->timed_calls().begins_at(pc);
+            }),
+      pipeline_(request.core) {
+  if (request.is_program) {
+    host_ = std::make_unique<Host>(hart_of(machine_, pipeline_));
+    host_->write_arguments();
+    state_.XPR.write(X_SP, host_->process().as_signed(host_->setup().stack_pointer));
     state_.mstatus->write(state_.mstatus->read() | MSTATUS_FS | MSTATUS_VS);
   } else {
     caller_ = std::make_unique<Caller>(machine_, request.stack);
   }
 }
 
-CallResult Monitor::run_call(const CallRequest& call) {
+Monitor::~Monitor() = default;
+
+CallResult Monitor::run(const CallRequest& call) {
+  call_ = call;
+  budget_ = call.instruction_limit;
+  inspects_ = call.watched || !call.sampled.empty();
+  follows_each_ = call.traced || call.stalls_profiled;
+  last_ = nullptr;
+  samples_taken_.clear();
+  tracer_.reset();
+  if (call.traced) tracer_.emplace(*call.traced);
+  try {
+    host_ ? run_program() : run_call();
+  } catch (Fault& fault) {
+    fault.instruction =
+        machine_.hart().get_disassembler()->disassemble(machine_.fetch(fault.pc).insn);
+    if (host_) host_->report();
+    throw;
+  }
+  if (host_) host_->report();
+  result_.profile = code_.take_profile(call);
+  if (tracer_) result_.trace = tracer_->take_steps();
+  return std::exchange(result_, {});
+}
+
+void Monitor::run_call() {
   for (unsigned steps = 0; state_.pc != request_.harness.call; ++steps) {
     if (steps == kStepsBetweenCalls) throw std::runtime_error("the harness made no further call");
     machine_.step();
   }
   machine_.step();
-  caller_->begin(call);
-  begin(call);
-
-  CallResult result;
-  last_ = nullptr;
-  run_until(request_.harness.resume, call, result);
-  if (const auto name = caller_->end(result.stack_bytes)) {
-    Fault clobber = fault("clobber", last_->operation.pc);
-    clobber.subject = *name;
-    throw std::move(clobber);
+  caller_->begin(call_);
+  run_until<true>([this] { return state_.pc == request_.harness.resume; });
+  if (const auto name = caller_->end(result_.stack_bytes)) {
+    throw Fault{.kind = "clobber", .pc = last_pc(), .subject = *name};
   }
   machine_.step();  // the harness stores the result
-
-  end_counting(result);
-  return finish(call, std::move(result));
+  end_counting();
 }
 
-CallResult Monitor::run_program(const CallRequest& call) {
-  const std::optional<reg_t> function = request_.program.value_or(ProgramRequest{}).function;
-  begin(call);
-  CallResult result;
-  try {
-    while (function) {
-      counting_ = false;
-      run_until(*function, call, result);
-      pipeline_.drain();
-      counting_ = true;
-      ++result.calls;
-      const reg_t return_address = machine_.address_in(X_RA),
-                  stack_pointer = machine_.address_in(X_SP);
-      do {
-        run_until(return_address, call, result);
-      } while (machine_.address_in(X_SP) < stack_pointer);  // or else an inner call has returned
-      end_counting(result);
-    }
-    result.calls = 1;
-    run_until(kNowhere, call, result);
-  } catch (const Exit& exit) {
-    if (counting_) end_counting(result);
-    result.exit_code = exit.status;
-    result.read_counters = read_counters_;
-    result.all_instructions = retired_;
-  } catch (const Refusal& refusal) {
-    throw fault(refusal.kind, state_.pc, refusal.value);
+void Monitor::run_program() try {
+  TimedCalls& calls = host_->timed_calls();
+  const auto here = [this] {
+    return TimedCalls::Frame{state_.pc, machine_.address_in(X_RA), machine_.address_in(X_SP)};
+  };
+  const bool has_tohost = host_->setup().tohost != 0;
+  const auto has_switched = [&] {
+    if (has_tohost) poll_tohost();
+    return counting_ ? calls.has_ended(here()) : block_here().begins_call;
+  };
+  for (;; end_counting()) {
+    counting_ = false;
+    if (!calls.begins_at(state_.pc)) run_until<false>(has_switched);
+    pipeline_.drain();
+    counting_ = true;
+    ++result_.calls;
+    calls.begin(here());
+    run_until<false>(has_switched);
   }
-  return finish(call, std::move(result));
+} catch (const Exit& exit) {
+  if (counting_) end_counting();
+  result_.exit_code = exit.status;
+  result_.read_time = host_->process().has_read_time;
+  result_.all_instructions = retired_;
+} catch (const Refusal& refusal) {
+  stop(refusal.kind, state_.pc, refusal.value);
 }
 
-void Monitor::begin(const CallRequest& call) {
-  budget_ = call.instruction_limit;
-  tracer_.reset();
-  if (call.traced) tracer_.emplace(*call.traced);
-}
+[[gnu::noinline]] void Monitor::poll_tohost() { host_->poll_tohost(); }
 
 // Waits for all work in flight, and charges that to the last instruction.
-void Monitor::end_counting(CallResult& result) {
+void Monitor::end_counting() {
   const Totals totals = pipeline_.drain();
   if (last_) {
-    last_->cycles += totals.stalls.drain;
-    last_->stalls.drain += totals.stalls.drain;
+    last_->cycles.back() += totals.stalls.drain;
+    last_->sites.back().stalls.drain += totals.stalls.drain;
   }
   charged_ = {};
-  result.totals += totals;
+  result_.totals += totals;
   if (tracer_) tracer_->pause(totals);
 }
 
-CallResult Monitor::finish(const CallRequest& call, CallResult result) {
-  result.printed = std::exchange(printed_, {});
-  result.profile = take_profile(call);
-  if (tracer_) result.trace = tracer_->take_steps();
-  return result;
+reg_t Monitor::last_pc() const {
+  if (last_) return last_->instructions.back().pc;
+  return host_ ? request_.entry : request_.harness.call;
 }
 
-// Runs at least one instruction. Nearly all the time is spent here, so all that a scalar
-// instruction needs is inlined.
-[[gnu::flatten]] void Monitor::run_until(reg_t address, const CallRequest& call,
-                                         CallResult& result) {
+Block& Monitor::block_here() {
+  Block* const block = code_.at(state_.pc);
+  if (!block) stop("stray", last_pc(), state_.pc);
+  return *block;
+}
+
+// Runs at least one block. Nearly all the time is spent here, so all that a scalar instruction
+// needs is inlined. `kGuards` holds a kernel to its own memory.
+template <bool kGuards, class HasEnded>
+void Monitor::run_until(HasEnded has_ended) {
   do {
-    Site* site = last_ ? last_->next : nullptr;
-    if (!site || site->operation.pc != state_.pc) [[unlikely]] {
-      site = &site_at(state_.pc, last_ ? last_->operation.pc : request_.harness.call);
-      if (last_) last_->next = site;
-    }
-    if (budget_ < site->effort) throw fault("limit", state_.pc, call.instruction_limit);
-    budget_ -= site->effort;
-    step(*site, call, result);
-    last_ = site;
-  } while (state_.pc != address);
+    Block& block = block_here();
+    if (budget_ < block.effort) stop("limit", block.pc, call_.instruction_limit);
+    budget_ -= block.effort;
+    if (kGuards) mix(result_.footprint, block.pc);
+    block.kind == Block::Kind::kScalar ? execute_scalars<kGuards>(block) : execute_other(block);
+    time(block);
+    last_ = &block;
+  } while (!has_ended());
 }
 
-void Monitor::step(Site& site, const CallRequest& call, CallResult& result) {
-  const Decoded& decoded = site.decoded;
-  Operation& operation = site.operation;
-  mix(result.footprint, operation.pc);
-  if (!call.sampled.empty()) [[unlikely]]
-    sample(site, call, result);
-  if (call.watched && decoded.may_leak) [[unlikely]]
-    watch(site, result);
-  if (site.is_scalar) {
-    if (const auto& memory = decoded.memory) {
-      const reg_t base = state_.XPR[decoded.scalar_sources[0]];
-      site.access.address = machine_.address(base + memory->offset) & memory->address_mask;
-    }
-    execute(site);
-  } else {
-    execute_other(site, call, result.footprint);
-  }
-  if (!host_) {
-    for (const Access access : operation.accesses) {
-      mix(result.footprint, access.address);
-      check(access, operation, call, result);
-    }
-  }
-
-  operation.taken = state_.pc != operation.pc + operation.length;
-  const Cycle elapsed = pipeline_.issue(operation);
-  ++retired_;
-  if (!counting_) return;
-  site.cycles += elapsed;
-  ++site.count;
-  if (call.stalls_profiled) [[unlikely]]
-    charge_stalls(site, pipeline_.totals().stalls);
-  if (tracer_) tracer_->follow(decoded, operation, pipeline_, machine_.hart().VU);
-}
-
-// `work` applies the core's rules to the site's operation.
-template <class Work>
-void Monitor::retime(Site& site, Work work) {
-  const Operation& operation = site.operation;
+template <bool kGuards>
+void Monitor::execute_scalars(Block& block) {
+  Instruction *each = block.instructions.data(), *const last = &block.instructions.back();
+  const auto run = [&, inspects = inspects_](auto call_spike) {
+    if (inspects) [[unlikely]]
+      inspect(*each, block.sites[each - block.instructions.data()].decoded);
+    Access& access = each->access;
+    if (access.bytes == 0) return call_spike();
+    access.address = (state_.XPR[each->base] + each->offset) & each->address_mask;
+    call_spike();
+    if (kGuards) guard(access, *each);
+  };
   try {
-    work();
-  } catch (const BadFormula& formula) {
-    Fault bad = fault("formula", operation.pc);
-    bad.subject = formula.rule;
-    throw std::move(bad);
+    processor_t* const hart = &machine_.hart();
+    for (; each != last; ++each)
+      run([&] { each->fetched.func(hart, each->fetched.insn, each->pc); });
+  } catch (trap_t& trap) {
+    stop("trap", each->pc, trap.cause(), trap.get_tval());
   }
-  const Timing& timing = operation.timing;
-  const unsigned slack = std::max(timing.occupancy, operation.beats) - operation.beats;
-  site.demand.latency = std::min(site.demand.latency, timing.latency + slack / operation.abreast());
-  site.demand.outruns_datapath |= timing.occupancy < operation.beats;
+  run([&] { execute(*each); });
+  if (block.fences_code) code_.fence();
 }
 
-[[gnu::noinline]] void Monitor::execute_other(Site& site, const CallRequest& call,
-                                              std::uint64_t& footprint) {
+[[gnu::noinline]] void Monitor::execute_other(Block& block) {
+  const Instruction& instruction = block.instructions.front();
+  if (block.kind == Block::Kind::kServed) return serve(instruction.fetched.insn);
+  if (block.kind == Block::Kind::kUnclassified) {
+    execute(instruction);  // an illegal instruction is better reported as that
+    stop("unclassified", block.pc);
+  }
+  const Decoded& decoded = block.sites.front().decoded;
+  if (inspects_) inspect(instruction, decoded);
+  if (decoded.vector) return execute_vector(block);
+
+  vectorUnit_t& unit = machine_.hart().VU;
+  insn_t insn = instruction.fetched.insn;
+  const unsigned source = decoded.scalar_sources[0];
+  const reg_t avl = source ? state_.XPR[source] : insn.v_zimm5();
+  execute(instruction);
+  if (!decoded.sets_vl) return;
+  if (call_.vl_multiple) shorten_vl(avl, *call_.vl_multiple, machine_.hart(), insn);
+  if (source) block.operations.front().vl_choice = {unit.vl->read(), unit.vlmax};
+}
+
+void Monitor::execute_vector(Block& block) {
+  const Instruction& instruction = block.instructions.front();
+  Operation& operation = block.operations.front();
+  Site& site = block.sites.front();
   const Decoded& decoded = site.decoded;
   processor_t& hart = machine_.hart();
   vectorUnit_t& unit = hart.VU;
-  insn_t insn = site.fetched.insn;
-  if (site.is_served) return serve(insn);
-  if (decoded.sets_vl) {
-    const unsigned source = decoded.scalar_sources[0];
-    const reg_t avl = source ? state_.XPR[source] : insn.v_zimm5();
-    execute(site);
-    if (call.vl_multiple) shorten_vl(avl, *call.vl_multiple, hart, insn);
-    if (source) site.operation.vl_choice = {unit.vl->read(), unit.vlmax};
-    return;
-  }
 
   const reg_t base = decoded.memory ? state_.XPR[decoded.scalar_sources[0]] : 0;
   const unsigned alignment = 1U << std::countr_zero(base | kWidestAlignment);
-  if (const Shape shape{unit.vl->read(), unit.vtype->read(), alignment}; site.shape != shape) {
+  if (const Site::Shape shape{unit.vl->read(), unit.vtype->read(), alignment};
+      site.shape != shape) {
     site.shape = shape;
-    retime(site, [&] {
-      observe_shape(decoded, unit, request_.core, site.rules, alignment, site.operation);
-    });
+    try {
+      observe_shape(decoded, unit, request_.core, site.rules, alignment, operation);
+    } catch (const BadFormula& formula) {
+      throw Fault{.kind = "formula", .pc = block.pc, .subject = formula.rule};
+    }
+    site.demand.include(operation);
   }
   list_accesses(decoded, hart, accesses_);
   for (Access& access : accesses_) access.address = machine_.address(access.address);
-  site.operation.accesses = accesses_;
-  mix(footprint, unit.vl->read());
-  if (decoded.steering_scalar) mix(footprint, state_.XPR[*decoded.steering_scalar]);
-  if (decoded.steering_vector) mix(footprint, body_bytes(*decoded.steering_vector, unit));
-  const AgnosticElements agnostic(decoded, hart, insn);
-  execute(site);
+  operation.accesses = accesses_;
+  mix(result_.footprint, unit.vl->read());
+  if (decoded.steering_scalar) mix(result_.footprint, state_.XPR[*decoded.steering_scalar]);
+  if (decoded.steering_vector) mix(result_.footprint, body_bytes(*decoded.steering_vector, unit));
+
+  const AgnosticElements agnostic(decoded, hart, instruction.fetched.insn);
+  execute(instruction);
   agnostic.fill_with_ones(unit);
+  if (request_.core.misaligned) require_aligned_elements(block, unit);
+  for (const Access access : host_ ? Accesses{} : accesses_) guard(access, instruction);
 }
 
-[[gnu::noinline]] void Monitor::sample(const Site& site, const CallRequest& call,
-                                       CallResult& result) {
-  const Decoded& decoded = site.decoded;
-  if (counting_ && site.count < kMostSamples &&
-      std::ranges::binary_search(call.sampled, decoded.pattern)) {
-    result.samples.push_back(
-        take_sample(decoded.pattern, decoded.vector, site.fetched.insn, machine_.hart()));
+// Calls Spike's routine for the instruction, which is several times faster than a step of the hart.
+void Monitor::execute(const Instruction& instruction) {
+  const reg_t pc = state_.pc = instruction.pc;
+  try {
+    const reg_t next = instruction.fetched.func(&machine_.hart(), instruction.fetched.insn, pc);
+    next % 2 == 0 ? void(state_.pc = machine_.address(next)) : step_again(pc);
+  } catch (trap_t& trap) {
+    stop("trap", pc, trap.cause(), trap.get_tval());
+  } catch (const Fault&) {
+    throw;
+  } catch (...) {
+    stop("unclassified", pc);  // such as wfi, which leaves Spike's loop by an exception
   }
 }
 
-[[gnu::noinline]] void Monitor::watch(const Site& site, CallResult& result) {
-  const Decoded& decoded = site.decoded;
+// With an odd address, a routine asks for the full path, as CSR accesses do.
+[[gnu::noinline]] void Monitor::step_again(reg_t pc) {
+  if (state_.pc == pc) machine_.step();
+  state_.pc = machine_.address(state_.pc);
+  if (state_.pc == (state_.mtvec->read() & ~reg_t{3})) {
+    stop("trap", pc, state_.mcause->read(), state_.mtval->read());
+  }
+}
+
+void Monitor::serve(insn_t insn) {
+  auto& x = state_.XPR;
+  if (!host_) {
+    if (result_.printed.size() < Descriptors::kMostOutput) result_.printed += char(x[insn.rs1()]);
+  } else if (Host::reads_counter(insn.bits())) {
+    x.write(insn.rd(), host_->counter(insn.bits(), retired_));
+  } else {
+    Host::Registers arguments;
+    std::copy_n(&x[Host::kA0], arguments.size(), arguments.begin());
+    x.write(Host::kA0, host_->serve(insn.bits(), state_.pc, arguments));
+    if (host_->take_code_change()) code_.fence();
+  }
+  state_.pc += insn.length();
+}
+
+void Monitor::time(Block& block) {
+  Operation& last = block.operations.back();
+  last.taken = state_.pc != last.pc + last.length;
+  retired_ += block.cycles.size();
+  block.count += counting_;
+  if (block.kind == Block::Kind::kScalar && !(counting_ && follows_each_)) [[likely]] {
+    pipeline_.issue_scalars(block.operations, counting_ ? block.cycles : block.uncounted_cycles);
+  } else {
+    time_each(block);
+  }
+}
+
+[[gnu::noinline]] void Monitor::time_each(Block& block) {
+  for (std::size_t i = 0; i < block.operations.size(); ++i) {
+    const Cycle elapsed = pipeline_.issue(block.operations[i]);
+    if (!counting_) continue;
+    block.cycles[i] += elapsed;
+    Site& site = block.sites[i];
+    if (call_.stalls_profiled) {
+      const Stalls so_far = pipeline_.totals().stalls;
+      site.stalls = site.stalls + so_far - std::exchange(charged_, so_far);
+    }
+    if (tracer_) tracer_->follow(site.decoded, block.operations[i], pipeline_, machine_.hart().VU);
+  }
+}
+
+[[gnu::noinline]] void Monitor::inspect(const Instruction& instruction, const Decoded& decoded) {
+  if (call_.watched && decoded.may_leak) watch(instruction.pc, decoded);
+  if (counting_ && std::ranges::binary_search(call_.sampled, decoded.pattern) &&
+      samples_taken_[instruction.pc]++ < kMostSamples) {
+    result_.samples.push_back(
+        take_sample(decoded.pattern, decoded.vector, instruction.fetched.insn, machine_.hart()));
+  }
+}
+
+void Monitor::watch(reg_t pc, const Decoded& decoded) {
   vectorUnit_t& unit = machine_.hart().VU;
-  std::uint64_t& hash = result.operands[site.operation.pc];
+  std::uint64_t& hash = result_.operands[pc];
   for (const unsigned source : decoded.scalar_sources) {
     mix(hash, source < NXPR ? state_.XPR[source] : state_.FPR[source - NXPR].v[0]);
   }
@@ -289,153 +354,21 @@ void Monitor::retime(Site& site, Work work) {
   }
 }
 
-// A whole program's counters give the model's cycles.
-void Monitor::serve(insn_t insn) {
-  const auto& x = state_.XPR;
-  if (reads_counter(insn)) {
-    const bool counts_instructions =
-        counter_of(insn) == CSR_INSTRET || counter_of(insn) == CSR_MINSTRET;
-    const reg_t count = counts_instructions ? retired_ : pipeline_.now();
-    const reg_t half = insn.csr() & kHighHalf ? count >> 32 : count;
-    state_.XPR.write(insn.rd(), machine_.hart().get_xlen() == 32 ? std::int32_t(half) : count);
-    read_counters_ = true;
-  } else if (!host_) {
-    if (printed_.size() < Host::kMostOutput) printed_ += char(x[insn.rs1()]);
-  } else {
-    const Host::Arguments arguments{x[Host::kA0], x[Host::kA1], x[Host::kA2], x[Host::kA7]};
-    state_.XPR.write(Host::kA0, host_->serve(insn.bits(), state_.pc, arguments));
-  }
-  state_.pc += insn.length();
-}
-
-// Calls Spike's routine for the instruction, which is several times faster than a step of the hart.
-void Monitor::execute(const Site& site) {
-  const reg_t pc = site.operation.pc;
-  try {
-    const reg_t next = site.fetched.func(&machine_.hart(), site.fetched.insn, pc);
-    if (next % 2 == 0) {
-      state_.pc = machine_.address(next);
-      return;
-    }
-    // An odd address asks for the full path, as CSR accesses do.
-    if (state_.pc == pc) machine_.step();
-  } catch (trap_t& trap) {
-    throw fault("trap", pc, trap.cause(), trap.get_tval());
-  } catch (...) {
-    throw fault("unclassified", pc);  // such as wfi, which leaves Spike's loop by an exception
-  }
-  if (state_.pc == (state_.mtvec->read() & ~reg_t{3})) {
-    throw fault("trap", pc, state_.mcause->read(), state_.mtval->read());
-  }
-}
-
-Monitor::Site& Monitor::site_at(reg_t pc, reg_t from) {
-  if (!request_.text.holds(pc, 2)) throw fault("stray", from, pc);
-  std::unique_ptr<Site>& site = sites_[(pc - request_.text.start) / 2];
-  if (!site) site = make_site(pc);
-  return *site;
-}
-
-[[gnu::noinline]] std::unique_ptr<Monitor::Site> Monitor::make_site(reg_t pc) {
-  auto site = std::make_unique<Site>();
-  site->fetched = machine_.fetch(pc);
-  site->operation.pc = pc;
-  auto decoded = decode(request_.decode_table, site->fetched.insn);
-  const insn_t insn = site->fetched.insn;
-  site->is_served =
-      host_ ? Host::serves(site->fetched.insn.bits()) || reads_counter(insn) : prints(insn);
-  if (host_ && !decoded) decoded = {.timing_class = "csr", .pattern = ~0U};  // as start-up code has
-  if (!decoded ||
-      ((decoded->vector || decoded->sets_vl) && !machine_.hart().any_vector_extensions())) {
-    execute(*site);  // an illegal instruction is better reported as that
-    throw fault("unclassified", pc);
-  }
-  site->is_scalar = !decoded->vector && !decoded->sets_vl && !site->is_served;
-  site->effort = host_ && decoded->vector ? kVectorEffort : 1;
-  site->rules = rules_for(request_.core, decoded->pattern);
-  site->operation = {.pc = pc,
-                     .length = unsigned(site->fetched.insn.length()),
-                     .timing = request_.core.classes.at(decoded->timing_class),
-                     .scalar_sources = decoded->scalar_sources,
-                     .scalar_result = decoded->scalar_result,
-                     .reads_vl = decoded->reads_vl,
-                     .writes_vl = decoded->writes_vl,
-                     .stores = decoded->stores,
-                     .conditional = decoded->conditional,
-                     .is_vector = decoded->vector};
-  if (!decoded->vector) {
-    retime(*site, [&] {
-      Timing& timing = site->operation.timing;
-      timing = apply_rules(site->rules, scalar_variables(request_.core), timing);
-    });
-  }
-  if (site->fetched.insn.bits() == MATCH_JAL || site->fetched.insn.bits() == MATCH_C_J) {
-    site->effort = ~std::uint64_t{0};  // a jump to itself
-  }
-  if (decoded->memory && site->is_scalar) {
-    site->access.bytes = decoded->memory->bytes;
-    site->operation.accesses = {&site->access, 1};
-  }
-  site->decoded = std::move(*decoded);
-  return site;
-}
-
-[[gnu::noinline]] Fault Monitor::fault(const char* kind, reg_t pc, reg_t value, reg_t trap_value) {
-  const std::string text = machine_.hart().get_disassembler()->disassemble(machine_.fetch(pc).insn);
-  return {.kind = kind, .pc = pc, .instruction = text, .value = value, .trap_value = trap_value};
-}
-
-void Monitor::check(Access access, const Operation& operation, const CallRequest& call,
-                    CallResult& result) {
+void Monitor::guard(Access access, const Instruction& instruction) {
+  mix(result_.footprint, access.address);
   const auto allows = [&](const Region& region) {
-    return region.holds(access.address, access.bytes) && (region.writable || !operation.stores);
+    return region.holds(access.address, access.bytes) && (region.writable || !instruction.stores);
   };
   const Region& stack = request_.stack;
   if (allows(stack) && access.address >= machine_.address_in(X_SP)) {
-    result.stack_bytes = std::max(result.stack_bytes, stack.start + stack.bytes - access.address);
+    result_.stack_bytes = std::max(result_.stack_bytes, stack.start + stack.bytes - access.address);
     return;
   }
   if (allows(request_.constants)) return;
-  const auto after = std::ranges::upper_bound(call.buffers, access.address, {}, &Region::start);
-  if (after == call.buffers.begin() || !allows(after[-1])) {
-    throw fault(operation.stores ? "write" : "read", operation.pc, access.address);
+  const auto after = std::ranges::upper_bound(call_.buffers, access.address, {}, &Region::start);
+  if (after == call_.buffers.begin() || !allows(after[-1])) {
+    stop(instruction.stores ? "write" : "read", instruction.pc, access.address);
   }
-}
-
-[[gnu::noinline]] void Monitor::charge_stalls(Site& site, const Stalls& so_far) {
-  for (const auto cause : kStallCauses) site.stalls.*cause += so_far.*cause - charged_.*cause;
-  charged_ = so_far;
-}
-
-std::vector<SiteProfile> Monitor::take_profile(const CallRequest& call) {
-  const disassembler_t& disassembler = *machine_.hart().get_disassembler();
-  std::vector<SiteProfile> profile;
-  for (const auto& site : sites_) {
-    if (!site || site->count == 0) continue;
-    if (call.profiled) {
-      const disasm_insn_t* const entry = disassembler.lookup(site->fetched.insn);
-      profile.push_back({.pc = site->operation.pc,
-                         .mnemonic = entry ? entry->get_name() : "unknown",
-                         .text = disassembler.disassemble(site->fetched.insn),
-                         .instruction_class = site->decoded.timing_class,
-                         .pattern = site->decoded.pattern,
-                         .count = site->count,
-                         .cycles = site->cycles,
-                         .stalls = call.stalls_profiled ? site->stalls : std::optional<Stalls>{},
-                         .demand = site->demand});
-    }
-    site->stalls = {};
-    site->count = site->cycles = 0;
-  }
-  return profile;
-}
-
-std::vector<std::uint64_t> Monitor::reached() const {
-  std::vector<std::uint64_t> addresses;
-  for (const auto& site : sites_) {
-    if (site) addresses.push_back(site->operation.pc);
-  }
-  return addresses;
 }
 
 }  // namespace snowrv

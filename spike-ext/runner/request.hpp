@@ -18,12 +18,12 @@ struct Region {
   bool blank = false;  // holds only ones when its call begins
 
   bool holds(std::uint64_t address, std::uint64_t length) const {
-    return address >= start && length <= bytes && address - start <= bytes - length;
+    return address - start <= bytes - length && length <= bytes;
   }
 };
 
 // The window of a call to trace: `count` instructions, starting `skip` after it first reaches
-// `start`.
+// `start`, if that is not zero.
 struct Window {
   std::uint64_t start = 0;
   std::uint64_t skip = 0;
@@ -49,13 +49,6 @@ struct Harness {
   std::uint64_t resume = 0;
 };
 
-// In place of the harness, a whole program.
-struct ProgramRequest {
-  std::optional<std::uint64_t> function;  // whose calls are timed
-  std::uint64_t stack_pointer = 0;
-  Region heap;
-};
-
 struct Request {
   std::string isa;
   std::string plugin;
@@ -65,8 +58,9 @@ struct Request {
   Region text;
   Region constants;
   Region stack;
+  Region unmapped;  // below a whole program's stack, so that an overflow traps
   Harness harness;
-  std::optional<ProgramRequest> program;
+  bool is_program = false;  // a whole one, in place of the harness
   Core core;
   DecodeTable decode_table;
   std::vector<CallRequest> calls;

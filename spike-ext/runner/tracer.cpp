@@ -8,11 +8,6 @@
 namespace snowrv {
 namespace {
 
-Stalls since(const Stalls& before, Stalls now) {
-  for (const auto cause : kStallCauses) now.*cause -= before.*cause;
-  return now;
-}
-
 void keep_result(const VectorOperand& result, vectorUnit_t& unit, Step& step) {
   using Span = VectorOperand::Span;
   const std::size_t bits = result.span == Span::kWhole ? unit.vsew : element_bits(result, unit);
@@ -30,7 +25,7 @@ void keep_result(const VectorOperand& result, vectorUnit_t& unit, Step& step) {
 [[gnu::noinline]] void Tracer::follow(const Decoded& decoded, const Operation& operation,
                                       const Pipeline& pipeline, vectorUnit_t& unit) {
   const std::uint64_t index = earlier_.instructions + before_.instructions;
-  if (!first_ && operation.pc == window_.start) first_ = index + window_.skip;
+  if (!first_ && (!window_.start || operation.pc == window_.start)) first_ = index + window_.skip;
   if (first_ && index >= *first_ && steps_.size() < window_.count) {
     steps_.push_back(describe(operation, pipeline));
     if (decoded.vector_result) keep_result(*decoded.vector_result, unit, steps_.back());
@@ -57,7 +52,7 @@ Step Tracer::describe(const Operation& operation, const Pipeline& pipeline) cons
             .ready = earlier_.cycles + schedule.ready,
             .cycles_before = earlier_.cycles + before_.cycles,
             .cycles = pipeline.totals().cycles - before_.cycles,
-            .stalls = since(before_.stalls, pipeline.totals().stalls)};
+            .stalls = pipeline.totals().stalls - before_.stalls};
   for (const Access access : operation.accesses) step.addresses.push_back(access.address);
   const auto blame = [&](const char* cause, Cycle stalled, const Wait& culprit) {
     // One that ran before the trace's first call has no number.

@@ -101,6 +101,23 @@ def after(sequence, core=CORE, wait_chance=0):
     return unpacked(lay_out(program, calls).read(words, run.memory), 32)[0], run
 
 
+@pytest.mark.parametrize("latency", [2, 7])
+@pytest.mark.parametrize("between", ["", "nop", "nop; nop"])
+@pytest.mark.parametrize("wait_chance", [0, 0.5])
+def test_a_custom_result_that_feeds_jalr(between, wait_chance, latency):
+    target = f"lla t2, 1f; li t3, {s2(FIRST)}; xor t1, t2, t3; nop; nop"
+    sequence = f"{target}\nCUSTOM\n{between}\njr t0; unimp\n1: sub t0, t0, t2"
+    assert after(sequence, slower(latency), wait_chance)[0] == 0
+
+
+@pytest.mark.parametrize("before", ["mv t0, ra", "lw t0, (a0)", "lw t0, (a0); nop"])
+def test_the_model_makes_jalr_wait_as_the_core_does(before):
+    program = assemble(f"sw ra, (a0)\n{before}\njr t0", EXTENSIONS, 32)
+    calls = [Call("subject", [Buffer("link", bytes(4), writable=True)])]
+    model, rtl = (simulator(sim).run(program, CORE, calls, 10) for sim in ("spike", "rtl"))
+    assert model.report.calls[0].totals.cycles == rtl.report.calls[0].totals.cycles
+
+
 @pytest.mark.parametrize("latency", [2, repeated(3), 7])
 @pytest.mark.parametrize("wait_chance", [0, 0.5])
 @pytest.mark.parametrize(

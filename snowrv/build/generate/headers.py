@@ -76,4 +76,4 @@ def extras_digest(isa: Isa) -> str:
     """Of everything of ours that is compiled into gem5."""
     patterns = ("**/*.[ch]pp", "SCons*", "SnowObjects.py")
     extras = sorted(path for pattern in patterns for path in paths.GEM5_MODEL.glob(pattern))
-    return stamp([*extras, paths.SPIKE_EXT / "runner/host.hpp", instructions_stamp(isa)])
+    return stamp([*extras, *sorted(paths.HOST.glob("*.hpp")), instructions_stamp(isa)])

@@ -6,13 +6,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from snowrv.build.program import PAGE, Program
-from snowrv.build.tools import run
+from snowrv.build.program import Program
 from snowrv.sim.gem5.find import find_gem5
 from snowrv.sim.gem5.statistics import events, read_statistics
 from snowrv.sim.gem5.translate import gem5_parameters
-from snowrv.sim.job import Image, lay_out, program_memory, read_job, write_ram
+from snowrv.sim.job import Image, lay_out, read_job, write_ram
 from snowrv.sim.repeat import Monitored, Repetition
+from snowrv.sim.surroundings import run_simulator
 from snowrv.spec.core import Core
 from snowrv.support import paths
 from snowrv.workloads.calls import Call
@@ -22,12 +22,12 @@ def _memory(program: Program, image: Image, ram: Path) -> dict[str, Any]:
     """gem5 loads a whole program from its ELF, and nothing reads its memory afterwards."""
     start = program.lowest_page
     if program.is_whole:
-        return {"file": "", "start": start, "bytes": image.start + PAGE - start}
+        return {"file": "", "start": start, "bytes": image.start - start}
     write_ram(ram, program, image)
     return {"file": str(ram), "start": start, "bytes": ram.stat().st_size}
 
 
-def _watched(program: Program, calls: Sequence[Call]) -> dict[str, int]:
+def _watched(program: Program) -> dict[str, int]:
     if not program.is_whole:
         symbols = {
             "call": "harness_call",
@@ -35,13 +35,7 @@ def _watched(program: Program, calls: Sequence[Call]) -> dict[str, int]:
             "trap_handler": "harness_trap",
         }
         return {name: program.symbols[symbol] for name, symbol in symbols.items()}
-    memory = program_memory(program)
-    return {
-        "heap_start": memory.heap.start,
-        "heap_end": memory.heap.stop,
-        "stack_pointer": memory.stack_pointer,
-        "function": program.timed_address(calls[0].function) or 0,
-    }
+    return {"is_program": True}
 
 
 def run_gem5(
@@ -60,16 +54,22 @@ def run_gem5(
             "core": gem5_parameters(core.settings, gem5.isa, timed),
             "elf": str(folder / "program.elf"),
             "ram": _memory(program, image, ram),
-            "monitor": {"limits": list(limits), **_watched(program, calls)},
+            "monitor": {"limits": list(limits), **_watched(program)},
         }
         (folder / "job.json").write_text(json.dumps(job), "utf-8")
         script = paths.GEM5_MODEL / "run_job.py"
-        run([gem5.program, f"--outdir={folder}", script, folder / "job.json"])
+        command: list[str | Path] = [
+            gem5.program,
+            f"--outdir={folder}",
+            script,
+            folder / "job.json",
+        ]
+        _, effects = run_simulator(command, program, core, calls)
         statistics = read_statistics((folder / "stats.txt").read_text("utf-8"))
         return Repetition(
             Monitored.model_validate_json((folder / "report.json").read_bytes()),
             b"" if program.is_whole else read_job(ram, program, image),
             statistics,
             events(statistics),
-            (folder / "output").read_text("utf-8", errors="replace"),
+            effects,
         )

@@ -30,6 +30,7 @@ _NOT_IN_GEM5 = {
     "predictor.taken_cycles": "gem5's fetch has its own cost for a taken branch",
     "predictor.straddle_cycles": "gem5 fetches whole lines",
     "l1d.store_to_load_cycles": "gem5 has its own forwarding",
+    "misaligned.cycles": "gem5 splits only an access that lies in two lines",
     "what_if_penalty": "gem5 gives an assumed instruction the latency of its class",
 }
 
@@ -190,6 +191,7 @@ def gem5_parameters(core: CoreSettings, isa: Isa, timed: bool = True) -> dict[st
         "clock_ticks": _clock_ticks(core),
         "line_bytes": _line_bytes(core),
         "vlen": vlen,
+        "allows_misaligned": bool(core.misaligned),
         "decoder": widths
         | {"chaining": _chains(core), "charges_by_lmul": core.vector_unit.charges == "lmul"}
         | {"xlen": core.xlen}

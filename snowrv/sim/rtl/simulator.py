@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from snowrv.build.program import Program
-from snowrv.build.tools import VERILATOR, run
+from snowrv.build.tools import VERILATOR
 from snowrv.errors import BadInputError
 from snowrv.sim.job import lay_out, read_job, write_ram
 from snowrv.sim.origin import Origin, RtlDetails
@@ -16,6 +16,7 @@ from snowrv.sim.protocol import Check, Installation
 from snowrv.sim.repeat import Monitored, Repetition, repeated
 from snowrv.sim.rtl.system import build_system, core_version, why_not_attached
 from snowrv.sim.spike import SpikeSimulator
+from snowrv.sim.surroundings import run_simulator
 from snowrv.spec.core import Core
 from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import built_in_isa
@@ -50,7 +51,8 @@ def run_rtl(
             "memory_file": str(ram),
             "memory_base": program.lowest_page,
             "entry": program.entry,
-            **{name: program.symbols[f"harness_{name}"] for name in ("call", "resume")},
+            "is_program": program.is_whole,
+            **{name: program.symbols.get(f"harness_{name}", 0) for name in ("call", "resume")},
             "limits": limits,
             "latencies": [
                 latency_of(row.custom) if row.custom else _PORT_LATENCY for row in system.rows
@@ -58,8 +60,9 @@ def run_rtl(
             "waveform": str(calls[-1].waveform or ""),
             "wait_chance": wait_chance,
         }
-        seen = _Monitored.model_validate_json(run([system.program], stdin=json.dumps(request)))
-        return Repetition(seen, read_job(ram, program, image), {"killed": seen.killed})
+        said, effects = run_simulator([system.program], program, core, calls, json.dumps(request))
+        seen, memory = _Monitored.model_validate_json(said), read_job(ram, program, image)
+        return Repetition(seen, memory, {"killed": seen.killed}, effects=effects)
 
 
 def _require_attached(on_spike: Outcome, core: Core) -> None:
@@ -104,8 +107,6 @@ class RtlSimulator:
         self, program: Program, core: Core, calls: Sequence[Call], instructions_per_byte: int
     ) -> Outcome:
         self.require_timing(core)
-        if program.is_whole:
-            raise BadInputError("the RTL has no system calls, so it runs kernels and no programs")
         on_spike = _SPIKE.run(program, core, calls, instructions_per_byte)
         _require_attached(on_spike, core)
         return repeated(on_spike, self.title, partial(run_rtl, program, core, calls))

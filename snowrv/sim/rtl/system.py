@@ -20,6 +20,7 @@ from snowrv.support.progress import working
 PACKAGE = "pythondata-cpu-cv32e40x"
 FOLDER = paths.RTL / "cv32e40x"
 
+_BYPASS = "cv32e40x_controller_bypass.sv"
 _RATIFIED = "pack packh brev8 zip unzip xperm4 xperm8 aes32esi aes32esmi"  # scalar_crypto.sv's
 _FLAGS = ("--top-module", "system", "--trace", "--trace-structs", "--timescale", "1ns/1ns")
 # The core's own code draws these.
@@ -66,17 +67,33 @@ def coprocessor_rows(isa: Isa) -> list[Row]:
     return ratified + [Row(each.mnemonic, each.match, each.mask, each) for each in attached]
 
 
-def units_source(rows: list[Row]) -> str:
-    return render_file(Path(__file__).with_name("units.sv.j2"), rows=rows)
+def _core_folder() -> Path:
+    package = distribution(PACKAGE).locate_file(PACKAGE.replace("-", "_"))
+    return Path(str(package), "system_verilog")
+
+
+def generated_sources(rows: list[Row]) -> dict[str, str]:
+    """With our one fix to the core: jalr waits for a coprocessor's result, as it does for a load's.
+
+    Without that, it would jump to whatever the core's own ALU had computed.
+    """
+    units = render_file(Path(__file__).with_name("units.sv.j2"), rows=rows)
+    bypass = (_core_folder() / "rtl" / _BYPASS).read_text("utf-8")
+    fixed, count = re.subn(
+        r"(?<=jalr_match && )lsu_en_wb", r"(\g<0> || ex_wb_pipe_i.xif_en)", bypass
+    )
+    if count != 1:
+        raise ToolError(f"{PACKAGE} {core_version()} is not the one that snowrv[rtl] installs")
+    return {"units.sv": units, _BYPASS: fixed}
 
 
 def _core_files() -> list[str]:
     """As its own manifest lists them, less the modules that only watch it."""
-    package = distribution(PACKAGE).locate_file(PACKAGE.replace("-", "_"))
-    root = Path(str(package), "system_verilog")
+    root = _core_folder()
     manifest = (root / "cv32e40x_manifest.flist").read_text("utf-8")
     listed = re.findall(r"(?m)^\$\{DESIGN_RTL_DIR\}/(\S+)", manifest)
-    return [str(root / "rtl" / name) for name in listed if "bhv" not in name or "gate" in name]
+    kept = (name for name in listed if "bhv" not in name or "gate" in name)
+    return [name if name == _BYPASS else str(root / "rtl" / name) for name in kept]
 
 
 def verilator_arguments() -> list[str]:
@@ -88,16 +105,17 @@ def build_system(isa: Isa) -> System:
     rows = coprocessor_rows(isa)
     modules = ["aes32", *(row.custom.function for row in rows if row.custom)]
     units = sorted({path for module in modules for path in sources_of(module, module_files())})
-    own, generated = sorted(FOLDER.iterdir()), units_source(rows)
+    version, own = core_version(), [*sorted(FOLDER.iterdir()), *sorted(paths.HOST.glob("*.hpp"))]
+    generated = generated_sources(rows)
 
     def build(folder: Path) -> None:
-        arguments = [*verilator_arguments(), *(path.name for path in own)]
+        arguments = [*verilator_arguments(), *(path.name for path in own if path.suffix != ".hpp")]
         with (
             working("Building the core's RTL"),
-            verilated("system", arguments, [*units, *own], {"units.sv": generated}) as (program, _),
+            verilated("system", arguments, [*units, *own], generated) as (program, _),
         ):
             shutil.copy(program, folder / "system")
 
-    sources: list[Ingredient] = [core_version(), *_FLAGS, generated, *units, *own]
+    sources: list[Ingredient] = [version, *_FLAGS, *generated.values(), *units, *own]
     folder = cached("rtl", [VERILATOR.version, HOST_CXX.version, *sources], build)
     return System(folder / "system", rows, stamp(sources))

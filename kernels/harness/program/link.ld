@@ -8,7 +8,7 @@ PHDRS { code PT_LOAD; data PT_LOAD; thread PT_TLS; }
 SECTIONS {
   . = 0x10000000;
   .text : { KEEP(*(.text.init.enter)) KEEP(*(.init .init.*)) *(.text .text.*) } :code
-  .rodata ALIGN(4096) : { *(.rodata .rodata.* .srodata .srodata.* .data.rel.ro .data.rel.ro.* .got) } :data
+  .rodata ALIGN(4096) : { *(.rodata .rodata.* .srodata .srodata.* .data.rel.ro .data.rel.ro.* .got .gcc_except_table*) } :data
   .arrays ALIGN(8) : {
     __preinit_array_start = .; KEEP(*(.preinit_array)) __preinit_array_end = .;
     __init_array_start = .; KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array)) __init_array_end = .;
@@ -19,8 +19,7 @@ SECTIONS {
   .tbss : { *(.tbss .tbss.*) } :data :thread
   /* The linker gives .tbss no room of its own. */
   .bss ALIGN(ADDR(.tbss) + SIZEOF(.tbss), 64) : { *(.sbss .sbss.* .bss .bss.* COMMON) } :data
-  __heap_start = ALIGN(4096);
-  __heap_end = __heap_start + HEAP_BYTES;
-  __stack = __heap_end + STACK_BYTES;
+  harness_heap = ALIGN(4096);
+  __stack = harness_heap + HEAP_AND_STACK_BYTES;
   /DISCARD/ : { *(.eh_frame) }
 }

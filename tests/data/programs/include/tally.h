@@ -1,0 +1,3 @@
+#pragma once
+
+enum { MOST_WORD_BYTES = 64 };
