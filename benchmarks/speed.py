@@ -167,9 +167,7 @@ def against_plain_spike(scratch: str, algorithm: str, impl: str, size: int) -> N
     seconds = _best_times(runs)
     plain = seconds.pop("plain")
     ratios = ", ".join(f"{core} {taken / plain:.1f}×" for core, taken in seconds.items())
-    print(
-        f"  {point.kernel!s:16} {millions:4.0f} M instructions, {millions / plain:4.0f} M/s plain: {ratios}"
-    )
+    print(f"  {point.kernel!s:16} {millions:4.0f} M at {millions / plain:3.0f} M/s: {ratios}")
 
 
 def against_gem5(algorithm: str, impl: str, size: int) -> None:

@@ -2,6 +2,7 @@
 
 from m5.objects.BranchPredictor import LocalBP, SimpleBTB
 from m5.objects.FuncUnit import OpClass  # noqa: F401 (Param.OpClass needs it loaded)
+from m5.objects.PMAChecker import PMAChecker
 from m5.objects.Probe import ProbeListenerObject
 from m5.objects.RiscvDecoder import RiscvDecoder
 from m5.objects.RiscvISA import RiscvISA
@@ -16,6 +17,12 @@ class SnowISA(RiscvISA):
     type = "SnowISA"
     cxx_class = "gem5::snow::SnowISA"
     cxx_header = "gem5-model/registers.hpp"
+
+
+class SnowAddressCheck(PMAChecker):
+    type = "SnowAddressCheck"
+    cxx_class = "gem5::snow::SnowAddressCheck"
+    cxx_header = "gem5-model/address_check.hpp"
 
 
 class SnowMonitor(ProbeListenerObject):

@@ -1,4 +1,5 @@
-// A whole program's ecall and ebreak, which the monitor answers.
+// A whole program's ecall and ebreak, which the monitor answers. Its fence.i takes the same steps,
+// since gem5's own does not wait for stores.
 #pragma once
 
 #include "monitor.hpp"
@@ -19,7 +20,7 @@ class HostMicroOp : public Instruction {
         monitor_(monitor) {
     flags[IsReadBarrier] = flags[IsWriteBarrier] = step == Step::kBarrier;
     flags[IsLoad] = step == Step::kLoad;
-    flags[IsNonSpeculative] = flags[IsSerializeAfter] = step == Step::kCall;
+    flags[IsNonSpeculative] = flags[IsSerializeAfter] = flags[IsSquashAfter] = step == Step::kCall;
   }
 
   Fault execute(ExecContext* context, trace::InstRecord*) const override {

@@ -13,6 +13,8 @@ namespace gem5::snow {
 
 using snowrv::Host;
 
+constexpr std::uint32_t kFenceI = 0x0000100F;
+
 SnowMonitor::SnowMonitor(const SnowMonitorParams& params)
     : ProbeListenerObject(params), params_(params) {
   if (!params.is_program) return;
@@ -52,7 +54,9 @@ void SnowMonitor::startup() {
   thread().setMiscReg(RiscvISA::MISCREG_MTVEC, thread().pcState().instAddr() & ~Addr{3});
 }
 
-bool SnowMonitor::serves(std::uint32_t word) const { return host_ && Host::serves(word); }
+bool SnowMonitor::serves(std::uint32_t word) const {
+  return host_ && (Host::serves(word) || word == kFenceI);
+}
 
 Operands SnowMonitor::host_operands() {
   Operands operands{{}, {scalar_register(Host::kA0)}};
@@ -75,8 +79,8 @@ void SnowMonitor::on_host(Work work) try {
 }
 
 std::uint64_t SnowMonitor::serve(std::uint32_t word, Addr pc, const Arguments& arguments) {
-  std::uint64_t result = 0;
-  on_host([&] { result = host_->serve(word, pc, arguments); });
+  std::uint64_t result = arguments[0];
+  if (word != kFenceI) on_host([&] { result = host_->serve(word, pc, arguments); });
   return result;
 }
 
@@ -112,10 +116,11 @@ void SnowMonitor::follow_program(Addr retired) {
   const auto value = [&](RegId name) { return host_->process().address(thread().getReg(name)); };
   const std::pair now{value(RiscvISA::int_reg::Ra), value(RiscvISA::int_reg::Sp)};
   const auto [ra, sp] = params_.retires_after_writing ? std::exchange(ra_and_sp_, now) : now;
+  const snowrv::TimedCalls::Frame frame{address, ra, sp, last_address_};
   snowrv::TimedCalls& timed = host_->timed_calls();
-  if (in_call_ && timed.has_ended({address, ra, sp})) end_call();
+  if (in_call_ && timed.has_ended(frame)) end_call();
   if (!in_call_ && timed.begins_at(address)) {
-    timed.begin({address, ra, sp});
+    timed.begin(frame);
     begin_call(calls_ == 0);
   }
   if (in_call_) count(address);

@@ -130,7 +130,8 @@ def build_system(job: dict[str, Any]) -> Any:
     system.bus.default = system.nowhere.pio
     system.system_port = system.bus.cpu_side_ports
     add_processor(system, core, job["monitor"])
-    system.cpu.mmu.pma_checker.misaligned = [ram] if core["allows_misaligned"] else []
+    misaligned = [ram] if core["allows_misaligned"] else []
+    system.cpu.mmu.pma_checker = objects.SnowAddressCheck(misaligned=misaligned)
     return system
 
 

@@ -17,7 +17,7 @@ from pydantic import BeforeValidator, PlainValidator, TypeAdapter, ValidationErr
 from snowrv.build.compilers import DEFAULT_COMPILER
 from snowrv.errors import BadInputError
 from snowrv.measure.own_call import call_once
-from snowrv.measure.point import Point
+from snowrv.measure.point import DEFAULT_BYTES, Point
 from snowrv.measure.record import load_results
 from snowrv.measure.timed_call import measure
 from snowrv.report.write import run_study
@@ -94,7 +94,8 @@ def run(
     impl: str,
     *,
     core: str | Path = "inorder",
-    bytes: _Size = 1500,
+    bytes: _Size = DEFAULT_BYTES,
+    size: _Size = "",
     streams: _Count = 1,
     warm: _Flag = True,
     in_place: _Flag = True,
@@ -105,7 +106,7 @@ def run(
     """One row, as `snowrv run` measures it. `set` overrides core settings."""
     kernel, settings = find_kernel(algorithm, impl), load_core(str(core), set or {})
     work = {"streams": streams, "warm": warm, "in_place": in_place, **sized(bytes)}
-    point = Point(kernel, settings, compiler=compiler, sim=sim, **work)
+    point = Point(kernel, settings, compiler=compiler, sim=sim, size=str(size), **work)
     return pd.DataFrame([record_row(measure(point)) | parse_overrides(set or {})])
 
 

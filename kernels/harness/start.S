@@ -33,11 +33,23 @@ _start:
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7
     LOAD    a\n, 8 * (\n + 1)(s0)
     .endr
+#if defined(HARNESS_FLOAT_ARGUMENTS) && __riscv_xlen == 64
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7  // they lie in the last arguments' places
+    fld     fa\n, 8 * (8 - \n)(s0)
+    .endr
+#endif
     csrw    mscratch, zero          // on gem5, waits for all earlier work
 harness_call:
     jalr    t1
 harness_resume:
+#if defined(HARNESS_RETURNS_FLOAT) && __riscv_xlen == 64
+    fsd     fa0, RESULT_OFFSET(s0)
+#else
     STORE   a0, RESULT_OFFSET(s0)
+#endif
+#if defined(HARNESS_RETURNS_64_BITS) && __riscv_xlen == 32
+    sw      a1, RESULT_OFFSET + 4(s0)
+#endif
     addi    s0, s0, CALL_BYTES
     addi    s1, s1, -1
     j       .Lnext_call

@@ -94,8 +94,9 @@ class Monitor {
   void follow_program() {
     TimedCalls& timed = host_->timed_calls();
     for (bool counting = false; retired_ < request_.limits[0]; ++retired_) {
+      const Word previous = address_;
       const Cycle cycles = retire();
-      const TimedCalls::Frame frame{address_, now_->registers[kRa], now_->registers[kSp]};
+      const TimedCalls::Frame frame{address_, now_->registers[kRa], now_->registers[kSp], previous};
       clock_ += cycles;
       counting = counting && !timed.has_ended(frame);
       if (!counting && timed.begins_at(address_)) {

@@ -14,6 +14,7 @@ from snowrv.spec.core import has_vectors
 from snowrv.spec.isa.loading import isa_for, load_isa
 from snowrv.support import migrations, paths
 from snowrv.workloads.catalogue import BUILT_IN_FOLDERS, Kernel
+from snowrv.workloads.workload import Workload
 
 _HARNESS = (paths.KERNELS / "harness/start.S", paths.KERNELS / "harness/memory.c")
 
@@ -56,10 +57,21 @@ def build_program(
     return compile_and_link(recipe, compiler)
 
 
+def _harness_defines(workload: Workload) -> list[str]:
+    returned = workload.returned
+    needs = {
+        "FLOAT_ARGUMENTS": any(each.is_float_number for each in workload.signature),
+        "RETURNS_FLOAT": returned and returned.is_float,
+        "RETURNS_64_BITS": returned and returned.bits == 64,
+    }
+    return [f"HARNESS_{name}" for name, is_needed in needs.items() if is_needed]
+
+
 def build_kernel(kernel: Kernel, compiler: str = DEFAULT_COMPILER) -> Program:
     if kernel.workload.invocation:
         return build_whole_program(kernel, compiler)
     extensions, batch = kernel.implementation.extensions, default_batch(kernel.workload)
+    defines = [*kernel.defines, *_harness_defines(kernel.workload)]
     return build_program(
-        kernel.sources, extensions, compiler, kernel.defines, kernel.folders, batch, kernel.xlen
+        kernel.sources, extensions, compiler, defines, kernel.folders, batch, kernel.xlen
     )

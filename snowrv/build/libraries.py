@@ -10,7 +10,8 @@ from snowrv.errors import ToolError
 PICOLIBC = Path("/usr/lib/picolibc/riscv64-unknown-elf")
 HEADERS = PICOLIBC / "include"
 
-_BASES = {32: "rv32imac", 64: "rv64imafdc"}
+# Its getc has an atomic instruction where it may, and a microcontroller may have none.
+_BASES = {32: "rv32im", 64: "rv64imafdc"}
 
 
 def _ask_gcc(xlen: int, question: str) -> str:

@@ -12,7 +12,7 @@ from typer.core import TyperCommand
 
 from snowrv.build.compilers import DEFAULT_COMPILER
 from snowrv.errors import BadInputError
-from snowrv.measure.point import Point
+from snowrv.measure.point import DEFAULT_BYTES, Point
 from snowrv.sim.registry import DEFAULT_SIMULATOR, SIMULATORS, simulator
 from snowrv.spec.core_files import load_core
 from snowrv.support import workspace
@@ -99,7 +99,10 @@ def _point(
     core: CoreName = "inorder",
     size: Annotated[
         str, typer.Option("--bytes", help="Each message's size, imix, or 40=0.6,1400=0.4.")
-    ] = "1500",
+    ] = str(DEFAULT_BYTES),
+    dimensions: Annotated[
+        str, typer.Option("--size", metavar="N|NAME=N,...", help="Of a workload's arrays.")
+    ] = "",
     streams: Annotated[int, typer.Option(help="Messages in the call, or repeats of a mix.")] = 1,
     cold: Annotated[bool, typer.Option("--cold", help="Start with empty caches.")] = False,
     separate: Annotated[bool, typer.Option("--out-of-place", help="Write elsewhere.")] = False,
@@ -120,7 +123,7 @@ def _point(
     else:
         kernel = find_kernel(algorithm, impl)
     work = {"streams": streams, "warm": not cold, "in_place": not separate, **sized(size)}
-    return Point(kernel, settings, compiler=compiler, sim=sim, **work)
+    return Point(kernel, settings, compiler=compiler, sim=sim, size=dimensions, **work)
 
 
 _GROUPS: dict[str, Callable[..., object]] = {"point": _point, "invocation": _invocation}

@@ -23,6 +23,7 @@ AXES = {
     "sim": Axis("machine", "simulator"),
     "compiler": Axis("method"),
     "bytes": Axis("work", "message size (bytes)"),
+    "size": Axis("work"),
     "streams": Axis("work"),
     "warm": Axis("work", "caches", ("cold", "warm")),
     "in_place": Axis("work", words=("out of place", "in place")),

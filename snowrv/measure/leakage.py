@@ -75,7 +75,9 @@ def _calls(workload: Workload, work: Work, random: Random) -> Iterator[Call]:
     """The lengths and the buffers' places are fixed. `random` chooses everything else."""
 
     def sample(size: int) -> Case:
-        unsized = (each.name for each in workload.of_kind("in") if each.size is None)
+        unsized = (
+            each.name for each in workload.of_kind("in") if each.size is None and not each.elements
+        )
         others = [name for name in unsized if name != MESSAGE]
         given: dict[str, bytes | int] = {
             name: random.randbytes(size * (size % 3) // 2) for name in others
@@ -89,7 +91,9 @@ def _calls(workload: Workload, work: Work, random: Random) -> Iterator[Call]:
         }
         return workload.sample(random, size, **given)
 
-    for sizes in work:
+    if not workload.has_message:
+        work = [[0], [0] * 3]
+    for sizes in (each for each in work if len(each) == 1 or workload.has_batch):
         cases = [sample(size) for size in sizes]
         for placement in PLACEMENTS:
             if len(cases) == 1:

@@ -44,12 +44,12 @@ def _case_fields(workload: Workload, given: Mapping[str, Any], origin: str) -> d
 def call_once(point: Point, fields: Mapping[str, Any]) -> SimpleNamespace:
     """The outputs, which the kernel and the reference agree on, and the call's cycles."""
     workload, origin = point.kernel.workload, f"{point.kernel.algorithm}'s call"
-    if not workload.has_message:
+    if workload.repeats:
         raise BadInputError(f"{workload.name} takes no message; use api.run")
     case = workload.answered(_case_fields(workload, fields, origin), origin)
     calls = calls_on(case, point.warm)
     kernels = point.kernel.each
     outcomes = (run_timed(replace(point, kernel=each), calls) for each in kernels)
     cycles = min(outcome.report.calls[-1].totals.cycles for outcome in outcomes)
-    outputs = {each.name: case[each.name] for each in workload.of_kind("out")}
+    outputs = {each.name: case.plain(each, each.output_name) for each in workload.outputs}
     return SimpleNamespace(**outputs | {"cycles": cycles})

@@ -10,21 +10,25 @@ from snowrv.measure.axes import AXES
 from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
 from snowrv.spec.core import Core
 from snowrv.workloads.catalogue import Kernel
+from snowrv.workloads.dimensions import chosen_dimensions, dimensions_text
 from snowrv.workloads.mixes import PacketMix, work_text
 from snowrv.workloads.signature import MAX_BYTES, MAX_STREAMS
+
+DEFAULT_BYTES = 1500
 
 
 @dataclass(frozen=True, slots=True)
 class Point:
     kernel: Kernel
     core: Core
-    bytes: int = 1500  # in each stream
+    bytes: int = DEFAULT_BYTES  # in each stream
     streams: int = 1
     warm: bool = True
     in_place: bool = True
     compiler: str = DEFAULT_COMPILER
     sim: str = DEFAULT_SIMULATOR
     mix: PacketMix | None = None  # replaces `bytes`, and is repeated `streams` times
+    size: str = ""  # of its arrays, as "m=4,n=8"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kernel", self.kernel.on(self.core))
@@ -35,6 +39,7 @@ class Point:
             raise BadInputError(
                 "a whole program has no streams, and lays out and warms its own data"
             )
+        self._check_arrays()
         most = MAX_STREAMS // len(self._pattern)
         if not 1 <= self.streams <= most:
             raise BadInputError(f"--streams must be from 1 to {most}, not {self.streams}")
@@ -43,6 +48,25 @@ class Point:
                 f"--bytes must be from 0 to {MAX_BYTES // self.streams}, not {sum(self._pattern)}: "
                 f"the limit is {MAX_BYTES >> 20} MiB over all streams"
             )
+
+    def _check_arrays(self) -> None:
+        workload, dimensions = self.kernel.workload, self.dimensions
+        object.__setattr__(self, "size", dimensions_text(dimensions))
+        if workload.is_by_call and (self.mix or self.bytes != DEFAULT_BYTES):
+            other = "use --size" if dimensions else "its sizes are fixed"
+            raise BadInputError(f"{workload.name} has no message for --bytes to size; {other}")
+        if workload.returned and (self.streams > 1 or self.mix):
+            raise BadInputError(f"{workload.name} returns its result, and so has no batch")
+        if (total := workload.array_bytes(dimensions) * self.streams) > MAX_BYTES:
+            raise BadInputError(
+                f"{workload.name}'s arrays would have {total:,} bytes; the limit is "
+                f"{MAX_BYTES >> 20} MiB over all streams"
+            )
+
+    @property
+    def dimensions(self) -> dict[str, int]:
+        workload = self.kernel.workload
+        return chosen_dimensions(str(self.size), workload.usual_dimensions, workload.name)
 
     @property
     def each(self) -> list[Self]:
@@ -64,7 +88,8 @@ class Point:
     @property
     def title(self) -> str:
         name = f"{self.kernel} on {self.core.name}"
-        work = work_text(len(self.sizes), self.bytes, self.mix)
+        size = None if self.kernel.workload.is_by_call else self.bytes
+        work = work_text(len(self.sizes), size, self.mix, self.size)
         return name if self.kernel.workload.is_program else f"{name}, {work}"
 
     @property

@@ -48,6 +48,10 @@ class _Measurement(BaseModel, frozen=True):
     optimistic: list[str] = Field(default_factory=list)
     kernel: str | None = None  # which one ran, if the implementation has several
     packets_per_s: float | None  # if the work has messages
+    size: str = ""
+    cycles_per_call: float | None = None  # these three are for work that has none
+    calls_per_s: float | None = None
+    cycles_per_element: float | None = None
     inline_vsetvli: int = 0
     calls: int | None = None  # the rest are a whole program's
     exit_code: int | None = None

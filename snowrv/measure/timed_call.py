@@ -39,6 +39,7 @@ class Job:
     instructions_per_byte: int
     sizes: tuple[int, ...]  # of the messages, which a program and a microbenchmark lack
     heading: dict[str, Any]  # the record's fields that name the work
+    elements: int | None = None  # in each call, if its rates are by call
 
 
 def heading(point: Point) -> dict[str, Any]:
@@ -56,7 +57,9 @@ def job_for(point: Point, program: Program) -> Job:
     limit = point.kernel.implementation.instructions_per_byte
     sizes = point.sizes if point.kernel.workload.has_message else ()
     core = with_units_of(program, point.core)
-    return Job(program, core, plan_calls(point), limit, sizes, heading(point))
+    workload = point.kernel.workload
+    elements = workload.elements_in_call(point.dimensions) if workload.is_by_call else None
+    return Job(program, core, plan_calls(point), limit, sizes, heading(point), elements)
 
 
 def _tally(sites: list[Site], name: Callable[[Site], str], field: str) -> dict[str, int]:
@@ -141,6 +144,17 @@ def _of_program(outcome: Outcome) -> dict[str, Any]:
     }
 
 
+def _rates_by_call(job: Job, cycles: int) -> dict[str, Any]:
+    if job.elements is None:
+        return {}
+    each = cycles / job.heading["streams"]
+    return {
+        "cycles_per_call": each,
+        "calls_per_s": 1e6 * job.core.settings.clock_mhz / each,
+        "cycles_per_element": each / job.elements if job.elements else None,
+    }
+
+
 def time_job(job: Job) -> Record:
     program, core, sim = job.program, job.core, simulator(job.heading["sim"])
     outcome = sim.run(program, core, job.calls, job.instructions_per_byte)
@@ -165,6 +179,7 @@ def time_job(job: Job) -> Record:
         cycles_per_byte=cycles / total_bytes if total_bytes else None,
         mbit_per_s=8 * total_bytes * clock_mhz / cycles,
         packets_per_s=1e6 * len(job.sizes) * clock_mhz / cycles if job.sizes else None,
+        **_rates_by_call(job, cycles),
         mix=_tally(timed.profile, lambda site: site.instruction_class, "count"),
         mnemonics=_tally(timed.profile, lambda site: site.mnemonic, "count"),
         functions=_by_function(program, timed.profile),

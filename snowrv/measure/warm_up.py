@@ -9,70 +9,84 @@ from snowrv.measure.point import Point
 from snowrv.support import workspace
 from snowrv.workloads.calls import Buffer, Call, Placement, StructArray, Value
 from snowrv.workloads.program_folder import program_folder
-from snowrv.workloads.signature import MAX_STREAMS
+from snowrv.workloads.signature import MAX_STREAMS, count_of
 from snowrv.workloads.workload import Case, Workload
 
 _SMALL_BYTES = 1 << 16
 
 
-def _for_two_calls(earlier: Case, keys: dict[str, bytes], placement: Placement) -> list[Value]:
-    """Arguments that serve for both, once the first one's keys are changed to `keys`.
+def _fresh_inputs(case: Case, random: Random) -> dict[str, bytes]:
+    """For the timed call: other keys, and new numbers in each array that a call overwrites."""
+    fresh = {}
+    for each in case.workload.signature:
+        if each.elements and each.kind == "inout":
+            fresh[each.name] = each.elements.draw(random, count_of(each.shape, case.values))
+        elif each.is_key and each.size:
+            fresh[each.name] = random.randbytes(each.size)
+    return fresh
 
-    In place, the second call's input is the first one's output.
-    """
-    later = earlier.changed(**keys, **earlier.overwritten_inputs(placement)).arguments(placement)
+
+def _for_two_calls(earlier: Case, later: Case, placement: Placement) -> list[Value]:
+    """Arguments that serve for both, once the fresh inputs are put in."""
+    arguments = later.arguments(placement)
     buffers: dict[Value, Buffer] = {
         after: replace(after, content=before.content)
-        for before, after in zip(earlier.arguments(placement), later, strict=True)
+        for before, after in zip(earlier.arguments(placement), arguments, strict=True)
         if isinstance(before, Buffer) and isinstance(after, Buffer)
     }
-    return [buffers.get(argument, argument) for argument in later]
+    return [buffers.get(argument, argument) for argument in arguments]
 
 
-def _change_keys(keys: dict[Buffer, bytes]) -> Call:
+def _refill(name: str, rows: Sequence[Sequence[Value]], contents: Sequence[bytes]) -> Call:
     """They are equally long. A call for each of many would evict the packets that were warmed."""
-    rows = StructArray([[buffer] for buffer in keys])
-    packed = Buffer("next keys", b"".join(keys.values()))
-    size = len(packed) // len(keys)
-    return Call("harness_scatter", [rows, len(keys), packed, size], overwrites=frozenset(keys))
+    buffers = [
+        each for row in rows for each in row if isinstance(each, Buffer) and each.label == name
+    ]
+    packed, table = Buffer("next inputs", b"".join(contents)), StructArray([[b] for b in buffers])
+    arguments: list[Value | StructArray] = [table, len(buffers), packed, len(contents[0])]
+    return Call("harness_scatter", arguments, overwrites=frozenset(buffers))
 
 
 def _calls(
-    workload: Workload, sizes: Sequence[int], warm: bool, in_place: bool, seed: int
+    workload: Workload,
+    sizes: Sequence[int],
+    dimensions: Sequence[tuple[str, int]],
+    warm: bool,
+    in_place: bool,
+    seed: int,
 ) -> list[Call]:
     streams = [
-        workload.sample(Random(index + seed * MAX_STREAMS), size)
+        workload.sample(Random(index + seed * MAX_STREAMS), size, **dict(dimensions))
         for index, size in enumerate(sizes)
     ]
-    keys, placement = Random(f"the timed call {seed}"), Placement(in_place)
+    random, placement = Random(f"the timed call {seed}"), Placement(in_place)
 
     def call(rows: Sequence[list[Value]]) -> Call:
         alone = Call(workload.function, rows[0], workload.repeats)
         return alone if len(rows) == 1 else workload.batch_call(rows)
 
     if not warm:
-        return [replace(call([stream.arguments(placement) for stream in streams]), profiled=True)]
-    key_sizes = {each.name: each.size for each in workload.signature if each.is_key and each.size}
-    fresh = [{name: keys.randbytes(size) for name, size in key_sizes.items()} for _ in streams]
-    rows = [_for_two_calls(*pair, placement) for pair in zip(streams, fresh, strict=True)]
-    rekey = []
-    for name in key_sizes:
-        changes = {
-            buffer: own[name]
-            for row, own in zip(rows, fresh, strict=True)
-            for buffer in row
-            if isinstance(buffer, Buffer) and buffer.label == name
-        }
-        rekey.append(_change_keys(changes))
+        whole = call([stream.arguments(placement) for stream in streams])
+        return [replace(whole, profiled=True, result=streams[0].result)]
+    fresh = [_fresh_inputs(stream, random) for stream in streams]
+    later = [  # in place, the second call's input is the first one's output
+        stream.changed(**own, **stream.overwritten_inputs(placement))
+        for stream, own in zip(streams, fresh, strict=True)
+    ]
+    rows = [_for_two_calls(*pair, placement) for pair in zip(streams, later, strict=True)]
+    refills = [_refill(name, rows, [own[name] for own in fresh]) for name in fresh[0]]
     whole = call(rows)
-    return [whole, *rekey, replace(whole, profiled=True)]
+    return [whole, *refills, replace(whole, profiled=True, result=later[0].result)]
 
 
 def calls_on(case: Case, warm: bool) -> list[Call]:
-    """For a given case. They work out of place, so that a warm-up call leaves it as it was."""
-    workload, placement = case.workload, Placement(in_place=False)
-    timed = Call(workload.function, case.arguments(placement), profiled=True)
-    return [replace(timed, profiled=False), timed] if warm else [timed]
+    """For a given case. They work out of place, or refill what a warm-up call has overwritten."""
+    workload, arguments = case.workload, case.arguments(Placement(in_place=False))
+    timed = Call(workload.function, arguments, result=case.result, profiled=True)
+    refills = [
+        _refill(each.name, [arguments], [case[each.name]]) for each in workload.of_kind("inout")
+    ]
+    return [replace(timed, profiled=False), *refills, timed] if warm else [timed]
 
 
 @workspace.read_once
@@ -88,5 +102,6 @@ def plan_calls(point: Point, seed: int = 0) -> list[Call]:
         folder = program_folder(invocation.folder)
         return [Call(workload.function, [], profiled=True, invocation=invocation, folder=folder)]
     small, large = _kept_calls()
-    plan = small if sum(point.sizes) <= _SMALL_BYTES else large
-    return list(plan(workload, point.sizes, point.warm, point.in_place, seed))
+    size = sum(point.sizes) + point.streams * workload.array_bytes(point.dimensions)
+    plan, dimensions = small if size <= _SMALL_BYTES else large, (*point.dimensions.items(),)
+    return list(plan(workload, point.sizes, dimensions, point.warm, point.in_place, seed))

@@ -83,7 +83,11 @@ def _provenance(results: Results) -> tuple[dict[str, list[str]], list[str]]:
 
 
 def _default_table(results: Results) -> TableView:
-    values = ["cycles", "cycles_per_byte", "gbit_per_s"]
+    by_cost = {"cycles_per_byte": "gbit_per_s", "cycles_per_element": "calls_per_s"}
+    by_cost |= {"cycles_per_call": "calls_per_s"}
+    costs = [name for name in by_cost if results.shown[name].notna().any()]
+    shown = [name for name in costs if name != "cycles_per_call"]
+    values = [*dict.fromkeys(["cycles", *shown, *map(by_cost.__getitem__, costs)])]
     if results.shown["speedup"].notna().any():
         values.append("speedup")
     if results.plan.study.has_baseline:
@@ -98,10 +102,12 @@ def _default_plot(results: Results) -> PlotView:
     numeric = [
         axis for axis, values in varying.items() if all(type(n) in (int, float) for n in values)
     ]
+    costs = ("cycles_per_byte", "cycles_per_element")
+    y = next((name for name in costs if results.shown[name].notna().any()), "cycles")
     if numeric:
         x = max(numeric, key=lambda axis: len(varying[axis]))
-        return PlotView(x=x, panels=["algorithm"], log=True)
-    return PlotView(kind="bar", x="algorithm")
+        return PlotView(x=x, y=y, panels=["algorithm"], log=True)
+    return PlotView(kind="bar", x="algorithm", y=y)
 
 
 def _tables(results: Results, figures: Figures) -> Iterator[Table]:

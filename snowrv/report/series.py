@@ -25,12 +25,16 @@ def _by_row(results: Results) -> Rows:
         row = results.plan.entries[point["entry"]].row
         if row is not None and not is_absent(point["cycles"]):
             rows.setdefault(row, {})[point["series"]] = point
+    first = results.plan.study.series[0].label
+    for points in (points for points in rows.values() if first in points):
+        for point in points.values():
+            point["agrees"] = results.agree(point["entry"], points[first]["entry"])
     return rows
 
 
 def _pairs(rows: Rows, baseline: str, label: str) -> list[tuple[Row, Row]]:
     complete = (points for points in rows.values() if {baseline, label} <= points.keys())
-    return [(points[baseline], points[label]) for points in complete]
+    return [(points[baseline], points[label]) for points in complete if points[label]["agrees"]]
 
 
 def _change(baseline: Row, other: Row) -> float:
@@ -86,9 +90,12 @@ def series_table(results: Results) -> Table:
             both = _pairs({index: points}, baseline, label)
             cells.append(f"{_change(*both[0]):+.1%}" if both else ABSENT)
         name = titles().get(workload.name, f"Cycles of {workload.name}")
+        name = f"Cycles of {name}" if workload.is_by_call else name
         name = "Cycles an iteration" if workload.repeats else name
         sections.setdefault(name, []).append([_row_name(plan.rows[index], shown), *cells])
-    columns = {"cycles per byte": labels} | ({f"over {baseline}": others} if others else {})
+    workloads = [_workload(results, point) for points in rows.values() for point in points.values()]
+    cost = "cycles per byte" if any(each.has_message for each in workloads) else "cycles"
+    columns = {cost: labels} | ({f"over {baseline}": others} if others else {})
     data = results.shown[[*results.plan.axes, "cycles", "cycles_per_byte", "change"]]
     data = data.join(
         results.shown.reindex(columns=[*MARKS]).replace("", None).dropna(axis="columns", how="all")

@@ -25,9 +25,10 @@ def _work(record: Record) -> str:
         return (
             f"{record.algorithm} on {record.core}{simulator}, {calls}exit code {record.exit_code}"
         )
+    size = None if record.calls_per_s else record.bytes
     parts = [
         f"{record.algorithm}/{record.impl} on {record.core}{simulator}",
-        work_text(record.streams, record.bytes, record.packet_mix),
+        work_text(record.streams, size, record.packet_mix, record.size),
         "warm" if record.warm else "cold",
         "in place" if record.in_place else "out of place",
         f"built by {record.compiler}",
@@ -56,6 +57,10 @@ def summarise(record: Record, warnings: Sequence[str] = ()) -> str:
         rates.append(f"{three_figures(record.mbit_per_s)} Mbit/s")
         if record.streams > 1:
             rates.append(f"{record.packets_per_s:,.0f} packets/s")
+    if record.cycles_per_element:
+        rates.append(f"{three_figures(record.cycles_per_element)} cycles/element")
+    if record.calls_per_s:
+        rates.append(f"{record.calls_per_s:,.0f} calls/s")
     stalls = {f"stalled: {cause}": cycles for cause, cycles in record.stalls.items()}
     functions = {name: cost.cycles for name, cost in record.functions.items()}
     lines = [

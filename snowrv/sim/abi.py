@@ -4,9 +4,15 @@ import struct
 from collections.abc import Mapping
 from functools import cache
 
-from snowrv.workloads.calls import Buffer, Call, Memory, Number, StructArray, Value
-
-REGISTER_ARGUMENTS = 8
+from snowrv.workloads.calls import (
+    REGISTER_ARGUMENTS,
+    Buffer,
+    Call,
+    Memory,
+    Number,
+    StructArray,
+    Value,
+)
 
 
 def _bits(value: Value | StructArray, xlen: int) -> int:
@@ -43,10 +49,21 @@ def content_of(memory: Memory, addresses: Mapping[Memory, int], xlen: int) -> by
     return b"".join(pack(*(_number(value, addresses) for value in row)) for row in memory.rows)
 
 
+def _in_float_register(value: Value | StructArray, xlen: int) -> bool:
+    """RV32's convention here has none."""
+    return xlen == 64 and isinstance(value, Number) and value.is_float
+
+
+def float_words(call: Call, xlen: int) -> list[int]:
+    """What goes into fa0 and up. A float has ones above it."""
+    floats = (each for each in call.arguments if _in_float_register(each, xlen))
+    return [(1 << 64) - (1 << _bits(each, xlen)) | _number(each, {}) for each in floats]
+
+
 def argument_words(call: Call, addresses: Mapping[Memory, int], xlen: int) -> list[int]:
     """What goes into a0 to a7, and then onto the stack."""
     words: list[int] = []
-    for value in call.arguments:
+    for value in (each for each in call.arguments if not _in_float_register(each, xlen)):
         number, bits = _number(value, addresses), _bits(value, xlen)
         if bits > xlen:
             if len(words) > REGISTER_ARGUMENTS and len(words) % 2:

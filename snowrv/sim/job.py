@@ -14,8 +14,8 @@ from snowrv.build.program import (
     Program,
 )
 from snowrv.errors import BadInputError
-from snowrv.sim.abi import REGISTER_ARGUMENTS, argument_words, content_of, size_of
-from snowrv.workloads.calls import MAX_ARGUMENTS, Buffer, Call, Memory
+from snowrv.sim.abi import argument_words, content_of, float_words, size_of
+from snowrv.workloads.calls import MAX_ARGUMENTS, REGISTER_ARGUMENTS, Buffer, Call, Memory
 
 ALIGNMENT = 64
 _CALL = struct.Struct("<10Q")  # a function, eight arguments and the result; see harness/start.S
@@ -35,9 +35,13 @@ class Image:
         offset = self.addresses[buffer] - self.start
         return content[offset : offset + len(buffer)]
 
+    def result(self, call_index: int, content: bytes) -> bytes:
+        offset = _CALL.size * (call_index + 1)
+        return content[offset : offset + _WORD]
+
     def returned(self, call_index: int, content: bytes) -> int:
-        offset = _WORD + _CALL.size * (call_index + 1) - _WORD
-        return int.from_bytes(content[offset : offset + self.xlen // 8], "little", signed=True)
+        word = self.result(call_index, content)[: self.xlen // 8]
+        return int.from_bytes(word, "little", signed=True)
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,10 @@ def lay_out(program: Program, calls: Sequence[Call]) -> Image:
             content += bytes(-len(content) % _WORD)
             on_stack = start + len(content)
             content += stacked.ljust(_STACKED_BYTES, b"\0")
-        in_registers = [*words, *[0] * REGISTER_ARGUMENTS][:REGISTER_ARGUMENTS]
+        floats = float_words(call, xlen)[::-1]  # the harness takes these from the last registers
+        in_registers = [*words, *[0] * REGISTER_ARGUMENTS][
+            : REGISTER_ARGUMENTS - len(floats)
+        ] + floats
         entry = [program.symbols[call.function], *in_registers, on_stack]
         _CALL.pack_into(content, _WORD + _CALL.size * index, *entry)
     for memory, address in addresses.items():

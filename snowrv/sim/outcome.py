@@ -220,13 +220,18 @@ class Outcome:
                 if isinstance(buffer, Buffer) and buffer.expected and buffer not in seen:
                     seen.add(buffer)
                     got = self.image.read(buffer, self.memory)[-len(buffer.expected) :]
-                    if got != buffer.expected:
-                        yield f"{call.function}: {_difference(buffer.label, got, buffer.expected)}"
+                    yield from _differences(call, buffer, got)
+            if call.result is not None:
+                yield from _differences(call, call.result, self.image.result(index, self.memory))
 
 
-def _difference(label: str, got: bytes, expected: bytes) -> str:
-    at = next(i for i, (a, b) in enumerate(zip(got, expected, strict=True)) if a != b)
-    shown = slice(at, at + 8)
-    return (
-        f"{label} differs from byte {at}: got {got[shown].hex()}, expected {expected[shown].hex()}"
-    )
+def _differences(call: Call, buffer: Buffer, got: bytes) -> Iterator[str]:
+    expected, subject = buffer.expected or b"", f"{call.function}: {buffer.label}"
+    if (got := got[: len(expected)]) == expected:
+        return
+    if not buffer.elements:
+        at = next(i for i, (a, b) in enumerate(zip(got, expected, strict=True)) if a != b)
+        ours, theirs = got[at : at + 8].hex(), expected[at : at + 8].hex()
+        yield f"{subject} differs from byte {at}: got {ours}, expected {theirs}"
+    elif difference := buffer.elements.difference(got, expected):
+        yield f"{subject} {difference}"

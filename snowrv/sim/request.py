@@ -9,7 +9,7 @@ from typing import Any
 
 from snowrv.build.program import Program
 from snowrv.build.spike import sources_stamp
-from snowrv.sim.abi import argument_words, size_of
+from snowrv.sim.abi import argument_words, float_words, size_of
 from snowrv.sim.core_request import core_request
 from snowrv.sim.decoding import Pattern, decode_table
 from snowrv.sim.job import Image, program_memory
@@ -95,6 +95,7 @@ def _call(call: Call, program: Program, image: Image, instructions_per_byte: int
     return {
         "buffers": list(map(region, memories)),
         "arguments": len(argument_words(call, image.addresses, program.xlen)),
+        "float_arguments": len(float_words(call, program.xlen)),
         "instruction_limit": call.invocation.limit
         if call.invocation
         else instructions_per_byte * budget_bytes,

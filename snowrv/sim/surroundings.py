@@ -65,7 +65,6 @@ def _initial_stack(program: Program, arguments: Sequence[str]) -> bytes:
 def _setup(program: Program, core: Core, invocation: Invocation) -> list[bytes]:
     """spike-ext/host/setup.hpp has the same fields."""
     memory, arguments = program_memory(program), invocation.arguments
-    bounds = {each.address + size for each in program.functions for size in (0, each.size)}
     numbers: dict[str, Iterable[int]] = {
         "xlen": [program.xlen],
         "clock_hz": [round(1e6 * core.settings.clock_mhz)],
@@ -76,7 +75,6 @@ def _setup(program: Program, core: Core, invocation: Invocation) -> list[bytes]:
         "fits_command_line": [all(each and " " not in each for each in arguments)],
         **{name: [program.symbols.get(name, 0)] for name in ("tohost", "fromhost")},
         "entries": sorted({each.address for each in program.timed}),
-        "boundaries": sorted(bounds),
     }
     fields = {name: b"".join(map(_NUMBER.pack, each)) for name, each in numbers.items()} | {
         "stack": _initial_stack(program, arguments),

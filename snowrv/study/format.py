@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from snowrv.errors import BadInputError, unknown_name
+from snowrv.measure.point import DEFAULT_BYTES
 from snowrv.spec.core import Sboxes
 from snowrv.study.quantities import quantities
 from snowrv.support.documents import Format1, Section, Several, Values, between
@@ -90,7 +91,8 @@ class Axes(Section):
     algorithm: Values[str]
     impl: Values[str] | None = None
     core: Values[str] = Field(default=["inorder"])
-    bytes: Values[Annotated[Scalar, BeforeValidator(weights_text)]] = Field(default=[1500])
+    bytes: Values[Annotated[Scalar, BeforeValidator(weights_text)]] = Field(default=[DEFAULT_BYTES])
+    size: Values[Annotated[Scalar, BeforeValidator(weights_text)]] | None = None
     streams: Values[int] = Field(default=[1])
     sim: Values[str] | None = None
     compiler: Values[str] | None = None

@@ -78,6 +78,7 @@ class Plan:
             "series": given.get("series", ""),
             "compiler": given.get("compiler", DEFAULT_COMPILER),
             "bytes": point.mix.name if point.mix else given.get("bytes"),
+            "size": given.get("size", point.size or None),
             "streams": given.get("streams"),
             "defines": " ".join(given.get("defines", ())),
         }
@@ -97,7 +98,10 @@ def _lists(study: Study, axes: Axes, algorithm: str) -> dict[str, list[Any]]:
     lists |= {"algorithm": [algorithm], "impl": impls}
     lists |= {"series": [axes.label]} if axes.label else {}
     lists |= {"latencies": [axes.latencies]} if axes.latencies else {}
-    unused = ("bytes", "streams") if is_program or find_workload(algorithm).repeats else ()
+    unused = {"bytes", "size", "streams"}
+    if not (is_program or (workload := find_workload(algorithm)).repeats):
+        has = {"bytes": workload.has_message, "size": bool(workload.usual_dimensions)}
+        unused = {axis for axis, is_used in has.items() if not is_used}
     ordered = {"algorithm": lists["algorithm"], "impl": lists["impl"]} | lists
     return {
         axis: list(dict.fromkeys(values)) for axis, values in ordered.items() if axis not in unused

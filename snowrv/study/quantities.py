@@ -32,6 +32,9 @@ _QUANTITIES = {
     "cycles": Quantity("cycles", "cycles", _whole),
     "instructions": Quantity("instructions", "instructions", _whole),
     "cycles_per_byte": Quantity("cyc/B", "cycles per byte"),
+    "cycles_per_call": Quantity("cyc/call", "cycles per call", _whole),
+    "cycles_per_element": Quantity("cyc/element", "cycles per element"),
+    "calls_per_s": Quantity("calls/s", "calls a second", _whole),
     "mbit_per_s": Quantity("Mbit/s", "throughput (Mbit/s)"),
     "gbit_per_s": Quantity("Gbit/s", "throughput (Gbit/s)"),
     "packets_per_s": Quantity("packets/s", "packets a second", _whole),
@@ -95,6 +98,8 @@ def label(values: Mapping[str, Any]) -> str:
     words = {
         axis: value_text(axis, value) for axis, value in values.items() if not is_absent(value)
     }
+    if "streams" in words and "size" in words and words["streams"] == "1":
+        del words["streams"]
     if "streams" in words:
         count = words.pop("streams")
         if "bytes" not in words:

@@ -61,7 +61,7 @@ def _workers() -> defaultdict[Path, _Worker]:
 
 @dataclass(frozen=True)
 class PythonFunction:
-    """It may return bytes, text, or a tuple of those."""
+    """It may return bytes, text, a number, or a tuple of those."""
 
     file: Path
     name: str

@@ -26,11 +26,12 @@ def _describe(error: BaseException, file: Path) -> str:
 
 
 def _plain(value: Any) -> Any:
+    value = value.tolist() if hasattr(value, "tolist") else value  # NumPy's
     if isinstance(value, tuple | list):
         return tuple(map(_plain, value))
     if isinstance(value, bytes | bytearray):
         return bytes(value)
-    return value if type(value) is str else None
+    return value if type(value) in (str, int, float) else None
 
 
 def serve(file: Path) -> None:

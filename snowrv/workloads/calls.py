@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from snowrv.workloads.elements import Elements
 from snowrv.workloads.invocation import Invocation
 from snowrv.workloads.program_folder import ProgramFolder
 
-MAX_ARGUMENTS = 16  # eight in registers, and eight on the stack
+REGISTER_ARGUMENTS = 8
+MAX_ARGUMENTS = 16  # the others go on the stack
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +22,7 @@ class Buffer:
     expected: bytes | None = None  # its last bytes, or all of them, after the last call
     misalignment: int = 0
     blank: bool = False  # it holds nothing of an earlier call's when a call begins
+    elements: Elements | None = None  # if it is compared as numbers, and not as bytes
 
     def __len__(self) -> int:
         return len(self.content)
@@ -27,10 +30,11 @@ class Buffer:
 
 @dataclass(frozen=True)
 class Number:
-    """A uint32_t or a uint64_t argument. A plain int is a size_t."""
+    """An argument of 32 or 64 bits, as those bits. A plain int is a size_t."""
 
     value: int
     bits: int
+    is_float: bool = False
 
 
 Value = int | Number | Buffer
@@ -58,6 +62,7 @@ class Call:
     function: str
     arguments: Sequence[Value | StructArray]
     returns: int | None = None
+    result: Buffer | None = None  # the same, for a typed one
     overwrites: Collection[Buffer] = ()  # those that other calls may only read
     shortest_vl: bool = False  # vsetvli gives the least that RVV allows, and not the most
     profiled: bool = False

@@ -13,8 +13,10 @@ from snowrv.support.documents import read, validate
 from snowrv.support.labels import distinct_labels
 from snowrv.support.locations import located
 from snowrv.support.python import PythonFunction
+from snowrv.workloads.c_reference import CFunction
+from snowrv.workloads.interface import Interface
 from snowrv.workloads.manifest import Algorithm, Implementation, Manifest, Part, Speedup, Variant
-from snowrv.workloads.signature import Interface
+from snowrv.workloads.signature import factors
 from snowrv.workloads.workload import Workload
 
 BUILT_IN_FOLDERS = (paths.KERNELS, paths.STUDY_KERNELS)
@@ -99,17 +101,32 @@ def _add_implementation(known: Catalogue, name: str, entry: Implementation | Var
     known.implementations[name] = entry
 
 
-def _workload(name: str, interface: Interface, folder: Path) -> Workload:
-    named = interface.reference
-    reference = PythonFunction.named(named, folder, "reference") if named else None
+def _reference(
+    named: list[str], function: str, defines: list[str], folders: tuple[Path, ...]
+) -> PythonFunction | CFunction:
+    file, _, own_name = named[0].partition(":")
+    if file.endswith(".c"):
+        files = (_find_source(each, folders) for each in (file, *named[1:]))
+        flags = (*(f"-I{each}" for each in folders[::-1]), *(f"-D{each}" for each in defines))
+        return CFunction((*files,), own_name or function, flags)
+    if named[1:]:
+        raise BadInputError("only a reference in C has several files")
+    return PythonFunction.named(named[0], folders[-1], "reference")
+
+
+def _workload(
+    name: str, interface: Interface, defines: list[str], folders: tuple[Path, ...]
+) -> Workload:
+    function, named = interface.function or name, interface.reference
     return Workload(
         name,
-        interface.function or name,
+        function,
         interface.signature,
-        reference,
+        _reference(named, function, defines, folders) if named else None,
         interface.open,
         interface.open_batch,
         tuple(interface.timed_sizes.items()),
+        factors(interface.elements) if interface.elements else (),
     )
 
 
@@ -215,7 +232,7 @@ def _add_algorithm(
             known.views[view] = name, PythonFunction.named(text, folder)
     if entry.interface:
         with located(file, "algorithms", name, "interface", "reference"):
-            known.workloads[name] = _workload(name, entry.interface, folder)
+            known.workloads[name] = _workload(name, entry.interface, entry.defines, folders)
     known.algorithms.setdefault(name, entry)
     kernels = known.kernels.setdefault(name, {})
     for impl in entry.sources:

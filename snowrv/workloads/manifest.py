@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from snowrv.errors import unknown_name
 from snowrv.support.documents import Format1, Section
-from snowrv.workloads.signature import Interface
+from snowrv.workloads.interface import Interface
 
 
 class Implementation(Section):

@@ -81,7 +81,12 @@ def sized(size: object, named: Mapping[str, PacketMix] | None = None) -> dict[st
     raise BadInputError(unknown_name("size or packet mix", f"{text:.60}", choices))
 
 
-def work_text(streams: int, size: int, mix: PacketMix | None) -> str:
+def work_text(streams: int, size: int | None, mix: PacketMix | None, dimensions: str = "") -> str:
+    """`size` is that of each message, if there is one."""
     if mix:
-        return f"{counted(streams, 'packet')} of {mix.name}"
-    return f"{streams} streams of {size:,} bytes" if streams > 1 else f"{size:,} bytes"
+        work = f"{counted(streams, 'packet')} of {mix.name}"
+    elif size is None:
+        work = counted(streams, "call")
+    else:
+        work = f"{streams} streams of {size:,} bytes" if streams > 1 else f"{size:,} bytes"
+    return f"{work} with {dimensions}" if dimensions else work

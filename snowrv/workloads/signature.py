@@ -1,15 +1,15 @@
-"""A workload's interface: its C function, what each argument is, and its host reference."""
+"""The arguments of a workload's C function, as its interface declares them."""
 
+import math
 import re
-from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator
 
-from snowrv.errors import unknown_name
-from snowrv.support.documents import Section, between
 from snowrv.support.hexadecimal import hex_bytes, number_from_text
-from snowrv.workloads.calls import MAX_ARGUMENTS
+from snowrv.workloads.elements import TYPES, Elements
 
 MAX_BYTES = 4 << 20  # in one call, over all its streams
 MAX_STREAMS = 1024
@@ -20,12 +20,21 @@ _FORMS = {
     "out": r"((?P<least>\d+)\.\.)?(?P<size>\d+)|(?P<of>\w+)(\+(?P<extra>\d+))?",
     "header": r"(?P<least>\d+)\.\.(?P<size>\d+)",
     **dict.fromkeys(["u", "scratch", "repeats"], r"(?P<size>\d+)"),
+    "size": "",
     **dict.fromkeys(["bytes", "bits"], r"(?P<of>(?!\d+$)\w+)"),
 }
 _DECLARATION = re.compile(rf"(\w+):({'|'.join(_FORMS)})[\[(]?([\w.+]*)[\])]?")
 _KINDS = (
     "in[N], in[], header[M..N], out[N], out[M..N], out[NAME], out[NAME+N], uN, bytes(NAME), "
-    "bits(NAME), scratch[N] or repeats(N)"
+    "bits(NAME), scratch[N], repeats(N), size, in TYPE[SHAPE], out TYPE[SHAPE], inout TYPE[SHAPE], "
+    f"return TYPE or TYPE, where TYPE is one of {', '.join(TYPES)}"
+)
+_NUMBER = r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
+_SHAPE = r"\w+(?:\s*\*\s*\w+)*"
+_TYPED = re.compile(
+    rf"\s*(?P<name>\w+)\s*:\s*(?:(?P<kind>in|out|inout|return)\s+)?(?P<type>{'|'.join(TYPES)})"
+    rf"(?:\s*\[\s*(?P<shape>{_SHAPE})\s*\]|(?=\s|$))\s*"
+    rf"(?:(?P<least>{_NUMBER})\s*\.\.\s*(?P<most>{_NUMBER}))?\s*"
 )
 
 
@@ -37,11 +46,31 @@ class Argument:
     least: int | None = None  # if its size is a range
     of: str | None = None  # the buffer whose length it has or gives
     extra: int = 0  # bytes beyond that length, which are a tag
+    elements: Elements | None = None  # if it is typed
+    shape: tuple[str, ...] = ()  # of a typed array: numbers and sizes, whose product it has
+
+    @property
+    def is_message(self) -> bool:
+        """Whether --bytes sizes it."""
+        return self == Argument(MESSAGE, "in")
+
+    @property
+    def is_float_number(self) -> bool:
+        return self.kind == "number" and bool(self.elements and self.elements.is_float)
+
+    @property
+    def is_output(self) -> bool:
+        return self.kind in ("out", "inout", "return")
+
+    @property
+    def output_name(self) -> str:
+        """In a case, which has what it held before too."""
+        return f"{self.name}_out" if self.kind == "inout" else self.name
 
     @property
     def is_input(self) -> bool:
         """Whether a case states it, and the reference takes it."""
-        return self.kind in ("in", "header", "u", "bits")
+        return self.kind in ("in", "inout", "header", "u", "number", "bits", "size")
 
     @property
     def is_key(self) -> bool:
@@ -51,17 +80,48 @@ class Argument:
     @property
     def c_bits(self) -> int:
         """Of the type that holds a number."""
-        return 32 if (self.size or 0) <= 32 else 64
+        return 32 if (self.elements.bits if self.elements else self.size or 0) <= 32 else 64
 
     @property
     def c_type(self) -> str:
-        if self.kind == "u":
+        if self.elements and self.shape:
+            return f"{'const ' if self.kind == 'in' else ''}{self.elements.c_type}*"
+        if self.elements and self.elements.is_float:
+            return self.elements.c_type
+        if self.kind in ("u", "number"):
             return f"uint{self.c_bits}_t"
         pointers = {"in": "const uint8_t*", "out": "uint8_t*", "scratch": "uint8_t*"}
         return pointers.get(self.kind, "size_t")
 
 
-def _argument(text: Any) -> Argument:
+def factors(shape: str) -> tuple[str, ...]:
+    return tuple(each.strip() for each in shape.split("*"))
+
+
+def count_of(shape: Sequence[str], sizes: Mapping[str, Any]) -> int:
+    return math.prod(int(each) if each.isdecimal() else int(sizes[each]) for each in shape)
+
+
+def _typed(found: re.Match[str]) -> Argument:
+    kind, elements = found["kind"] or "number", Elements(found["type"])
+    if bool(found["shape"]) != (kind in ("in", "out", "inout")):
+        raise ValueError(
+            f"'{found[0]}' must have a shape in brackets if, and only if, it is an array"
+        )
+    if found["least"]:
+        ends = [float(n) if re.search("[.eE]", n) else int(n) for n in found.group("least", "most")]
+        if kind in ("out", "return") or ends[0] > ends[1]:
+            raise ValueError(f"'{found[0]}': only an input has a range, with its lower end first")
+        elements.pack(ends)
+        elements = replace(elements, bounds=(ends[0], ends[1]))
+    shape = factors(found["shape"]) if found["shape"] else ()
+    return Argument(found["name"], kind, elements=elements, shape=shape)
+
+
+def parse_argument(text: Any) -> Argument:
+    typed = _TYPED.fullmatch(str(text))
+    if typed and (typed["kind"] or typed["least"] or typed["shape"] or typed["type"][0] != "u"):
+        return _typed(typed)
     if not (found := _DECLARATION.fullmatch("".join(str(text).split()))):
         raise ValueError(f"must be NAME: KIND, where KIND is {_KINDS}; not {text!r:.60}")
     name, kind, detail = found.groups()
@@ -100,59 +160,3 @@ def of_length(size: int | None, least: int | None = None) -> AfterValidator:
         return data
 
     return AfterValidator(check)
-
-
-_Function = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]
-_Size = Annotated[int, between(0, 4096)]
-
-
-class Interface(Section):
-    """docs/workspaces.md explains each key."""
-
-    function: _Function | None = None
-    arguments: list[Annotated[Argument, PlainValidator(_argument)]] = Field(default_factory=list)
-    reference: str | None = None
-    open: _Function | None = None
-    open_batch: _Function | None = None
-    timed_sizes: dict[str, _Size] = Field(default_factory=dict)
-    # The short form.
-    key_bytes: _Size | None = None
-    iv_bytes: _Size = 0
-    output_bytes: _Size | None = None
-
-    @property
-    def signature(self) -> tuple[Argument, ...]:
-        output = f"output: out[{self.output_bytes or MESSAGE}]"
-        short = [f"key: in[{self.key_bytes}]", f"iv: in[{self.iv_bytes}]", "input: in[]", output]
-        return tuple(self.arguments or map(_argument, [*short, "bytes: bytes(input)"]))
-
-    @model_validator(mode="after")
-    def _is_consistent(self) -> Self:
-        short_keys = self.model_fields_set & {"key_bytes", "iv_bytes", "output_bytes"}
-        if short_keys if self.arguments else self.key_bytes is None:
-            raise ValueError("give either arguments or key_bytes")
-        by_name = {argument.name: argument for argument in self.signature}
-        if not len(by_name) == len(self.signature) <= MAX_ARGUMENTS:
-            raise ValueError(f"give at most {MAX_ARGUMENTS} arguments, each with its own name")
-        inputs = [name for name, argument in by_name.items() if argument.kind == "in"]
-        ranges = {each.name: each for each in self.signature if each.least is not None}
-        for argument in (argument for argument in self.signature if argument.of):
-            if argument.of not in [*inputs, *(ranges if argument.kind == "bytes" else ())]:
-                raise ValueError(unknown_name("input", argument.of or "", inputs))
-        for name, size in self.timed_sizes.items():
-            ranged = ranges.get(name)
-            if not (ranged and (ranged.least or 0) <= size <= (ranged.size or 0)):
-                raise ValueError(f"timed_sizes.{name} must be within an argument's range M..N")
-        kinds = {argument.kind for argument in self.signature}
-        if "repeats" not in kinds and not (self.reference and "out" in kinds):
-            raise ValueError("it needs a reference and an output, so that each run can be checked")
-        if "repeats" not in kinds and by_name.get(MESSAGE) != _argument(f"{MESSAGE}: in[]"):
-            raise ValueError(f"it needs the argument '{MESSAGE}: in[]', whose size --bytes sets")
-        tags = [each for each in self.signature if each.kind == "out" and (each.size or each.extra)]
-        if self.open and not tags:
-            raise ValueError("open needs an output of fixed size, which is the tag")
-        if self.open and tags[-1].least == 0:
-            raise ValueError(f"open needs a tag, so {tags[-1].name} must have at least one byte")
-        if self.open_batch and not self.open:
-            raise ValueError("open_batch needs open")
-        return self

@@ -2,19 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import BaseModel
 
 from snowrv.errors import BadInputError
-from snowrv.support.documents import between, validate
+from snowrv.support.documents import validate
 from snowrv.support.python import PythonFunction
+from snowrv.workloads.c_reference import CFunction
 from snowrv.workloads.calls import Buffer, Call, Number, Placement, StructArray, Value
+from snowrv.workloads.case_form import amount_text, case_form, with_dimensions
+from snowrv.workloads.elements import Elements
 from snowrv.workloads.invocation import Invocation
-from snowrv.workloads.signature import MAX_BYTES, MESSAGE, Argument, Hex, Whole, of_length
+from snowrv.workloads.signature import MESSAGE, Argument, count_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,10 +26,11 @@ class Workload:
     name: str
     function: str
     signature: tuple[Argument, ...]
-    reference: PythonFunction | None
+    reference: PythonFunction | CFunction | None
     open: str | None = None
     open_batch: str | None = None
     timed_sizes: tuple[tuple[str, int], ...] = ()
+    counted_shape: tuple[str, ...] = ()  # whose product is a call's elements, if that is stated
     invocation: Invocation | None = None  # if it is a whole program
 
     @property
@@ -34,7 +39,42 @@ class Workload:
 
     @property
     def has_message(self) -> bool:
-        return not (self.repeats or self.is_program)
+        return any(argument.is_message for argument in self.signature)
+
+    @property
+    def is_by_call(self) -> bool:
+        """Whether its rates are for each call, since it has no message."""
+        return not (self.has_message or self.repeats or self.is_program)
+
+    @property
+    def returned(self) -> Elements | None:
+        return next((argument.elements for argument in self.of_kind("return")), None)
+
+    @property
+    def has_batch(self) -> bool:
+        """A batch would lose what its calls return."""
+        return not (self.repeats or self.returned)
+
+    @property
+    def outputs(self) -> list[Argument]:
+        return [argument for argument in self.signature if argument.is_output]
+
+    @property
+    def usual_dimensions(self) -> dict[str, int]:
+        return {argument.name: self.usual_size(argument) for argument in self.of_kind("size")}
+
+    def array_bytes(self, dimensions: Mapping[str, int]) -> int:
+        arrays = ((each.elements, each.shape) for each in self.signature if each.shape)
+        return sum(
+            elements.size * count_of(shape, dimensions) for elements, shape in arrays if elements
+        )
+
+    def elements_in_call(self, dimensions: Mapping[str, int]) -> int:
+        """By default, those of its largest array."""
+        shapes = (
+            [self.counted_shape] if self.counted_shape else [each.shape for each in self.signature]
+        )
+        return max((count_of(shape, dimensions) for shape in shapes if shape), default=0)
 
     def of_kind(self, *kinds: str) -> list[Argument]:
         return [argument for argument in self.signature if argument.kind in kinds]
@@ -49,12 +89,17 @@ class Workload:
 
     def sample(self, random: Random, size: int, /, **given: Any) -> "Case":
         """A message of `size` bytes. The other inputs are random, or empty if they may be."""
-        values: dict[str, Any] = {}
+        values: dict[str, Any] = self.usual_dimensions | given
+        drawn = self.of_kind("in", "inout", "header", "u", "number")
         # The message comes last, so that a stream's keys are the same at every size.
-        for argument in sorted(self.of_kind("in", "header", "u"), key=lambda a: a.name == MESSAGE):
-            amount = size if argument.name == MESSAGE else self.usual_size(argument)
+        for argument in sorted(drawn, key=lambda each: each.is_message):
+            amount = size if argument.is_message else self.usual_size(argument)
             draw = random.getrandbits if argument.kind == "u" else random.randbytes
-            values[argument.name] = draw(amount)
+            values[argument.name] = (
+                argument.elements.draw(random, count_of(argument.shape, values))
+                if argument.elements
+                else draw(amount)
+            )
         values |= given
         return Case(self, self.whole_bytes(values) | values).changed()
 
@@ -64,36 +109,25 @@ class Workload:
 
     @cached_property
     def _form(self) -> type[BaseModel]:
-        """What a vector file states. A field's own name could clash with one of pydantic's."""
-        fields: dict[str, Any] = {}
-        for argument in self.of_kind("in", "header", "out", "u", "bits"):
-            most = (
-                8 * MAX_BYTES if argument.kind == "bits" else (1 << min(64, argument.size or 0)) - 1
-            )
-            may_be_empty = argument.kind == "in" and not argument.size and argument.name != MESSAGE
-            fields[f"field_{argument.name}"] = (
-                Annotated[Whole, between(0, most)]
-                if argument.kind in ("u", "bits")
-                else Annotated[Hex, of_length(argument.size, argument.least)],
-                Field(b"" if may_be_empty else ..., alias=argument.name),
-            )
-        return create_model("Case", __config__=ConfigDict(strict=True), **fields)
+        return case_form(self.signature)
 
     def _stated(self, fields: Mapping[str, Any], origin: str) -> "Case":
-        values = validate(self._form, fields, origin).model_dump(by_alias=True)
+        values = validate(self._form, fields, origin).model_dump(by_alias=True, exclude_none=True)
         for argument in self.of_kind("bits"):
             bits, data = values[argument.name], values[argument.of or ""]
             if len(data) < (size := -(-bits // 8)):
                 wanted = f"at least {size} bytes for {bits} bits"
                 raise BadInputError(f"{origin}: {argument.of} must have {wanted}, not {len(data)}")
             values[argument.of or ""] = data[:size]
-        return Case(self, values)
+        return Case(self, with_dimensions(values, self.signature, self.usual_dimensions, origin))
 
     def case(self, fields: Mapping[str, Any], origin: str = "the case") -> "Case":
         """From a vector file's fields, of which unknown ones are ignored."""
         case = self._stated(fields, origin)
-        for output in self.of_kind("out"):
-            if (found := len(case[output.name])) != (size := case.size_of(output)):
+        for output in self.outputs:
+            if output.output_name not in case.values:
+                raise BadInputError(f"{origin}: {output.output_name} is missing")
+            if (found := len(case[output.output_name])) != (size := case.size_of(output)):
                 more = f"{output.extra} more than" if output.extra else "as"
                 wanted = f"{size} bytes, {more} {output.of} does"
                 raise BadInputError(f"{origin}: {output.name} must have {wanted}, not {found}")
@@ -101,7 +135,8 @@ class Workload:
 
     def answered(self, fields: Mapping[str, Any], origin: str) -> "Case":
         """The reference gives the outputs. One that is stated only sets a length."""
-        outputs = {each.name: bytes(self.usual_size(each)) for each in self.of_kind("out")}
+        untyped = (each for each in self.outputs if not each.elements)
+        outputs = {each.name: bytes(self.usual_size(each)) for each in untyped}
         stated = {**outputs, **self.whole_bytes(defaultdict(bytes)), **fields}
         values = validate(self._form, stated, origin).model_dump(by_alias=True)
         return self._stated({**outputs, **self.whole_bytes(values), **fields}, origin).changed()
@@ -127,6 +162,10 @@ class Case:
         return self.values[name]
 
     def size_of(self, argument: Argument) -> int:
+        if argument.elements:
+            return argument.elements.size * count_of(argument.shape, self.values)
+        if argument.kind == "size":
+            return int(self[argument.name])
         if argument.of:
             return len(self[argument.of]) + argument.extra
         if argument.least is not None and argument.name in self.values:
@@ -141,17 +180,46 @@ class Case:
         case, reference = self.replaced(**inputs), self.workload.reference
         if not reference:
             return case
-        result = reference(*(case[each.name] for each in self.workload.signature if each.is_input))
-        results = result if isinstance(result, tuple) else (result,)
-        outputs = self.workload.of_kind("out")
-        sizes = {output.name: output.size or case.size_of(output) for output in outputs}
-        if [len(each) if isinstance(each, bytes) else None for each in results] != [
-            *sizes.values()
-        ]:
-            wanted = ", then ".join(f"{size} bytes for {name}" for name, size in sizes.items())
-            raise BadInputError(f"{reference.file}: {reference.name} must return {wanted}")
-        pairs = zip(outputs, results, strict=True)
-        return case.replaced(**{each.name: whole[: case.size_of(each)] for each, whole in pairs})
+        results = (
+            case._by_c(reference)
+            if isinstance(reference, CFunction)
+            else case._by_python(reference)
+        )
+        pairs = zip(self.workload.outputs, results, strict=True)
+        return case.replaced(
+            **{each.output_name: whole[: case.size_of(each)] for each, whole in pairs}
+        )
+
+    def plain(self, argument: Argument, name: str) -> Any:
+        """A value as Python code takes it, with numbers for what is typed."""
+        if not argument.elements:
+            return self[name]
+        numbers = argument.elements.unpack(self[name])
+        return numbers if argument.shape else numbers[0]
+
+    def _by_python(self, reference: PythonFunction) -> list[bytes]:
+        signature, outputs = self.workload.signature, self.workload.outputs
+        result = reference(*(self.plain(each, each.name) for each in signature if each.is_input))
+        is_one = not isinstance(result, tuple) or (len(outputs) == 1 and outputs[0].elements)
+        sizes = [output.size or self.size_of(output) for output in outputs]
+        with suppress(ValueError):
+            pairs = zip(outputs, (result,) if is_one else result, strict=True)
+            results = [
+                each.elements.pack(value) if each.elements else value for each, value in pairs
+            ]
+            if [len(each) if isinstance(each, bytes) else None for each in results] == sizes:
+                return results
+        wanted = ", then ".join(map(amount_text, outputs, sizes))
+        raise BadInputError(f"{reference.file}: {reference.name} must return {wanted}")
+
+    def _by_c(self, reference: CFunction) -> list[bytes]:
+        workload = self.workload
+        sizes = {each.output_name: self.size_of(each) for each in workload.outputs}
+        blank = self.replaced(**{name: bytes(size) for name, size in sizes.items()})
+        after = reference(blank.arguments(Placement(in_place=False)), workload.returned)
+        in_order = sorted(workload.signature, key=lambda each: each.kind == "return")
+        held = {each.output_name: data for each, data in zip(in_order, after, strict=False)}
+        return [held[name][len(held[name]) - size :] for name, size in sizes.items()]
 
     def overwritten_inputs(self, placement: Placement) -> dict[str, bytes]:
         """What a call in place leaves in them."""
@@ -163,7 +231,20 @@ class Case:
         headers = self.workload.of_kind("header") if MESSAGE in (argument.name, argument.of) else []
         return b"".join(self[header.name] for header in headers)
 
+    def _typed(self, argument: Argument, elements: Elements, placement: Placement) -> Value:
+        """An array is always aligned to its elements."""
+        name, bits = argument.name, argument.c_bits
+        if argument.kind == "number":
+            whole = int.from_bytes(self[name], "little", signed=elements.type[0] == "i")
+            return Number(whole % (1 << bits), bits, elements.is_float)
+        buffer = (placement.source if argument.is_input else placement.result)(name, self[name])
+        if argument.kind == "inout":
+            buffer = replace(buffer, writable=True, expected=self[argument.output_name])
+        return replace(buffer, misalignment=buffer.misalignment * elements.size, elements=elements)
+
     def _value(self, argument: Argument, placement: Placement) -> Value:
+        if argument.elements:
+            return self._typed(argument, argument.elements, placement)
         if argument.kind in ("in", "out"):
             place = placement.source if argument.kind == "in" else placement.result
             return place(argument.name, self.header_of(argument) + self[argument.name])
@@ -177,7 +258,15 @@ class Case:
         return [
             buffers[each.name] if each.name in buffers else self._value(each, placement)
             for each in self.workload.signature
+            if each.kind != "return"
         ]
+
+    @property
+    def result(self) -> Buffer | None:
+        """What the function must return."""
+        for each in self.workload.of_kind("return"):
+            return Buffer(each.name, b"", expected=self[each.name], elements=each.elements)
+        return None
 
     def arguments(self, placement: Placement) -> list[Value]:
         """The function's arguments, which are also the fields of its job in a batch."""
@@ -220,7 +309,7 @@ class Case:
     def calls(self, placement: Placement) -> list[Call]:
         """Those that test it."""
         workload = self.workload
-        calls = [Call(workload.function, self.arguments(placement), workload.repeats)]
+        calls = [Call(workload.function, self.arguments(placement), workload.repeats, self.result)]
         if not workload.open:
             return calls
         return [*calls, self.open_call(placement), self.forged().open_call(placement, False)]

@@ -25,7 +25,6 @@ struct Setup {
   std::string folder;                // the program's name for the folder that it starts in
   Address tohost = 0, fromhost = 0;  // if it has those symbols
   std::vector<Address> entries;      // of the timed function, sorted; none to time everything
-  std::vector<Address> boundaries;   // between all functions, sorted
 
   static Setup asked_for() {
     const std::vector<std::string> pairs = ask({"setup"});
@@ -40,11 +39,20 @@ struct Setup {
       }
       return addresses;
     };
-    return {unsigned(number("xlen")), number("clock_hz"),        number("heap_start"),
-            number("heap_end"),       number("stack_pointer"),   number("stack_bytes"),
-            fields.at("stack"),       fields.at("command_line"), number("fits_command_line") != 0,
-            fields.at("input"),       fields.at("folder"),       number("tohost"),
-            number("fromhost"),       list("entries"),           list("boundaries")};
+    return {unsigned(number("xlen")),
+            number("clock_hz"),
+            number("heap_start"),
+            number("heap_end"),
+            number("stack_pointer"),
+            number("stack_bytes"),
+            fields.at("stack"),
+            fields.at("command_line"),
+            number("fits_command_line") != 0,
+            fields.at("input"),
+            fields.at("folder"),
+            number("tohost"),
+            number("fromhost"),
+            list("entries")};
   }
 };
 

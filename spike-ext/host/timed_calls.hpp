@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <set>
 
 #include "setup.hpp"
 
@@ -15,6 +16,7 @@ class TimedCalls {
   // Just before the instruction at `pc` runs.
   struct Frame {
     Address pc = 0, ra = 0, sp = 0;
+    Address previous_pc = 0;
   };
 
   explicit TimedCalls(const Setup& setup) : setup_(setup) {}
@@ -25,27 +27,24 @@ class TimedCalls {
   }
 
   void begin(Frame frame) {
-    if (setup_.entries.empty()) return;
-    entry_ = frame;
-    const auto& all = setup_.boundaries;
-    const auto after = std::lower_bound(all.begin(), all.end(), frame.ra);
-    const bool has_caller = after != all.begin() && after != all.end();
-    caller_start_ = has_caller ? after[-1] : 0;
-    caller_end_ = has_caller ? *after : 0;
+    if (!setup_.entries.empty()) entry_ = frame;
+    inner_returns_.clear();
   }
 
-  // With a lower stack pointer, it is an inner call that returns. longjmp and a thrown exception
-  // return too, but to another place in the caller, or to an outer frame.
-  bool has_ended(Frame now) const {
+  // It ends at any return that is not an inner call's, so also at longjmp or a caught exception.
+  // Inner calls have a lower stack pointer, but for those from a function that has no frame.
+  bool has_ended(Frame now) {
     if (now.sp < entry_.sp) return false;
-    const bool is_outside = now.sp > entry_.sp || (caller_start_ < now.pc && now.pc < caller_end_);
-    return now.pc == entry_.ra || (now.pc == now.ra && is_outside);
+    if (now.pc == entry_.ra) return true;
+    const Address length = now.ra - now.previous_pc;
+    if (length == 2 || length == 4) inner_returns_.insert(now.ra);
+    return now.pc == now.ra && !inner_returns_.count(now.pc);
   }
 
  private:
   const Setup& setup_;
   Frame entry_{0, 0, ~Address{0}};
-  Address caller_start_ = 0, caller_end_ = 0;
+  std::set<Address> inner_returns_;
 };
 
 }  // namespace snowrv

@@ -35,7 +35,11 @@ void Caller::begin(const CallRequest& call) {
       state_.XPR.write(i, machine_.hart().get_xlen() == 32 ? std::int32_t(noise) : noise);
     }
   }
-  for (unsigned i = 0; i < NFPR; ++i) state_.FPR.write(i, {random_(), ~std::uint64_t{0}});
+  for (unsigned i = 0; i < NFPR; ++i) {
+    if (i < kFirstArgument || i >= kFirstArgument + call.float_arguments) {
+      state_.FPR.write(i, {random_(), ~std::uint64_t{0}});
+    }
+  }
   if (machine_.hart().extension_enabled('F')) {
     state_.fflags->write(0);
     state_.frm->write(0);

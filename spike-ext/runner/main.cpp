@@ -37,8 +37,8 @@ FIELDS(Form, timing_class, results, sources, memory, reads_vl, writes_vl, may_le
 FIELDS(DecodeTable, registers, forms, patterns)
 FIELDS(Region, start, bytes, writable, blank)
 FIELDS(Window, start, skip, count)
-FIELDS(CallRequest, buffers, arguments, instruction_limit, vl_multiple, profiled, stalls_profiled,
-       watched, traced, sampled)
+FIELDS(CallRequest, buffers, arguments, float_arguments, instruction_limit, vl_multiple, profiled,
+       stalls_profiled, watched, traced, sampled)
 FIELDS(Harness, call, resume)
 FIELDS(Request, isa, plugin, memory_file, memory_base, entry, text, constants, stack, unmapped,
        harness, is_program, core, decode_table, calls)

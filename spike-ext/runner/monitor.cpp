@@ -110,14 +110,15 @@ void Monitor::run_call() {
   if (const auto name = caller_->end(result_.stack_bytes)) {
     throw Fault{.kind = "clobber", .pc = last_pc(), .subject = *name};
   }
-  machine_.step();  // the harness stores the result
+  for (int half = 0; half < 2; ++half) machine_.step();  // the harness stores the result
   end_counting();
 }
 
 void Monitor::run_program() try {
   TimedCalls& calls = host_->timed_calls();
   const auto here = [this] {
-    return TimedCalls::Frame{state_.pc, machine_.address_in(X_RA), machine_.address_in(X_SP)};
+    return TimedCalls::Frame{state_.pc, machine_.address_in(X_RA), machine_.address_in(X_SP),
+                             last_pc()};
   };
   const bool has_tohost = host_->setup().tohost != 0;
   const auto has_switched = [&] {

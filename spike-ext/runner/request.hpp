@@ -34,6 +34,7 @@ struct Window {
 struct CallRequest {
   std::vector<Region> buffers;  // by address; it may also use its stack and read constants
   unsigned arguments = 0;
+  unsigned float_arguments = 0;
   std::uint64_t instruction_limit = 0;
   std::optional<std::uint64_t> vl_multiple;  // asks for the shortest legal vl
   bool profiled = false;

@@ -13,7 +13,7 @@ GCC, LINUX_GCC = "riscv64-unknown-elf-gcc", "riscv64-linux-gnu-gcc"
 NO_LIBRARY = [GCC, "-nostdlib", "-static"]
 SEMIHOSTED = [GCC, "-O2", "--specs=picolibc.specs", "--oslib=semihost", "--crt0=semihost"]
 SEMIHOSTED += ["-mcmodel=medany", "-Wl,--defsym=__ram_size=0x400000"]
-RV32 = ["-march=rv32imac_zicsr", "-mabi=ilp32"]
+RV32 = ["-march=rv32im", "-mabi=ilp32"]
 RTL = ["--sim=rtl", "--core=cv32e40x"]
 
 _OF_RV64 = [

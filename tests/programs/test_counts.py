@@ -102,7 +102,14 @@ def test_a_call_ends_at_a_longjmp(sim):
     assert (record["calls"], {*record["functions"]}) == (2, {"work", "longjmp"})
 
 
-def test_and_where_an_exception_is_caught():
+@each_simulator
+def test_but_not_when_a_call_from_a_function_without_a_frame_returns(sim):
+    main = "main: mv t2, ra; call inner; call inner; li a0, 0; jr t2"
+    text = f".globl main\n{main}\ninner: mv t1, ra; call leaf; jr t1\nleaf: ret"
+    assert timed(source(text, "a.S"), *sim)["instructions"] == 5 + 2 * 4
+
+
+def test_a_call_ends_where_its_exception_is_caught():
     source("a longer one\nlongest of all", "in")
     record = timed(PROGRAMS / "library.cpp", "--function=require_short", "--", "in", "out")
     assert (record["calls"], "main" in record["functions"]) == (6, False)

@@ -60,10 +60,10 @@ def variants(rest, **changes):
 def test_a_study_sees_an_edit():
     source(CHAIN, "chain.S")
     axes = 'algorithm = "chain.S"\nset = { latency.multiply = [3, 5], l1i.miss_cycles = 0 }'
-    assert list(api.study(study(f"[axes]\n{axes}"))["cycles"]) == [301, 501]
+    assert list(api.study(study(f"[axes]\n{axes}"))["cycles"]) == [300, 500]
     source(CHAIN.replace("100", "10"), "chain.S")
     frame = api.study("study.toml")
-    assert (list(frame["cycles"]), frame["verified"].any()) == ([31, 51], False)
+    assert (list(frame["cycles"]), frame["verified"].any()) == ([30, 50], False)
 
 
 def test_equal_results_give_a_ratio():
@@ -85,6 +85,13 @@ def test_a_broken_variant_is_no_speed_up(rest, changes, message):
     done = snowrv("study", variants(rest, **changes))
     assert (done.returncode, message in done.stderr) == (1, True), done.stderr
     assert set(re.findall(r"[\d.]+×", done.stdout)) == {"1.00×"}
+
+
+def test_nor_in_the_default_table_of_series():
+    file = variants(TIMES, ANSWER=41)
+    file.write_text(file.read_text().replace('[[tables]]\nvalues = "gain"', ""))
+    done = snowrv("study", file)
+    assert (done.returncode, "%" in done.stdout) == (1, False), done.stdout
 
 
 def test_nor_in_a_figure_over_another_program():

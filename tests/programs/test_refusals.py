@@ -84,7 +84,7 @@ def test_a_failure_names_the_file_that_was_out_of_reach():
         ("return 1;", "failed with exit code 1, and so gives no figure"),
         ("assert(argc == 7);", 'assertion "argc == 7" failed: file "a program.c"'),
         ("void* volatile p = malloc(300 << 20);", "needed more than its heap of 256 MiB"),
-        ("volatile char a[9 << 20]; a[argc] = 1;", "overflowed its stack of 8 MiB"),
+        ("volatile char a[argc * 9 << 20]; a[0] = 1;", "overflowed its stack of 8 MiB"),
         ("static char a[1 << 20]; for (;;) write(1, a, sizeof a);", "the limit of 16 MiB"),
         ('FILE* f = fopen("f", "w"); fseek(f, 64 << 20, 0); fputc(1, f);', "the limit of 64 MiB"),
     ],

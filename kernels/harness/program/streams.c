@@ -27,6 +27,17 @@ __attribute__((weak)) FILE* const stdin = &input.xfile.cfile.file;
 __attribute__((weak)) FILE* const stdout = &output;
 __attribute__((weak)) FILE* const stderr = &error;
 
+// picolibc 1.8's own loses a last line that has no newline.
+__attribute__((weak)) char* fgets(char* line, int size, FILE* stream) {
+  int length = 0, letter = 0;
+  while (length < size - 1 && letter != '\n' && (letter = fgetc(stream)) != EOF) {
+    line[length++] = (char)letter;
+  }
+  if (size <= 0 || (letter == EOF && (length == 0 || ferror(stream)))) return NULL;
+  line[length] = '\0';
+  return line;
+}
+
 // The linker sends every call of fdopen and of fflush here.
 FILE* opened_by_library(int file, const char* mode) __asm__("__real_fdopen");
 int flushed_by_library(FILE* stream) __asm__("__real_fflush");

@@ -51,7 +51,7 @@ def listed_headers() -> dict[str, str]:
 
 
 def default_batch(workload: Workload) -> dict[str, str]:
-    return {} if workload.repeats else {"default_batch.c": render("batch.c", workload=workload)}
+    return {"default_batch.c": render("batch.c", workload=workload)} if workload.has_batch else {}
 
 
 @cache
