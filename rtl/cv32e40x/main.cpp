@@ -17,7 +17,8 @@ namespace snowrv {
 namespace {
 
 constexpr unsigned kRa = 1, kSp = 2;
-constexpr Word kBootAddress = 0;  // no program lies there
+constexpr Word kBootAddress = 0;             // no program lies there
+constexpr Word kStartCounters = 0x32005073;  // csrwi mcountinhibit, 0
 
 // The core's registers can be read from outside, but only its own instructions can set them. These
 // set one, and go to `next` with an mret.
@@ -83,7 +84,9 @@ class Monitor {
         },
         [this] { return clock_; }});
     host_->write_arguments();
-    run_routine(kBootAddress, routine_that_sets(kSp, host_->setup().stack_pointer, request_.entry));
+    std::vector<Word> boot = routine_that_sets(kSp, host_->setup().stack_pointer, request_.entry);
+    boot.insert(boot.begin(), kStartCounters);
+    run_routine(kBootAddress, std::move(boot));
     follow_program();
   } catch (const Exit& exit) {
     report_["exit_code"] = exit.status;

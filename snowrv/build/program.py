@@ -41,7 +41,6 @@ class Program:
     variables: dict[str, range]
     inline_vsetvli: frozenset[int]  # the addresses of those that a stock compiler has cost it
     headers: tuple[int, int, int]  # the address, size and count of its program headers, for glibc
-    has_line_tables: bool
     timed: tuple[Function, ...] = ()  # whose calls count in a whole program; with none, all of it
     inlined: frozenset[int] = frozenset()  # the addresses of their copies in other functions
 
@@ -136,5 +135,4 @@ def read_program(
             each["st_value"] for each in symbols if each.name.startswith(MARK)
         ),
         headers=(max(0, headers), file["e_phentsize"], file["e_phnum"]),
-        has_line_tables=file.has_section(".debug_line"),
     )

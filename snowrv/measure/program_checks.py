@@ -46,7 +46,8 @@ def _miscount(outcome: Outcome) -> str | None:
         where = f" into {place.name}" if place and min(inlined) != program.entry else ""
         return f"{name} was inlined{where}, where its calls cannot be counted; {remedy}"
     if not outcome.report.calls[0].calls:
-        return f"{name} was never called; if the compiler has inlined it, {remedy}"
+        other = "" if outcome.calls[0].function else ", or give --function _start"
+        return f"{name} was never called; if the compiler has inlined it, {remedy}{other}"
     return None
 
 

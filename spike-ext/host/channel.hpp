@@ -27,8 +27,9 @@ inline std::uint64_t number_in(std::string_view bytes) {
 
 // A message is a count of byte strings, and then each one's length and bytes.
 inline std::vector<std::string> ask(std::initializer_list<std::string_view> question) {
-  static const int socket = std::atoi(std::getenv("SNOWRV_SOCKET"));
-  const auto all = [](auto transfer, std::string bytes) {
+  const char* const descriptor = std::getenv("SNOWRV_SOCKET");
+  const int socket = descriptor ? std::atoi(descriptor) : -1;
+  const auto all = [socket](auto transfer, std::string bytes) {
     for (std::size_t done = 0; done < bytes.size();) {
       const ssize_t moved = transfer(socket, &bytes[done], bytes.size() - done);
       if (moved <= 0) throw std::runtime_error("snowrv has stopped answering");

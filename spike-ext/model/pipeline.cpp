@@ -64,7 +64,7 @@ Pipeline::Pipeline(const Core& core)
       queue_(core.vector.queue, 0) {
   Cache* const second_level = l2_ ? &*l2_ : nullptr;
   if (core.l1i) l1i_.emplace(*core.l1i, second_level);
-  fetched_line_ = {0, l1i_ ? core.l1i->line_bytes : ~std::uint64_t{0}};
+  fetched_line_ = {0, core.l1i ? core.l1i->line_bytes : ~std::uint64_t{0}};
   if (core.l1d) l1d_.emplace(*core.l1d, second_level);
   if (minor_.commit_window > 0) commit_.emplace(minor_.commit_window);
   for (const UnitKind& kind : core.units) pipes_.resize(pipes_.size() + kind.count);

@@ -166,6 +166,16 @@ def test_clocks_follow_the_simulators_cycles(sim):
     holds_for_clocks(*sim)
 
 
+@each_simulator
+@pytest.mark.parametrize("counter", ["cycle", "time", "instret"])
+def test_so_do_the_counters(sim, counter):
+    loop = "li t2, 500; 1: addi t2, t2, -1; bnez t2, 1b"
+    body = f"rd{counter} t0; {loop}; rd{counter} t1; sub t1, t1, t0; addi t1, t1, -450"
+    timed(
+        source(f".globl main\nmain: {body}; sltiu a0, t1, 2000; ret", "a.S"), *sim, "--exit-code=1"
+    )
+
+
 def test_glibcs_clocks_do_too():
     holds_for_clocks("--compiler=linux-clang")
 

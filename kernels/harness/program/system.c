@@ -160,8 +160,8 @@ WEAK int nanosleep(const struct timespec* span, struct timespec* left) {
 }
 
 WEAK int usleep(useconds_t span) {
-  return nanosleep(&(struct timespec){span / MICROSECONDS, (long)(span % MICROSECONDS) * 1000},
-                   NULL);
+  const struct timespec exact = {(time_t)(span / MICROSECONDS), (long)(span % MICROSECONDS) * 1000};
+  return nanosleep(&exact, NULL);
 }
 
 WEAK unsigned sleep(unsigned seconds) { return nanosleep(&(struct timespec){seconds, 0}, NULL); }
