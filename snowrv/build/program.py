@@ -66,8 +66,8 @@ class Program:
     def has_code_of(self, other: "Program") -> bool:
         """Below the first function, a Linux program has headers that any flag changes."""
         start = self.functions[0].address if self.functions else self.text.start
-        code = range(start, self.text.stop - 2, 2)
-        return self.text == other.text and all(self.word_at(at) == other.word_at(at) for at in code)
+        size = self.text.stop - start
+        return self.text == other.text and self.bytes_at(start, size) == other.bytes_at(start, size)
 
     @cached_property
     def custom_instructions(self) -> list[Instruction]:
@@ -78,9 +78,12 @@ class Program:
             custom for custom in instructions if custom.match in map(custom.mask.__and__, words)
         ]
 
-    def word_at(self, address: int) -> int:
+    def bytes_at(self, address: int, size: int) -> bytes:
         start = max(start for start in self.segments if start <= address)
-        return int.from_bytes(self.segments[start][address - start : address - start + 4], "little")
+        return self.segments[start][address - start : address - start + size]
+
+    def word_at(self, address: int) -> int:
+        return int.from_bytes(self.bytes_at(address, 4), "little")
 
     def function_at(self, address: int) -> Function | None:
         index = bisect_right(self.functions, address, key=lambda function: function.address) - 1

@@ -7,7 +7,19 @@ from tempfile import TemporaryDirectory
 
 from snowrv.build.libraries import picolibc
 from snowrv.build.llvm.find import find_patched_clang
-from snowrv.build.tools import CLANG, DTC, GCC, HOST_CXX, LLD, OPENSTA, VERILATOR, YOSYS, Tool, run
+from snowrv.build.tools import (
+    CLANG,
+    DTC,
+    GCC,
+    HOST_CXX,
+    LINUX_GCC,
+    LLD,
+    OPENSTA,
+    VERILATOR,
+    YOSYS,
+    Tool,
+    run,
+)
 from snowrv.errors import SnowrvError, ToolError
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure
@@ -34,13 +46,17 @@ def _trial_run(compiler: str = "clang", vectors: bool = True) -> str:
     return f"{kernel} gave the right output in {record.cycles} cycles"
 
 
-def _trial_program() -> str:
-    folder, core = picolibc(), load_core("inorder")
+def _trial_program(name: str) -> None:
+    core = load_core("inorder")
     with TemporaryDirectory(prefix="snowrv-") as scratch:
-        (source := Path(scratch, "trial.c")).write_text(_C_PROGRAM, "utf-8")
+        (source := Path(scratch, name)).write_text(_C_PROGRAM, "utf-8")
         if (printed := measure(Point(whole_program([source], core), core)).stdout) != "42":
             raise ToolError(f"a program that should print 42 printed {printed!r}")
-    return str(folder)
+
+
+def _picolibc() -> str:
+    _trial_program("trial.c")
+    return str(picolibc())
 
 
 def _patched_clang() -> str:
@@ -86,7 +102,8 @@ def _checks() -> list[Check]:
         *(_tried(tool, trial_synthesis) for tool in (YOSYS, OPENSTA)),
         _tried(VERILATOR, _trial_bench),
         Check("patched LLVM", _patched_clang, required=False),
-        Check("picolibc", _trial_program, required=False),
+        Check("picolibc", _picolibc, required=False),
+        _tried(LINUX_GCC, lambda: _trial_program("trial.cpp")),
         *(check for simulator in SIMULATORS.values() for check in simulator.checks()),
         Check("trial run", trial_run),
     ]

@@ -22,7 +22,13 @@ class Cache {
 
   std::uint64_t line_of(std::uint64_t address) const { return address >> line_bits_; }
 
-  bool is_newest(std::uint64_t line) const { return lines_[set_of(line)] == line; }
+  // A quick form of `touch`, which looks only at the two newest lines of the set.
+  bool touch_if_recent(std::uint64_t line) {
+    std::uint64_t* const set = &lines_[set_of(line)];
+    if (set[0] == line) [[likely]]
+      return true;
+    return shape_.ways > 1 && set[1] == line && (std::swap(set[0], set[1]), true);
+  }
 
   // Returns whether it was there. Each set lists its lines from the most recently used.
   bool touch(std::uint64_t line) {

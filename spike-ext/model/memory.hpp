@@ -28,11 +28,11 @@ class MemoryPort {
 
   const Cache& cache() const { return cache_; }
 
-  // Whether the access would cost nothing and change nothing, as most do.
-  bool has_just_used(Access access, Cycle now) {
+  // Makes the access if it plainly costs nothing, as most do. Otherwise it changes nothing.
+  bool hits_at_once(Access access, Cycle now) {
     const std::uint64_t line = cache_.line_of(access.address);
-    return cache_.is_newest(line) && line == cache_.line_of(access.address + access.bytes - 1) &&
-           !(overlaps_ && is_awaited(line, now));
+    return line == cache_.line_of(access.address + access.bytes - 1) &&
+           !(overlaps_ && is_awaited(line, now)) && cache_.touch_if_recent(line);
   }
 
   [[gnu::noinline]] MemoryDelay access(std::span<const Access> accesses, bool stores, Cycle now) {

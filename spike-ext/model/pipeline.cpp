@@ -81,16 +81,22 @@ void Pipeline::prepare(std::span<Operation> block, const Core& core) {
     const std::uint64_t changed = (each.pc - 1) ^ (each.pc + each.length - 1);
     each.follows_in_line = &each != block.data() && (changed & line_mask) == 0;
     const Timing& timing = each.timing;
-    if (timing != simplified(timing) || core.units[timing.unit].has_write_port) continue;
-    each.path = each.accesses.empty() ? Path::kSimple : Path::kSimpleAccess;
+    if (timing != simplified(timing) || each.scalar_sources[2] ||
+        core.units[timing.unit].has_write_port)
+      continue;
+    if (each.accesses.empty()) {
+      each.path = Path::kSimple;
+    } else if (each.accesses[0].bytes <= sizeof(std::uint64_t)) {
+      each.path = Path::kSimpleAccess;
+    }
   }
 }
 
 [[gnu::flatten, gnu::noinline]] Cycle Pipeline::issue(const Operation& operation) {
   follow_fetch(operation, cursor_);
   self_ = {0, self_.index + 1, operation.pc};
-  const Cycle elapsed =
-      operation.is_vector ? run_vector(operation) : run<Path::kScalar>(operation, cursor_);
+  const Cycle elapsed = operation.is_vector ? run_apart<Path::kVector>(operation)
+                                            : run<Path::kScalar>(operation, cursor_);
   ++totals_.instructions;
   totals_.cycles += elapsed;
   steer_fetch(operation);
@@ -105,6 +111,7 @@ void Pipeline::prepare(std::span<Operation> block, const Core& core) {
     return;
   }
   Cursor cursor = cursor_;  // a copy can stay in the host's registers
+  const Cycle before = cursor.last_issue;
   follow_fetch(block.front(), cursor);
   for (const Operation& operation : block) {
     if (operation.path == Path::kSimple) [[likely]] {
@@ -112,11 +119,13 @@ void Pipeline::prepare(std::span<Operation> block, const Core& core) {
     } else if (operation.path == Path::kSimpleAccess) [[likely]] {
       *spent++ += run<Path::kSimpleAccess>(operation, cursor);
     } else {
-      *spent++ += run<Path::kUnwatched>(operation, cursor);
+      cursor_ = cursor;
+      *spent++ += run_apart<Path::kUnwatched>(operation);
+      cursor = cursor_;
     }
   }
   totals_.instructions += block.size();
-  totals_.cycles += cursor.last_issue - cursor_.last_issue;
+  totals_.cycles += cursor.last_issue - before;
   cursor_ = cursor;
   steer_fetch(block.back());
 }
@@ -132,8 +141,9 @@ void Pipeline::follow_fetch(const Operation& operation, Cursor& cursor) {
   cursor.block_for(straddle_cycles_, totals_.stalls.branch);
 }
 
-[[gnu::flatten, gnu::noinline]] Cycle Pipeline::run_vector(const Operation& operation) {
-  return run<Path::kVector>(operation, cursor_);
+template <Path kPath>
+Cycle Pipeline::run_apart(const Operation& operation) {
+  return run<kPath>(operation, cursor_);
 }
 
 template <Path kPath>
@@ -168,7 +178,7 @@ Cycle Pipeline::fetch(const Operation& operation, Cycle now) {
   if (!l1i_) return 0;
   fetched_line_.address = (operation.pc + operation.length - 1) & -fetched_line_.bytes;
   const Access bytes{operation.pc, operation.length};
-  if (l1i_->has_just_used(bytes, now)) return 0;
+  if (l1i_->hits_at_once(bytes, now)) return 0;
   const MemoryDelay delay = l1i_->access({&bytes, 1}, false, now);
   totals_.events.icache_misses += delay.misses;
   return delay.arrival;
@@ -191,7 +201,7 @@ void Pipeline::read_scalars(const Operation& operation, Cursor& cursor) {
   const auto [first, second, third] = operation.scalar_sources;
   read(first, !accesses_of<kPath>(operation).empty());
   read(second, false);
-  if (third) read(third, false);
+  if (!is_simple(kPath)) read(third, false);
 }
 
 // Starts it in its unit, and returns when its result is ready. Issue waits for that start, unless
@@ -213,7 +223,11 @@ Cycle Pipeline::start(const Operation& operation, Cursor& cursor) {
            : cursor.wait_for<kPath>(other, stall, culprit);
   };
   const unsigned abreast = kVector ? operation.abreast() : 1;
-  const unsigned occupancy = timing.occupancy + crossing_cycles(accesses, kVector);
+  // An aligned word lies in one line.
+  const bool may_cross =
+      kPath != Path::kSimpleAccess || (accesses[0].address & (accesses[0].bytes - 1)) != 0;
+  const unsigned occupancy =
+      timing.occupancy + (may_cross ? crossing_cycles(accesses, kVector) : 0);
   const Cycle cycles = (occupancy + abreast - 1) / abreast;
   const Cycle result_delay = cycles - 1 + timing.latency;
 
@@ -287,7 +301,8 @@ Cycle Pipeline::access_memory(const Operation& operation, Cycle result_delay, Cy
   if (!l1d_) return 0;
 
   const Cycle now = commits ? std::max(commit_->latest() + 1, begin + result_delay) : begin;
-  if (is_simple(kPath) && l1d_->has_just_used(accesses[0], now)) return 0;
+  if (is_simple(kPath) && l1d_->hits_at_once(accesses[0], now)) [[likely]]
+    return 0;
   const MemoryDelay delay = l1d_->access(accesses, operation.stores, now);
   totals_.events.dcache_misses += delay.misses;
   const Cycle held = delay.blocked + delay.buffer_full, done = std::max(held, delay.arrival);

@@ -113,7 +113,8 @@ class Pipeline {
   void follow_fetch(const Operation& operation, Cursor& cursor);
   template <Path kPath>
   Cycle run(const Operation& operation, Cursor& cursor);
-  Cycle run_vector(const Operation& operation);
+  template <Path kPath>  // out of line, so that the usual paths stay small
+  [[gnu::flatten, gnu::noinline]] Cycle run_apart(const Operation& operation);
   Cycle fetch(const Operation& operation, Cycle now);
   template <Path kPath>
   void read_scalars(const Operation& operation, Cursor& cursor);

@@ -4,6 +4,7 @@
 // that counter chooses one of two further tables, which the address and the latest outcomes index.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -51,8 +52,7 @@ class Predictor {
   }
 
   static void learn(std::uint8_t& counter, bool taken) {
-    if (taken && counter < kStronglyTaken) ++counter;
-    if (!taken && counter > 0) --counter;
+    counter = std::clamp(counter + 2 * taken - 1, 0, int{kStronglyTaken});
   }
 
   unsigned miss_cycles_;

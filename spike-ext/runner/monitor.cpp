@@ -177,18 +177,21 @@ void Monitor::run_until(HasEnded has_ended) {
     if (budget_ < block.effort) stop("limit", block.pc, call_.instruction_limit);
     budget_ -= block.effort;
     if (kGuards) mix(result_.footprint, block.pc);
-    block.kind == Block::Kind::kScalar ? execute_scalars<kGuards>(block) : execute_other(block);
+    if (block.kind == Block::Kind::kScalar && !inspects_) [[likely]] {
+      execute_scalars<kGuards, false>(block);
+    } else {
+      execute_other(block);
+    }
     time(block);
     last_ = &block;
   } while (!has_ended());
 }
 
-template <bool kGuards>
+template <bool kGuards, bool kInspects>
 void Monitor::execute_scalars(Block& block) {
   Instruction *each = block.instructions.data(), *const last = &block.instructions.back();
-  const auto run = [&, inspects = inspects_](auto call_spike) {
-    if (inspects) [[unlikely]]
-      inspect(*each, block.sites[each - block.instructions.data()].decoded);
+  const auto run = [&](auto call_spike) {
+    if (kInspects) inspect(*each, block.sites[each - block.instructions.data()].decoded);
     Access& access = each->access;
     if (access.bytes == 0) return call_spike();
     access.address = (state_.XPR[each->base] + each->offset) & each->address_mask;
@@ -207,6 +210,9 @@ void Monitor::execute_scalars(Block& block) {
 }
 
 [[gnu::noinline]] void Monitor::execute_other(Block& block) {
+  if (block.kind == Block::Kind::kScalar) {
+    return host_ ? execute_scalars<false, true>(block) : execute_scalars<true, true>(block);
+  }
   const Instruction& instruction = block.instructions.front();
   if (block.kind == Block::Kind::kServed) return serve(instruction.fetched.insn);
   if (block.kind == Block::Kind::kUnclassified) {
@@ -360,12 +366,12 @@ void Monitor::guard(Access access, const Instruction& instruction) {
   const auto allows = [&](const Region& region) {
     return region.holds(access.address, access.bytes) && (region.writable || !instruction.stores);
   };
+  if (!instruction.stores && request_.constants.holds(access.address, access.bytes)) return;
   const Region& stack = request_.stack;
   if (allows(stack) && access.address >= machine_.address_in(X_SP)) {
     result_.stack_bytes = std::max(result_.stack_bytes, stack.start + stack.bytes - access.address);
     return;
   }
-  if (allows(request_.constants)) return;
   const auto after = std::ranges::upper_bound(call_.buffers, access.address, {}, &Region::start);
   if (after == call_.buffers.begin() || !allows(after[-1])) {
     stop(instruction.stores ? "write" : "read", instruction.pc, access.address);

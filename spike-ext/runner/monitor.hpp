@@ -59,7 +59,7 @@ class Monitor {
   void end_counting();
   template <bool kGuards, class HasEnded>
   [[gnu::flatten, gnu::noinline]] void run_until(HasEnded has_ended);
-  template <bool kGuards>
+  template <bool kGuards, bool kInspects>
   void execute_scalars(Block& block);
   void execute_other(Block& block);
   void execute_vector(Block& block);
