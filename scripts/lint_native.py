@@ -93,7 +93,7 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
     programs = TESTS / "data/programs"
     flags |= {path: [f"-I{programs}/include", '-DTITLE=""'] for path in programs.glob("*.c")}
     of_runtime = [*for_target([]), f"-isystem{HEADERS}", *CLOCK_FLAGS]
-    flags |= {path: in_language(of_runtime, path) for path in RUNTIME.glob("*.c*")}
+    flags |= {path: in_language(of_runtime, path) for path in RUNTIME.glob("[!.]*.c*")}
     if IPSEC_MB_HEADER.exists():
         flags |= {path: [] for path in TESTS.glob("helpers/*.c")}
     return flags
