@@ -12,7 +12,7 @@ from snowrv.spec.core import Core
 from snowrv.workloads.catalogue import Kernel
 from snowrv.workloads.dimensions import chosen_dimensions, dimensions_text
 from snowrv.workloads.mixes import PacketMix, work_text
-from snowrv.workloads.signature import MAX_BYTES, MAX_STREAMS
+from snowrv.workloads.signature import MAX_BYTES, MAX_STREAMS, array_bytes
 
 DEFAULT_BYTES = 1500
 
@@ -57,7 +57,7 @@ class Point:
             raise BadInputError(f"{workload.name} has no message for --bytes to size; {other}")
         if workload.returned and (self.streams > 1 or self.mix):
             raise BadInputError(f"{workload.name} returns its result, and so has no batch")
-        if (total := workload.array_bytes(dimensions) * self.streams) > MAX_BYTES:
+        if (total := array_bytes(workload.signature, dimensions) * self.streams) > MAX_BYTES:
             raise BadInputError(
                 f"{workload.name}'s arrays would have {total:,} bytes; the limit is "
                 f"{MAX_BYTES >> 20} MiB over all streams"

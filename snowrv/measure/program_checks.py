@@ -31,7 +31,10 @@ def _failure(outcome: Outcome) -> str | None:
     invocation, status = outcome.calls[0].invocation, outcome.report.calls[0].exit_code
     if not invocation or status == invocation.exit_code:
         return None
-    return f"the program failed with exit code {status}, and so gives no figure"
+    return (
+        f"the program failed with exit code {status}, and so gives no figure. If that code means "
+        "success, say so with --exit-code"
+    )
 
 
 def _miscount(outcome: Outcome) -> str | None:

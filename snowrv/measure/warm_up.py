@@ -9,7 +9,7 @@ from snowrv.measure.point import Point
 from snowrv.support import workspace
 from snowrv.workloads.calls import Buffer, Call, Placement, StructArray, Value
 from snowrv.workloads.program_folder import program_folder
-from snowrv.workloads.signature import MAX_STREAMS, count_of
+from snowrv.workloads.signature import MAX_STREAMS, array_bytes, count_of
 from snowrv.workloads.workload import Case, Workload
 
 _SMALL_BYTES = 1 << 16
@@ -102,6 +102,6 @@ def plan_calls(point: Point, seed: int = 0) -> list[Call]:
         folder = program_folder(invocation.folder)
         return [Call(workload.function, [], profiled=True, invocation=invocation, folder=folder)]
     small, large = _kept_calls()
-    size = sum(point.sizes) + point.streams * workload.array_bytes(point.dimensions)
+    size = sum(point.sizes) + point.streams * array_bytes(workload.signature, point.dimensions)
     plan, dimensions = small if size <= _SMALL_BYTES else large, (*point.dimensions.items(),)
     return list(plan(workload, point.sizes, dimensions, point.warm, point.in_place, seed))

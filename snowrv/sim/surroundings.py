@@ -65,6 +65,7 @@ def _initial_stack(program: Program, arguments: Sequence[str]) -> bytes:
 def _setup(program: Program, core: Core, invocation: Invocation) -> list[bytes]:
     """spike-ext/host/setup.hpp has the same fields."""
     memory, arguments = program_memory(program), invocation.arguments
+    words = () if "harness_heap" in program.symbols else arguments  # ours come from the stack
     numbers: dict[str, Iterable[int]] = {
         "xlen": [program.xlen],
         "clock_hz": [round(1e6 * core.settings.clock_mhz)],
@@ -72,13 +73,13 @@ def _setup(program: Program, core: Core, invocation: Invocation) -> list[bytes]:
         "heap_end": [memory.heap.stop],
         "stack_pointer": [memory.stack_pointer],
         "stack_bytes": [STACK_BYTES],
-        "fits_command_line": [all(each and " " not in each for each in arguments)],
+        "fits_command_line": [all(each and " " not in each for each in words)],
         **{name: [program.symbols.get(name, 0)] for name in ("tohost", "fromhost")},
         "entries": sorted({each.address for each in program.timed}),
     }
     fields = {name: b"".join(map(_NUMBER.pack, each)) for name, each in numbers.items()} | {
         "stack": _initial_stack(program, arguments),
-        "command_line": os.fsencode(" ".join(arguments)),
+        "command_line": os.fsencode(" ".join(words)),
         "input": invocation.stdin,
         "folder": NAME.encode(),
     }

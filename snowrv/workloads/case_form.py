@@ -7,7 +7,15 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
 from snowrv.errors import BadInputError
 from snowrv.support.documents import between
-from snowrv.workloads.signature import MAX_BYTES, Argument, Hex, Whole, count_of, of_length
+from snowrv.workloads.signature import (
+    MAX_BYTES,
+    Argument,
+    Hex,
+    Whole,
+    array_bytes,
+    count_of,
+    of_length,
+)
 
 
 def _fields(argument: Argument) -> dict[str, tuple[Any, Any]]:
@@ -57,6 +65,8 @@ def with_dimensions(
     ]
     shown = {shape[0]: count for _, shape, count in arrays[::-1] if shape[:1] == shape != ()}
     values = {name: shown.get(name) or size for name, size in usual.items()} | values
+    if array_bytes(signature, values) > MAX_BYTES:
+        raise BadInputError(f"{origin}: its arrays are past the limit of {MAX_BYTES >> 20} MiB")
     for name, shape, count in arrays:
         if count != (wanted := count_of(shape, values)):
             why = f", which is {'*'.join(shape)}" if {*shape} & usual.keys() else ""

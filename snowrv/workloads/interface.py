@@ -8,7 +8,14 @@ from pydantic import Field, PlainValidator, model_validator
 from snowrv.errors import unknown_name
 from snowrv.support.documents import Section, Several, between
 from snowrv.workloads.calls import MAX_ARGUMENTS, REGISTER_ARGUMENTS
-from snowrv.workloads.signature import MAX_BYTES, MESSAGE, Argument, factors, parse_argument
+from snowrv.workloads.signature import (
+    MAX_BYTES,
+    MESSAGE,
+    Argument,
+    array_bytes,
+    factors,
+    parse_argument,
+)
 
 _Function = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]
 _Size = Annotated[int, between(0, 4096)]
@@ -61,6 +68,8 @@ class Interface(Section):
                 )
         for name in (name for name in sizes if not self.timed_sizes.get(name)):
             raise ValueError(f"timed_sizes.{name} must give the size at which it is usually timed")
+        if (total := array_bytes(self.signature, self.timed_sizes)) > MAX_BYTES:
+            raise ValueError(f"its arrays have {total:,} bytes; the limit is {MAX_BYTES >> 20} MiB")
         return self
 
     @model_validator(mode="after")

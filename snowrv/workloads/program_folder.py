@@ -108,7 +108,7 @@ def _entry(root: Path, path: str) -> Entry:
     if not is_ours and (plain := os.path.normpath(path)) in _BUILT_IN:
         return Entry(_BUILT_IN[plain], plain)
     real = _inside(root, root / given.relative_to(NAME) if is_ours else Path(path))
-    if not real:
+    if not real or given.is_relative_to("/proc"):  # its links lead to snowrv's own process
         plain = os.path.normpath(path)
         is_scratch = not is_ours and plain.startswith(f"{_SCRATCH}/")
         return Entry(MISSING, plain) if is_scratch else Entry(OUTSIDE, "")

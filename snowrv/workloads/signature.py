@@ -102,6 +102,11 @@ def count_of(shape: Sequence[str], sizes: Mapping[str, Any]) -> int:
     return math.prod(int(each) if each.isdecimal() else int(sizes[each]) for each in shape)
 
 
+def array_bytes(signature: Sequence[Argument], sizes: Mapping[str, Any]) -> int:
+    arrays = ((each.elements, each.shape) for each in signature if each.shape)
+    return sum(elements.size * count_of(shape, sizes) for elements, shape in arrays if elements)
+
+
 def _typed(found: re.Match[str]) -> Argument:
     kind, elements = found["kind"] or "number", Elements(found["type"])
     if bool(found["shape"]) != (kind in ("in", "out", "inout")):

@@ -63,12 +63,6 @@ class Workload:
     def usual_dimensions(self) -> dict[str, int]:
         return {argument.name: self.usual_size(argument) for argument in self.of_kind("size")}
 
-    def array_bytes(self, dimensions: Mapping[str, int]) -> int:
-        arrays = ((each.elements, each.shape) for each in self.signature if each.shape)
-        return sum(
-            elements.size * count_of(shape, dimensions) for elements, shape in arrays if elements
-        )
-
     def elements_in_call(self, dimensions: Mapping[str, int]) -> int:
         """By default, those of its largest array."""
         shapes = (

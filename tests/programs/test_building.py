@@ -16,6 +16,10 @@ int main(void) {
   const vuint32m1_t v = __riscv_vle32_v_u32m1(words, 4);
   const vuint8m1_t bytes = __riscv_vreinterpret_v_u32m1_u8m1(__riscv_vadd_vv_u32m1(v, v, 4));
   __riscv_vse8_v_u8m1((unsigned char*)words, bytes, 16);
+  // The last intrinsics that clang numbers are the first to go wrong.
+#ifdef __riscv_zvksh
+  __riscv_vsm3c_vi_u32m2(__riscv_vid_v_u32m2(8), __riscv_vid_v_u32m2(8), 1, 8);
+#endif
   return words[3] != 8;
 }
 """

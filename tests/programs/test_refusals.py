@@ -46,6 +46,7 @@ def test_it_reads_only_its_folder_and_changes_nothing(here, compiler):
         "up/secret.txt": "none 0",
         "/etc/passwd": "none 0",
         "/proc/self/environ": "none 0",
+        "/proc/self/cwd/inner/a": "none 0",
         "absent/file": "none 0",
         "inner": "none 0",
         "x" * 300 + "/y": "none 0",

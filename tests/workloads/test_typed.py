@@ -200,6 +200,7 @@ def test_the_constant_time_test_takes_them():
         ("kernels.toml", "interface.timed_sizes.n = 100", "", "timed_sizes.n must give"),
         ("kernels.toml", '"a: in f32[n]"', '"a: in f32[p]"', "'p' in a shape"),
         ("kernels.toml", '"a: in f32[n]"', '"a: in f32"', "must have a shape"),
+        ("kernels.toml", "i16[256]", "i16[256000000]", "the limit is 4 MiB"),
         ("kernels.toml", "-1664..1664", "0..40000", "numbers that fit i16"),
     ],
 )

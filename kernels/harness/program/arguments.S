@@ -2,15 +2,8 @@
 // and its call of main comes here, to get the arguments that lie above the stack.
 #include "common/xlen.h"
 
-    .text
-    .balign 64                      // so that it warms no line of the program's
-    .globl sys_semihost_get_cmdline, __wrap_main
-    .type sys_semihost_get_cmdline, @function
-sys_semihost_get_cmdline:
-    li      a0, -1
-    ret
-    .size sys_semihost_get_cmdline, . - sys_semihost_get_cmdline
-
+    .section .harness, "ax", @progbits
+    .globl __wrap_main
     .type __wrap_main, @function
 __wrap_main:
     lla     a1, __stack

@@ -8,6 +8,8 @@ PHDRS { code PT_LOAD; data PT_LOAD; thread PT_TLS; }
 SECTIONS {
   . = 0x10000000;
   .text : { KEEP(*(.text.init.enter)) KEEP(*(.init .init.*)) *(.text .text.*) } :code
+  /* Apart, since it always runs, and would otherwise warm or move the program's lines. */
+  .harness ALIGN(64) : { *(.harness) } :code
   .rodata ALIGN(4096) : { *(.rodata .rodata.* .srodata .srodata.* .data.rel.ro .data.rel.ro.* .got .gcc_except_table*) } :data
   .arrays ALIGN(8) : {
     __preinit_array_start = .; KEEP(*(.preinit_array)) __preinit_array_end = .;

@@ -67,6 +67,6 @@ int flush_stream(FILE* stream) {
   return result;
 }
 
-__attribute__((destructor(101))) static void flush_all(void) {
+__attribute__((destructor(101), section(".harness"))) static void flush_all(void) {
   if (flush_at_exit) flush_at_exit(NULL);
 }
