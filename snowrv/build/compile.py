@@ -48,7 +48,7 @@ def _with_assembler_includes(files: list[Path], folders: Sequence[Path]) -> list
     if not any(re.search(rb"\.inc(lude|bin)\b", file.read_bytes()) for file in files):
         return files
     for file in (file for file in files if file.suffix not in (".a", ".o")):
-        for name in set(re.findall(rb'"([\w./ +-]{1,200})\\?"', file.read_bytes())):
+        for name in set(re.findall(rb'"(?=([\w./ +-]{1,200})\\?")', file.read_bytes())):
             named = (folder / name.decode() for folder in (file.parent.resolve(), *folders))
             files += {path for path in named if path.is_file()} - {*files}
     return files

@@ -29,7 +29,7 @@ def _usable(extensions: Sequence[str], compiler: Compiler) -> list[str]:
     if not compiler.is_clang:
         return [name for name in extensions if name in _KNOWN_TO_GCC or name[0] == "x"]
     # clang 19 numbers its vector intrinsics in 16 bits, and with both of these there are too many.
-    has_crypto = any(name.startswith(("zvb", "zvk", "zvfbf")) for name in extensions)
+    has_crypto = any(re.match("zv(b|k|fbf)", name) for name in extensions)
     return [name for name in extensions if not (name == "zvfh" and has_crypto)]
 
 

@@ -1,6 +1,7 @@
 """The commands that show what there is, and why a kernel takes the time that it does."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +24,7 @@ from snowrv.support.files import make_folder, write_whole
 from snowrv.support.folder import make_way
 from snowrv.support.progress import note, run_all
 from snowrv.workloads.catalogue import all_kernels, kernels_of
+from snowrv.workloads.programs import counting
 
 
 def list_implementations(
@@ -76,6 +78,9 @@ def trace(
     start: Annotated[
         str | None, typer.Option("--from", metavar="FUNCTION", help="Start at its first call.")
     ] = None,
+    function: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Trace only a program's calls of it.")
+    ] = None,
     skip: Annotated[int, typer.Option(min=0, max=10**12, help="Instructions to pass first.")] = 0,
     count: Annotated[int, typer.Option(min=1, max=MAX_STEPS, help="Instructions to show.")] = 40,
     lanes: Annotated[bool, typer.Option("--lanes", help="Show each vector result.")] = False,
@@ -87,6 +92,7 @@ def trace(
     as_json: AsJson = False,
 ) -> None:
     """Show part of a call as a pipeline diagram, with the cause of each stall."""
+    point = replace(point, kernel=counting(point.kernel, function)) if function else point
     traced = trace_of(point, start, skip, count, seed)
     if page:
         make_folder(page.parent)

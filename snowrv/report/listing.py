@@ -76,7 +76,11 @@ def _hottest_loop(profile: Profile) -> Iterator[str]:
 
 
 def profile_text(profile: Profile, functions: Sequence[str]) -> str:
-    named = [line for name in functions for line in _whole_function(profile, name)]
+    def with_clones(name: str) -> list[str]:
+        return [each for each in profile.functions if each.partition(".")[0] == name] or [name]
+
+    names = (each for name in functions for each in with_clones(name))
+    named = [line for name in names for line in _whole_function(profile, name)]
     heading = [
         f"{profile.title}: {profile.cycles:,} cycles; {verdict(profile.verified)}",
         "Each instruction is charged with the cycles since the one before it issued.",

@@ -1,6 +1,7 @@
 """Whole programs: sources in C, C++ and assembly, or one ELF. They have no reference."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -70,6 +71,13 @@ def whole_program(
     return _kernel(
         name, paths, function or "", invocation or Invocation(), extensions, core.settings.xlen
     )
+
+
+def counting(program: Kernel, function: str) -> Kernel:
+    """The same program, with only that function's calls timed."""
+    if not program.workload.is_program:
+        raise BadInputError("--function is for a whole program; to start at a function, use --from")
+    return replace(program, workload=replace(program.workload, function=function))
 
 
 def is_prebuilt(kernel: Kernel) -> bool:

@@ -226,7 +226,7 @@ def test_stores_wait_for_the_buffer_and_not_for_the_cache():
     ],
 )
 def test_a_trace_names_the_cause(setting, body, words, tmp_path):
-    (tmp_path / "a.S").write_text(f".globl main\n.balign 64\nmain: {body}; ret\n")
+    (tmp_path / "a.S").write_text(f".globl main\n.balign 64\nmain: {body}; li a0, 0; ret\n")
     assert words in succeeds("trace", tmp_path / "a.S", "--set", setting).stdout
 
 

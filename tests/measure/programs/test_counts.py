@@ -1,6 +1,9 @@
 """That --function counts all of a function's calls and nothing else, or refuses."""
 
+import json
+
 import pytest
+from common import succeeds
 from whole_programs import (
     LINUX_GCC,
     NO_LIBRARY,
@@ -59,6 +62,13 @@ def test_a_functions_clones_count_as_it():
     assert "work.constprop.0" in whole
     own = sum(cost["instructions"] for name, cost in whole.items() if name != "main")
     assert (record["calls"], record["instructions"]) == (7, own)
+
+
+def test_trace_and_profile_take_in_clones_too():
+    given = [source(CLONED), "--compiler=gcc -O3", "--function=work"]
+    trace = json.loads(succeeds("trace", *given, "--json").stdout)
+    assert (trace["cycles"], trace["cycles_before"]) == (timed(*given)["cycles"], 0)
+    assert succeeds("profile", *given).stdout.count("work.constprop.0") > 1
 
 
 @each_compiler
