@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from silicon.latencies import latencies
-from silicon.tables import TABLES, published, with_predictions
+from silicon.tables import published, tables_of, with_predictions
 from snowrv.measure.chips import stamps_now
 from snowrv.spec.core_files import load_core
 from snowrv.spec.silicon import MISS, Group, Miss, Tables
@@ -49,7 +49,7 @@ def _misses(rows: pd.DataFrame) -> list[Miss]:
 
 
 def compare(folder: Path, chip: str) -> Tables:
-    tables = pd.concat(published(folder, chip, table) for table in TABLES)
+    tables = pd.concat(published(folder, chip, table) for table in tables_of(folder, chip))
     rows = with_predictions(tables, chip)
     return Tables(
         **dict(stamps_now(chip)),

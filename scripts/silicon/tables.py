@@ -17,6 +17,7 @@ _GROUPS = {
     "strided": r"v[ls]se\d.*",
     "unit-stride": r"v[ls](e\d.*|m\.v)",
     "permute": r"vrgather.*|vslide.*|vcompress.*|vmv.*|vmerge.*|viota.*|vid\..*",
+    "crypto": r"v(clmulh?|ghsh|gmul|andn|brev8?|rev8|c[lt]z|ro[lr]|wsll)\..*|vcpop\.v",
     "floating point": r"vf(?!irst).*|vmf.*",
     "integer": r"v.*",
 }
@@ -24,6 +25,12 @@ _GROUPS = {
 
 def group_of(instruction: str) -> str:
     return next(name for name, names in _GROUPS.items() if re.fullmatch(names, instruction))
+
+
+def tables_of(folder: Path, chip: str) -> list[str]:
+    return [
+        table for table, end in TABLES.items() if not end or (folder / f"{chip}{end}.csv").exists()
+    ]
 
 
 def published(folder: Path, chip: str, table: str) -> pd.DataFrame:

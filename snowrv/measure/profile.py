@@ -1,17 +1,21 @@
 """A timed call's cycles, by function, by loop and by instruction."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from snowrv.build.program import Program
 from snowrv.build.source_lines import SourceLine, source_lines
+from snowrv.measure.bounds import CHAIN, bounds_of
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import run_timed, with_fastest_kernel
 from snowrv.measure.warm_up import plan_calls
-from snowrv.sim.outcome import Site
+from snowrv.sim.outcome import Needs, Site
+from snowrv.spec.core import Core
 from snowrv.support.documents import Format1
 
 # As the simulator's disassembler writes the target of a branch or a jump.
@@ -37,6 +41,12 @@ class Loop(BaseModel, frozen=True):
     last: int
     iterations: int
     cycles: int
+    # The rest need the cycle model. All are in cycles an iteration.
+    bound: float | None = None
+    bound_by: str | None = None
+    limits: dict[str, float] = {}
+    pipes: dict[str, float] = {}
+    chain: list[int] = []  # the offsets of its instructions
 
 
 class FunctionProfile(BaseModel, frozen=True):
@@ -51,6 +61,7 @@ class Profile(BaseModel, frozen=True):
     title: str
     cycles: int
     verified: bool = True
+    charged_at: Literal["issue", "commit"] = "issue"
     functions: dict[str, FunctionProfile]  # the costliest first
 
 
@@ -82,12 +93,32 @@ def _innermost_loops(lines: list[Line]) -> list[Loop]:
     return sorted(loops, key=lambda loop: -loop.cycles)
 
 
-def _function(lines: list[Line]) -> FunctionProfile:
+def _with_bound(
+    loop: Loop, sites: Mapping[int, Site], needs: Mapping[int, Needs], core: Core
+) -> Loop:
+    """`sites` are by offset."""
+    body = [site for offset, site in sites.items() if loop.first <= offset <= loop.last]
+    if body[-1].pc not in needs:
+        return loop
+    limits, pipes, chain = bounds_of(body, needs, core.settings)
+    (name, bound), *_ = limits.items()
+    offsets = [pc - body[0].pc + loop.first for pc in chain]
+    if name == CHAIN:
+        mnemonics = Counter(sites[offset].mnemonic for offset in offsets).items()
+        name += " of " + ", ".join(f"{n} × {each}" if n > 1 else each for each, n in mnemonics)
+    found = {"bound": bound, "bound_by": name, "limits": limits, "pipes": pipes, "chain": offsets}
+    return loop.model_copy(update=found)
+
+
+def _function(
+    ran: list[tuple[Line, Site]], needs: Mapping[int, Needs], core: Core
+) -> FunctionProfile:
+    lines, sites = [line for line, _ in ran], {line.offset: site for line, site in ran}
     return FunctionProfile(
         cycles=sum(line.cycles for line in lines),
         instructions=sum(line.count for line in lines),
         lines=lines,
-        loops=_innermost_loops(lines),
+        loops=[_with_bound(loop, sites, needs, core) for loop in _innermost_loops(lines)],
     )
 
 
@@ -119,12 +150,19 @@ def profile_of(point: Point) -> Profile:
     program, timed = outcome.program, outcome.report.calls[-1]
     addresses = [site.pc for site in timed.profile]
     sources = source_lines(point.kernel.on(point.core), point.compiler, program, addresses)
-    lines: dict[str, list[Line]] = {}
+    lines: dict[str, list[tuple[Line, Site]]] = {}
     for site in sorted(timed.profile, key=lambda site: site.pc):
         function = program.function_at(site.pc)
         name, start = (function.name, function.address) if function else ("(no symbol)", 0)
-        lines.setdefault(name, []).append(_line(program, site, start, sources.get(site.pc)))
-    functions = {name: _function(ran) for name, ran in lines.items()}
+        lines.setdefault(name, []).append((_line(program, site, start, sources.get(site.pc)), site))
+    needs = {each.pc: each for each in timed.needs}
+    functions = {name: _function(ran, needs, point.core) for name, ran in lines.items()}
     by_cost = dict(sorted(functions.items(), key=lambda item: -item[1].cycles))
     cycles, verified = timed.totals.cycles, not program.is_whole
-    return Profile(title=point.title, cycles=cycles, verified=verified, functions=by_cost)
+    return Profile(
+        title=point.title,
+        cycles=cycles,
+        verified=verified,
+        charged_at="commit" if point.core.settings.out_of_order else "issue",
+        functions=by_cost,
+    )

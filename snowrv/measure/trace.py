@@ -26,18 +26,27 @@ class Stall(BaseModel, frozen=True):
     text: str | None
 
 
+class Awaited(BaseModel, frozen=True):
+    cause: str
+    index: int
+    text: str
+
+
 class TracedInstruction(BaseModel, frozen=True):
     """docs/formats.md explains each field."""
 
     index: int
     place: str
     text: str
+    dispatch: int | None = None
     issue: int
     queued: int = 0
     holds: int
     done: int
+    commit: int | None = None
     cycles: int
     stalls: list[Stall]
+    awaited: list[Awaited] = []
     lanes: list[str]
     addresses: list[str]
 
@@ -73,12 +82,19 @@ def traced_instructions(program: Program, report: CallReport) -> list[TracedInst
             index=step.index,
             place=program.describe(step.pc),
             text=texts[step.pc],
+            dispatch=step.dispatch,
             issue=step.issue,
             queued=step.start - step.issue,
             holds=step.unit_free - step.start,
             done=step.ready,
+            commit=step.commit,
             cycles=step.cycles,
             stalls=[stall(step, cause, cycles) for cause, cycles in step.stalls.items() if cycles],
+            awaited=[
+                Awaited(cause=cause, index=producer.index, text=texts[producer.pc])
+                for cause, producer in step.waited_for.items()
+                if not step.stalls[cause]
+            ],
             lanes=[f"{lane:0{step.sew // 4}x}" for lane in step.vector_result],
             addresses=[f"{address:#x}" for address in step.addresses],
         )

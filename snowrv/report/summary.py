@@ -61,6 +61,7 @@ def summarise(record: Record, warnings: Sequence[str] = ()) -> str:
         rates.append(f"{three_figures(record.cycles_per_element)} cycles/element")
     if record.calls_per_s:
         rates.append(f"{record.calls_per_s:,.0f} calls/s")
+    busy = "committing" if record.stalls.get("latency") else "issuing"
     stalls = {f"stalled: {cause}": cycles for cause, cycles in record.stalls.items()}
     functions = {name: cost.cycles for name, cost in record.functions.items()}
     lines = [
@@ -69,7 +70,7 @@ def summarise(record: Record, warnings: Sequence[str] = ()) -> str:
         ", ".join(rates),
         *warnings,
         *_remarks(record),
-        _shares("Cycles by cause", {"issuing": record.issue_cycles} | stalls),
+        _shares("Cycles by cause", {busy: record.issue_cycles} | stalls),
         _shares("Cycles by function", functions),
         _shares("Instructions by class", record.mix),
     ]

@@ -6,21 +6,30 @@ from typing import Any, get_args
 
 from snowrv.sim.decoding import decode_table
 from snowrv.spec.added import Effects, implied_rules, named_by
-from snowrv.spec.core import Cache, Chaining, CoreSettings, Minor
+from snowrv.spec.core import Chaining, CoreSettings, Minor
 from snowrv.spec.formula import postfix
 from snowrv.spec.isa.model import Isa
 from snowrv.spec.rules import ASSUMED, TIMES, Rule
+from snowrv.spec.timing import timing_classes
 
-_OVERLAPS = ("misses_in_flight", "prefetch_lines", "store_buffer")
+_OVERLAPS = ("misses_in_flight", "prefetch_lines", "store_buffer", "replay_cycles")
 _FLAGS = ("pipes", "waits_for_result", "chains", "shares_write_port")
 _NO_EFFECTS = {"name": "", "conditions": {}} | dict.fromkeys(_FLAGS)
 _WITHOUT_WRITE_PORT = ("integer", "branch", "memory")  # these write in order, or have their own
 
 
-def _shape(cache: Cache | None) -> dict[str, int] | None:
-    if not cache:
+def _shape(core: CoreSettings, name: str) -> dict[str, int] | None:
+    if not (cache := core.setting(name)):
         return None
-    return dict.fromkeys(_OVERLAPS, 0) | cache.model_dump(exclude_none=True) | {"sets": cache.sets}
+    shape = dict.fromkeys(_OVERLAPS, 0) | cache.model_dump(exclude_none=True) | {"sets": cache.sets}
+    if window := core.out_of_order:  # its store queue holds the stores that wait
+        misses = shape["misses_in_flight"] or window.misses_in_flight
+        shape |= {
+            "misses_in_flight": misses,
+            "store_buffer": 0,
+            "replay_cycles": window.replay_cycles,
+        }
+    return dict(shape)
 
 
 def _rules(core: CoreSettings, isa: Isa, units: list[str]) -> list[dict[str, Any]]:
@@ -50,9 +59,9 @@ def _rules(core: CoreSettings, isa: Isa, units: list[str]) -> list[dict[str, Any
 
 
 def core_request(core: CoreSettings, isa: Isa) -> dict[str, Any]:
-    counts = dict(core.units)
-    counts |= {rule.unit: counts.get(rule.unit, 1) for rule in core.rules or () if rule.unit}
-    units, vector = list(counts), core.vector_unit
+    counts, vector, window = core.unit_counts, core.vector_unit, core.out_of_order
+    units = list(counts)
+    alone = {name for name, timing in timing_classes().items() if timing.runs_alone}
     has_ports = vector.shares_write_port is not False
     return {
         "issue_width": core.issue_width,
@@ -65,18 +74,24 @@ def core_request(core: CoreSettings, isa: Isa) -> dict[str, Any]:
             "loads_wait_for_stores": bool(vector.loads_wait_for_stores),
         },
         "units": [
-            {"count": count, "has_write_port": has_ports and name not in _WITHOUT_WRITE_PORT}
+            {
+                "count": count,
+                "has_write_port": has_ports and name not in _WITHOUT_WRITE_PORT,
+                "issue_queue": core.setting(f"out_of_order.own_queues.{name}") or 0,
+            }
             for name, count in counts.items()
         ],
         "classes": {
-            name: {"unit": units.index(unit), "latency": latency}
+            name: {"unit": units.index(unit), "latency": latency, "runs_alone": name in alone}
             for name, (unit, latency) in core.class_timings(isa).items()
         },
         "rules": _rules(core, isa, units),
         "misaligned": core.misaligned and dict(core.misaligned),
+        "predicts_vl": (window or core.minor or Minor()).predicts_vl,
+        "out_of_order": window and dict(window),
         "minor": dict(core.minor or Minor()),
         "predictor": core.predictor and {name: value or 0 for name, value in core.predictor},
-        **{name: _shape(getattr(core, name)) for name in ("l1i", "l1d", "l2")},
+        **{name: _shape(core, name) for name in ("l1i", "l1d", "l2")},
         "crossing_cycles": core.setting("l1d.crossing_cycles") or 0,
         "store_to_load_cycles": core.setting("l1d.store_to_load_cycles"),
     }

@@ -78,6 +78,33 @@ class Site(Reported):
     demand: Demand | None = None  # if the cycle model timed it
 
 
+class PipeUse(Reported):
+    unit: int  # among the core's kinds
+    pipe: int
+    choice: int  # it could have had any of the first so many pipes
+    cycles: int
+
+
+class Dependence(Reported):
+    """So many times, an instruction had a source from the one at `pc`."""
+
+    pc: int
+    age: int  # how often that one had run again since
+    count: int
+    delay: int  # the least that the model asked between their starts
+
+
+class Needs(Reported):
+    """Of an instruction that ran more than once, over the whole call."""
+
+    pc: int
+    taken: int
+    slots: int  # of the issue width
+    split_slots: int  # of the stage that splits queued vector instructions
+    pipes: list[PipeUse]
+    dependences: list[Dependence]
+
+
 class Producer(Reported):
     index: int
     pc: int
@@ -92,10 +119,12 @@ class Step(Reported):
     start: int  # later, if it waited in the vector queue
     unit_free: int
     ready: int
+    dispatch: int | None = None  # these two are an out-of-order core's
+    commit: int | None = None
     cycles_before: int
-    cycles: int  # since the instruction before it issued
+    cycles: int  # since the instruction before it issued or, out of order, committed
     stalls: dict[str, int]
-    waited_for: dict[str, Producer]  # by the stall's cause
+    waited_for: dict[str, Producer]  # by cause
     addresses: list[int]
     sew: int
     vector_result: list[int]  # the elements below vl
@@ -118,6 +147,7 @@ class CallReport(Reported):
     footprint: int
     operands: list[tuple[int, int]] = []  # an address and a hash, if the call was watched
     profile: list[Site]
+    needs: list[Needs] = []  # if the call asked for stalls
     trace: list[Step]
     samples: list[Sample]
     printed: str = ""  # by a kernel that is being debugged

@@ -51,7 +51,9 @@ def _call_report(run: Repetition, index: int, on_spike: CallReport) -> CallRepor
         for pc, count, spent in (rows if on_spike.profile else ())
     ]
     of_program = {"calls": run.monitored.calls, "exit_code": run.monitored.exit_code}
-    counts = {"totals": totals, "profile": profile} | (of_program if on_spike.calls else {})
+    counts = {"totals": totals, "profile": profile, "needs": []} | (
+        of_program if on_spike.calls else {}
+    )
     return on_spike.model_copy(update=counts)
 
 

@@ -62,8 +62,7 @@ class SpikeSimulator:
         ]
 
     def require_timing(self, core: Core | None = None) -> None:
-        if core and core.settings.out_of_order:
-            raise BadInputError(f"core {core.name} is out of order, which only --sim gem5 can time")
+        """It can time every core."""
 
     def prepare(self, isa: Isa) -> Installation:
         spike = build_model(isa).spike

@@ -131,7 +131,8 @@ class Custom(Section):
 
 class Predictor(Section):
     entries: Annotated[int, between(1, 1 << 20, power_of_two=True)] | None = None
-    history_bits: Annotated[int, between(0, 20)] | None = None
+    history_bits: Annotated[int, between(0, 64)] | None = None
+    tagged_tables: Annotated[int, between(0, 16)] | None = None
     miss_cycles: Penalty
     straddle_cycles: Penalty | None = None
     taken_cycles: Penalty | None = None
@@ -186,6 +187,14 @@ class OutOfOrder(Section):
     store_queue: Entries
     rename_registers: Entries
     misses_in_flight: Annotated[int, between(1, 64)]
+    own_queues: dict[str, Annotated[int, between(1, 1024)]] | None = None
+    split_queue: Annotated[int, between(1, 1024)] = 8  # after the vector queue, if it has one
+    # By default these are as gem5's O3CPU has them.
+    predicts_vl: bool = True
+    line_cycles: Penalty = 1
+    store_cycles: Penalty = 5
+    release_cycles: Latency = 6
+    replay_cycles: Penalty = 6
 
 
 class Minor(Section):
@@ -240,6 +249,22 @@ class CoreSettings(Section):
         if self.l2 and not (self.l1i or self.l1d):
             raise ValueError("[l2] serves the misses of [l1i] and [l1d]; add one of those")
         return self
+
+    @model_validator(mode="after")
+    def _queues_are_of_units(self) -> Self:
+        for name in self.setting("out_of_order.own_queues") or ():
+            if name not in self.unit_counts:
+                hint = "in out_of_order.own_queues: "
+                raise ValueError(hint + unknown_name("unit", name, self.unit_counts))
+        return self
+
+    @property
+    def unit_counts(self) -> dict[str, int]:
+        """With one of each kind that only a rule names."""
+        counts = dict(self.units)
+        return counts | {
+            rule.unit: counts.get(rule.unit, 1) for rule in self.rules or () if rule.unit
+        }
 
     @property
     def vector_unit(self) -> Vector:

@@ -9,7 +9,12 @@ from snowrv.support import paths
 from snowrv.support.documents import Format1, Section, load
 
 INSTRUCTIONS, KERNELS = (paths.RECORDED / f"silicon-{part}.json" for part in ("tables", "kernels"))
-TARGETED = ("integer", "permute", "unit-stride")  # the groups of rows that our kernels use most
+TARGETED = (
+    "integer",
+    "permute",
+    "crypto",
+    "unit-stride",
+)  # the groups of rows that our kernels use most
 MISS = 0.3  # an error beyond this needs an explanation
 
 

@@ -56,6 +56,7 @@ class TimingClass(Section):
     latency: int | None = None
     like: str | None = None
     from_unit: bool = False
+    runs_alone: bool = False
     gem5: list[str] = Field(default_factory=list)  # operation classes that gem5 itself gives them
     rows: Annotated[list[Row], Field(min_length=1)]
 

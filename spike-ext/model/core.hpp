@@ -26,6 +26,7 @@ struct Timing {
   unsigned vl_latency = 0;        // until a vl that it writes can be used; 0 is as its class has it
   bool waits_for_result = false;  // as if its destination were a source
   bool chains = true;
+  bool runs_alone = false;  // out of order, it waits for all before it, and all after it for it
   bool shares_write_port = false;  // with all of its pipe; otherwise only with those that do
 
   bool operator==(const Timing&) const = default;
@@ -47,6 +48,8 @@ struct Rule {
 struct UnitKind {
   unsigned count = 0;
   bool has_write_port = false;  // for which its instructions may have to wait
+  unsigned issue_queue =
+      0;  // out of order, the entries of its own; with none, it has the shared one
 };
 
 enum class Chaining : std::uint8_t { kNone, kByRegister, kByBeat };
@@ -68,11 +71,13 @@ struct CacheShape {
   unsigned misses_in_flight = 0;  // with none, a miss blocks
   unsigned prefetch_lines = 0;
   unsigned store_buffer = 0;
+  unsigned replay_cycles = 0;  // of an access that found no place for its miss
 };
 
 struct PredictorShape {
   unsigned entries = 0;
   unsigned history_bits = 0;
+  unsigned tagged_tables = 0;
   unsigned miss_cycles = 0;
   unsigned straddle_cycles = 0;
   unsigned taken_cycles = 0;
@@ -88,9 +93,21 @@ struct Misaligned {
 struct MinorCosts {
   bool micro_ops = false;
   bool access_ends_cycle = false;
-  bool predicts_vl = false;
   unsigned taken_branch_cycles = 0;
   unsigned commit_window = 0;
+};
+
+// The entries of an out-of-order core's queues, and what its front end and its stores take.
+struct WindowShape {
+  unsigned reorder_buffer = 0;
+  unsigned issue_queue = 0;
+  unsigned load_queue = 0;
+  unsigned store_queue = 0;
+  unsigned rename_registers = 0;
+  unsigned split_queue = 0;
+  unsigned line_cycles = 0;
+  unsigned store_cycles = 0;
+  unsigned release_cycles = 0;
 };
 
 struct Core {
@@ -106,7 +123,9 @@ struct Core {
   unsigned crossing_cycles = 0;
   std::optional<unsigned> store_to_load_cycles;
   std::optional<Misaligned> misaligned;  // without it, such an access traps
+  bool predicts_vl = false;
   MinorCosts minor;
+  std::optional<WindowShape> out_of_order;
 };
 
 }  // namespace snowrv

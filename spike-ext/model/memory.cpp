@@ -20,7 +20,7 @@ Cycle MemoryPort::fetch(std::uint64_t line, Cycle now, bool prefetch) {
     cycles += second_level_->shape().miss_cycles;
   }
   Cycle& place = *std::ranges::min_element(in_flight_);
-  const Cycle start = overlaps_ ? std::max(now, place) : now;
+  const Cycle start = overlaps_ && place > now ? place + cache_.shape().replay_cycles : now;
   place = start + cycles;
   fill_of(line) = {line, place, prefetch};
   return start;

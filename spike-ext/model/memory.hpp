@@ -80,25 +80,25 @@ class MemoryPort {
 // The latest stores, for which a load of the same bytes waits.
 class RecentStores {
  public:
-  void add(Access access, Cycle visible) {
+  void add(Access access, const Wait& visible) {
     stores_[next_++ % stores_.size()] = {access, visible};
-    latest_ = std::max(latest_, visible);
+    latest_ = std::max(latest_, visible.until);
   }
 
   Cycle all_visible() const { return latest_; }
 
-  Cycle visible(Access load) const {
-    Cycle cycle = 0;
+  Wait visible(Access load) const {
+    Wait latest;
     for (const auto& [store, visible] : stores_) {
       if (store.address < load.address + load.bytes && load.address < store.address + store.bytes) {
-        cycle = std::max(cycle, visible);
+        latest = std::max(latest, visible);
       }
     }
-    return cycle;
+    return latest;
   }
 
  private:
-  std::array<std::pair<Access, Cycle>, 8> stores_{};
+  std::array<std::pair<Access, Wait>, 8> stores_{};
   std::size_t next_ = 0;
   Cycle latest_ = 0;
 };

@@ -12,6 +12,8 @@
 
 namespace snowrv {
 
+constexpr unsigned kScalarRegisters = 64, kVectorRegisters = 32;
+
 // A cycle that something must wait for, and the executed instruction that it is due to.
 struct Wait {
   Cycle until = 0;
@@ -42,7 +44,7 @@ struct VlChoice {
   std::uint64_t vlmax = 0;
 };
 
-// The pipeline has one source for all instructions, which is compiled once for each of these.
+// A model has one source for all instructions, which is compiled once for each of these.
 enum class Path : std::uint8_t {
   kSimple,        // as kUnwatched, for one that holds any one pipe for a cycle
   kSimpleAccess,  // the same, for a load or a store

@@ -28,11 +28,24 @@ void VectorRegisters::for_each_register(const Operation& operation, const Group&
   }
 }
 
+Wait VectorRegisters::allows(const Use& done, Interval needed, Cycle slack) {
+  return std::max(done.first.earlier_by(needed.first + slack),
+                  done.last.earlier_by(needed.last + slack));
+}
+
+void VectorRegisters::list_sources(const Operation& operation, Cycle cycles,
+                                   std::vector<Wait>& sources) const {
+  for (const Group& source : operation.sources) {
+    for_each_register(operation, source, cycles, false, [&](unsigned index, Interval work) {
+      sources.push_back(allows(ready_[index], work, 0));
+    });
+  }
+}
+
 Wait VectorRegisters::earliest(const Operation& operation, Cycle cycles) const {
   Wait start;
   const auto wait_for = [&](const Use& done, Interval needed, Cycle slack) {
-    start = std::max({start, done.first.earlier_by(needed.first + slack),
-                      done.last.earlier_by(needed.last + slack)});
+    start = std::max(start, allows(done, needed, slack));
   };
   const auto read = [&](const Group& group) {
     for_each_register(operation, group, cycles, false,

@@ -16,6 +16,17 @@ class WritePort {
     bool shares = false;
   };
 
+  struct Use {
+    Cycle delay = 0;  // from the instruction's start
+    Cycle length = 0;
+  };
+
+  // A vector result is written for as long as the instruction runs, and a scalar one at the end.
+  static Use timing_of(const Operation& operation, Cycle cycles) {
+    const Cycle length = operation.is_vector ? cycles : 1;
+    return {operation.timing.latency + cycles - length, length};
+  }
+
   // The end of an earlier write that this one would clash with, or null.
   const Wait* clash(const Write& write) const {
     for (const Write& other : writes_) {

@@ -10,7 +10,7 @@
 
 #include "../host/host.hpp"
 #include "../model/observe.hpp"
-#include "../model/pipeline.hpp"
+#include "../model/path.hpp"
 #include "../model/rules.hpp"
 
 namespace snowrv {
@@ -65,7 +65,7 @@ bool Code::holds_code(reg_t pc) const {
     const Access& access = block.instructions[i].access;
     if (access.bytes > 0) block.operations[i].accesses = {&access, 1};
   }
-  Pipeline::prepare(block.operations, request_.core);
+  choose_paths(block.operations, request_.core);
   const insn_bits_t first = block.instructions.front().fetched.insn.bits();
   if (first == MATCH_JAL || first == MATCH_C_J) block.effort = ~std::uint64_t{0};  // it never ends
   return by_address_[block.pc] = &block;

@@ -19,18 +19,21 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 namespace snowrv {
 
 #define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
-FIELDS(Timing, unit, latency)
+FIELDS(Timing, unit, latency, runs_alone)
 FIELDS(Rule, name, patterns, conditions, formulas, unit, pipes, waits_for_result, chains,
        shares_write_port)
-FIELDS(UnitKind, count, has_write_port)
+FIELDS(UnitKind, count, has_write_port, issue_queue)
 FIELDS(VectorUnit, dlen, memory_width, charges_by_lmul, chaining, queue, loads_wait_for_stores)
 FIELDS(CacheShape, sets, ways, line_bytes, miss_cycles, misses_in_flight, prefetch_lines,
-       store_buffer)
-FIELDS(PredictorShape, entries, history_bits, miss_cycles, straddle_cycles, taken_cycles)
-FIELDS(MinorCosts, micro_ops, access_ends_cycle, predicts_vl, taken_branch_cycles, commit_window)
+       store_buffer, replay_cycles)
+FIELDS(PredictorShape, entries, history_bits, tagged_tables, miss_cycles, straddle_cycles,
+       taken_cycles)
+FIELDS(MinorCosts, micro_ops, access_ends_cycle, taken_branch_cycles, commit_window)
+FIELDS(WindowShape, reorder_buffer, issue_queue, load_queue, store_queue, rename_registers,
+       split_queue, line_cycles, store_cycles, release_cycles)
 FIELDS(Misaligned, word_bytes, cycles)
 FIELDS(Core, issue_width, vector, units, classes, rules, predictor, l1i, l1d, l2, crossing_cycles,
-       store_to_load_cycles, misaligned, minor)
+       store_to_load_cycles, misaligned, predicts_vl, minor, out_of_order)
 FIELDS(RegisterField, low, width, base, span, size)
 FIELDS(MemoryForm, addressing, bytes, stores)
 FIELDS(Form, timing_class, results, sources, memory, reads_vl, writes_vl, may_leak, traits)
@@ -48,12 +51,15 @@ FIELDS(Events, branches, branch_misses, icache_misses, dcache_misses, line_cross
 FIELDS(Totals, cycles, issue_cycles, instructions, stalls, events)
 FIELDS(Demand, latency, outruns_datapath)
 FIELDS(SiteProfile, pc, mnemonic, text, instruction_class, pattern, count, cycles, stalls, demand)
+FIELDS(PipeUse, unit, pipe, choice, cycles)
+FIELDS(Dependence, pc, age, count, delay)
+FIELDS(SiteNeeds, pc, taken, slots, split_slots, pipes, dependences)
 FIELDS(Producer, index, pc)
-FIELDS(Step, index, pc, issue, start, unit_free, ready, cycles_before, cycles, stalls, waited_for,
-       addresses, sew, vector_result)
+FIELDS(Step, index, pc, issue, start, unit_free, ready, dispatch, commit, cycles_before, cycles,
+       stalls, waited_for, addresses, sew, vector_result)
 FIELDS(Sample, pattern, word, element_bytes, elements, scalars, vectors)
-FIELDS(CallResult, totals, stack_bytes, footprint, operands, profile, trace, samples, printed,
-       calls, all_instructions, exit_code, read_time)
+FIELDS(CallResult, totals, stack_bytes, footprint, operands, profile, needs, trace, samples,
+       printed, calls, all_instructions, exit_code, read_time)
 FIELDS(Fault, kind, pc, instruction, value, trap_value, subject)
 #undef FIELDS
 

@@ -26,7 +26,7 @@ void mix(std::uint64_t& hash, std::span<const std::byte> bytes) {
   for (const std::byte byte : bytes) mix(hash, std::to_integer<std::uint64_t>(byte));
 }
 
-Hart hart_of(Machine& machine, const Pipeline& pipeline) {
+Hart hart_of(Machine& machine, const CycleModel& model) {
   const auto bytes = [&machine](reg_t address, reg_t size) {
     char* const first = machine.addr_to_mem(address);
     if (!first || !machine.addr_to_mem(address + size - 1)) throw Refusal{"bad address", address};
@@ -36,7 +36,7 @@ Hart hart_of(Machine& machine, const Pipeline& pipeline) {
           [=](reg_t address, std::string_view text) {
             std::ranges::copy(text, bytes(address, text.size()));
           },
-          [&pipeline] { return pipeline.now(); }};
+          [&model] { return model.now(); }};
 }
 
 // Spike would let these through on a core that allows a misaligned scalar access.
@@ -63,9 +63,9 @@ Monitor::Monitor(const Request& request)
             [this](reg_t pc) {
               return host_ && !host_->setup().entries.empty() && host_->timed_calls().begins_at(pc);
             }),
-      pipeline_(request.core) {
+      model_(CycleModel::of(request.core)) {
   if (request.is_program) {
-    host_ = std::make_unique<Host>(hart_of(machine_, pipeline_));
+    host_ = std::make_unique<Host>(hart_of(machine_, *model_));
     host_->write_arguments();
     state_.XPR.write(X_SP, host_->process().as_signed(host_->setup().stack_pointer));
     state_.mstatus->write(state_.mstatus->read() | MSTATUS_FS | MSTATUS_VS);
@@ -85,6 +85,9 @@ CallResult Monitor::run(const CallRequest& call) {
   samples_taken_.clear();
   tracer_.reset();
   if (call.traced) tracer_.emplace(*call.traced);
+  needs_.reset();
+  if (call.stalls_profiled) needs_.emplace(request_.core);
+  model_->keep_needs(call.stalls_profiled);
   try {
     host_ ? run_program() : run_call();
   } catch (Fault& fault) {
@@ -95,6 +98,7 @@ CallResult Monitor::run(const CallRequest& call) {
   }
   if (host_) host_->report();
   result_.profile = code_.take_profile(call);
+  if (needs_) result_.needs = needs_->take_sites();
   if (tracer_) result_.trace = tracer_->take_steps();
   return std::exchange(result_, {});
 }
@@ -128,7 +132,7 @@ void Monitor::run_program() try {
   for (;; end_counting()) {
     counting_ = false;
     if (!calls.begins_at(state_.pc)) run_until<false>(has_switched);
-    pipeline_.drain();
+    model_->drain();
     counting_ = true;
     ++result_.calls;
     calls.begin(here());
@@ -147,13 +151,14 @@ void Monitor::run_program() try {
 
 // Waits for all work in flight, and charges that to the last instruction.
 void Monitor::end_counting() {
-  const Totals totals = pipeline_.drain();
+  const Totals totals = model_->drain();
   if (last_) {
     last_->cycles.back() += totals.stalls.drain;
     last_->sites.back().stalls.drain += totals.stalls.drain;
   }
   charged_ = {};
   result_.totals += totals;
+  if (needs_) needs_->pause(*model_);
   if (tracer_) tracer_->pause(totals);
 }
 
@@ -312,7 +317,7 @@ void Monitor::time(Block& block) {
   retired_ += block.cycles.size();
   block.count += counting_;
   if (block.kind == Block::Kind::kScalar && !(counting_ && follows_each_)) [[likely]] {
-    pipeline_.issue_scalars(block.operations, counting_ ? block.cycles : block.uncounted_cycles);
+    model_->time_scalars(block.operations, counting_ ? block.cycles : block.uncounted_cycles);
   } else {
     time_each(block);
   }
@@ -320,15 +325,16 @@ void Monitor::time(Block& block) {
 
 [[gnu::noinline]] void Monitor::time_each(Block& block) {
   for (std::size_t i = 0; i < block.operations.size(); ++i) {
-    const Cycle elapsed = pipeline_.issue(block.operations[i]);
+    const Cycle elapsed = model_->time(block.operations[i]);
     if (!counting_) continue;
     block.cycles[i] += elapsed;
     Site& site = block.sites[i];
-    if (call_.stalls_profiled) {
-      const Stalls so_far = pipeline_.totals().stalls;
+    if (needs_) {
+      needs_->follow(block.operations[i], *model_);
+      const Stalls so_far = model_->totals().stalls;
       site.stalls = site.stalls + so_far - std::exchange(charged_, so_far);
     }
-    if (tracer_) tracer_->follow(site.decoded, block.operations[i], pipeline_, machine_.hart().VU);
+    if (tracer_) tracer_->follow(site.decoded, block.operations[i], *model_, machine_.hart().VU);
   }
 }
 

@@ -9,10 +9,11 @@
 #include <string>
 #include <vector>
 
-#include "../model/pipeline.hpp"
+#include "../model/cycle_model.hpp"
 #include "caller.hpp"
 #include "code.hpp"
 #include "machine.hpp"
+#include "needs.hpp"
 #include "request.hpp"
 #include "sampler.hpp"
 #include "tracer.hpp"
@@ -29,6 +30,7 @@ struct CallResult {
   // By address, a hash of the operands of each instruction whose time may depend on them.
   std::map<std::uint64_t, std::uint64_t> operands;
   std::vector<SiteProfile> profile;
+  std::vector<SiteNeeds> needs;
   std::vector<Step> trace;
   std::vector<Sample> samples;
   std::string printed;  // by a kernel that is being debugged
@@ -80,7 +82,7 @@ class Monitor {
   std::unique_ptr<Caller> caller_;  // for the harness's calls
   std::unique_ptr<Host> host_;      // or for a whole program
   Code code_;
-  Pipeline pipeline_;
+  std::unique_ptr<CycleModel> model_;
   std::vector<Access> accesses_;  // of the latest vector instruction
   std::uint64_t retired_ = 0;
   bool counting_ = true;
@@ -89,12 +91,13 @@ class Monitor {
   CallRequest call_;
   CallResult result_;
   std::optional<Tracer> tracer_;
+  std::optional<NeedsRecorder> needs_;
   std::map<reg_t, std::uint64_t> samples_taken_;
   Block* last_ = nullptr;
-  Stalls charged_;  // to some site, since the pipeline was last drained
+  Stalls charged_;  // to some site, since the model was last drained
   std::uint64_t budget_ = 0;
   bool inspects_ = false;      // operands, before each instruction runs
-  bool follows_each_ = false;  // through the pipeline
+  bool follows_each_ = false;  // through the model
 };
 
 }  // namespace snowrv

@@ -23,15 +23,15 @@ void keep_result(const VectorOperand& result, vectorUnit_t& unit, Step& step) {
 }  // namespace
 
 [[gnu::noinline]] void Tracer::follow(const Decoded& decoded, const Operation& operation,
-                                      const Pipeline& pipeline, vectorUnit_t& unit) {
+                                      const CycleModel& model, vectorUnit_t& unit) {
   const std::uint64_t index = earlier_.instructions + before_.instructions;
   if (!first_ && (!window_.start || operation.pc == window_.start)) first_ = index + window_.skip;
   if (first_ && index >= *first_ && steps_.size() < window_.count) {
-    steps_.push_back(describe(operation, pipeline));
+    steps_.push_back(describe(operation, model));
     if (decoded.vector_result) keep_result(*decoded.vector_result, unit, steps_.back());
   }
 
-  before_ = pipeline.totals();
+  before_ = model.totals();
 }
 
 void Tracer::pause(const Totals& call) {
@@ -42,8 +42,8 @@ void Tracer::pause(const Totals& call) {
   before_ = {};
 }
 
-Step Tracer::describe(const Operation& operation, const Pipeline& pipeline) const {
-  const Schedule& schedule = pipeline.latest_schedule();
+Step Tracer::describe(const Operation& operation, const CycleModel& model) const {
+  const Schedule& schedule = model.latest_schedule();
   Step step{.index = earlier_.instructions + before_.instructions,
             .pc = operation.pc,
             .issue = earlier_.cycles + schedule.issue,
@@ -51,15 +51,19 @@ Step Tracer::describe(const Operation& operation, const Pipeline& pipeline) cons
             .unit_free = earlier_.cycles + schedule.unit_free,
             .ready = earlier_.cycles + schedule.ready,
             .cycles_before = earlier_.cycles + before_.cycles,
-            .cycles = pipeline.totals().cycles - before_.cycles,
-            .stalls = pipeline.totals().stalls - before_.stalls};
+            .cycles = model.totals().cycles - before_.cycles,
+            .stalls = model.totals().stalls - before_.stalls};
+  if (schedule.dispatch) step.dispatch = earlier_.cycles + *schedule.dispatch;
+  if (schedule.commit) step.commit = earlier_.cycles + *schedule.commit;
   for (const Access access : operation.accesses) step.addresses.push_back(access.address);
   const auto blame = [&](const char* cause, Cycle stalled, const Wait& culprit) {
     // One that ran before the trace's first call has no number.
-    const std::uint64_t back = pipeline.latest_index() - culprit.index;
-    if (stalled > 0 && back <= step.index) step.waited_for[cause] = {step.index - back, culprit.pc};
+    const std::uint64_t back = model.latest_index() - culprit.index;
+    // Out of order, an instruction may wait without holding up commit.
+    const bool waited = step.commit ? culprit.index > 0 && back > 0 : stalled > 0;
+    if (waited && back <= step.index) step.waited_for[cause] = {step.index - back, culprit.pc};
   };
-  const Culprits& culprits = pipeline.culprits();
+  const Culprits& culprits = model.culprits();
   blame("operand", step.stalls.operand, culprits.operand);
   blame("unit", step.stalls.unit, culprits.unit);
   blame("write_port", step.stalls.write_port, culprits.write_port);

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "../model/pipeline.hpp"
+#include "../model/cycle_model.hpp"
 #include "request.hpp"
 
 namespace snowrv {
@@ -27,10 +27,12 @@ struct Step {
   Cycle start = 0;
   Cycle unit_free = 0;
   Cycle ready = 0;
+  std::optional<Cycle> dispatch;
+  std::optional<Cycle> commit;
   Cycle cycles_before = 0;
   Cycle cycles = 0;
   Stalls stalls;
-  std::map<std::string, Producer> waited_for;  // by the stall's cause
+  std::map<std::string, Producer> waited_for;  // by cause
   std::vector<std::uint64_t> addresses;
   unsigned sew = 0;
   std::vector<std::uint64_t> vector_result;
@@ -41,7 +43,7 @@ class Tracer {
   explicit Tracer(const Window& window) : window_(window) {}
 
   // Takes note of the instruction that has just run and issued.
-  void follow(const Decoded& decoded, const Operation& operation, const Pipeline& pipeline,
+  void follow(const Decoded& decoded, const Operation& operation, const CycleModel& model,
               vectorUnit_t& unit);
 
   // The call has ended, with those totals. Another may follow.
@@ -50,7 +52,7 @@ class Tracer {
   std::vector<Step> take_steps() { return std::move(steps_); }
 
  private:
-  Step describe(const Operation& operation, const Pipeline& pipeline) const;
+  Step describe(const Operation& operation, const CycleModel& model) const;
 
   Window window_;
   std::optional<std::uint64_t> first_;

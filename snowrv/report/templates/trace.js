@@ -12,11 +12,12 @@ function element(tag, properties, ...children) {
 }
 
 const stalledFor = (it) => it.stalls.reduce((sum, stall) => sum + (stall.cause === "drain" ? 0 : stall.cycles), 0);
-const reason = (stall) => `${stall.cycles} ${causes[stall.cause]}`;
+const reason = (stall) => `${stall.cycles ?? ""} ${causes[stall.cause]}`.trim();
+const waitsOf = (it) => [...it.awaited, ...it.stalls];
 
 function bar(it, start, scale) {
   const begins = it.issue + it.queued;
-  const spans = { stalled: [it.issue - stalledFor(it), it.issue], queued: [it.issue, begins], holding: [begins, begins + it.holds], waiting: [begins + it.holds, it.done] };
+  const spans = { stalled: [it.dispatch ?? it.issue - stalledFor(it), it.issue], queued: [it.issue, begins], holding: [begins, begins + it.holds], waiting: [begins + it.holds, it.done], finished: [it.done, it.commit ?? it.done] };
   const parts = Object.entries(spans).map(([className, [from, to]]) =>
     element("i", { className, style: `left: ${(from - start) * scale}px; width: ${Math.max(0, to - from) * scale}px` }));
   return element("span", { className: "bar" }, ...parts);
@@ -25,15 +26,15 @@ function bar(it, start, scale) {
 function draw() {
   const top = Math.min(Math.floor(rows.scrollTop / ROW_PX), instructions.length - 1);
   const inView = instructions.slice(top, top + Math.ceil(rows.clientHeight / ROW_PX) + 1);
-  const start = inView[0].issue - Math.min(stalledFor(inView[0]), 8);
-  const cycles = Math.max(...inView.map((it) => it.done)) - start;
+  const start = inView[0].dispatch ?? inView[0].issue - Math.min(stalledFor(inView[0]), 8);
+  const cycles = Math.max(...inView.map((it) => it.commit ?? it.done)) - start;
   const scale = Math.max(CYCLE_PX.least, Math.min(CYCLE_PX.most, Math.floor(origin.clientWidth / cycles)));
   rows.style.setProperty("--cycle", `${scale * Math.ceil(8 / scale)}px`);
-  const awaited = instructions[chosen].stalls.map((stall) => stall.index);
+  const awaited = waitsOf(instructions[chosen]).map((stall) => stall.index);
   origin.textContent = `cycles from ${start}`;
   extent.replaceChildren(...inView.map((it, offset) => {
     const mark = top + offset === chosen ? "chosen" : awaited.includes(it.index) ? "awaited" : "";
-    const waited = it.stalls.map((stall) => reason(stall) + (stall.text ? ` #${stall.index}` : "")).join("; ");
+    const waited = waitsOf(it).map((stall) => reason(stall) + (stall.text ? ` #${stall.index}` : "")).join("; ");
     const cells = [it.index, it.text, it.issue, it.done].map((text) => element("span", {}, text));
     const properties = { className: `row ${mark}`, style: `top: ${(top + offset) * ROW_PX}px`, onclick: () => choose(top + offset) };
     return element("div", properties, ...cells, bar(it, start, scale), element("span", {}, waited));
@@ -54,8 +55,8 @@ function choose(position) {
   const it = instructions[chosen];
   const lanes = it.lanes.map((lane, number) => element("span", {}, element("small", {}, `lane ${number}`), lane));
   detail.replaceChildren(
-    element("p", {}, element("b", {}, `#${it.index} ${it.text}`), ` at ${it.place}`),
-    ...it.stalls.map(stallLine),
+    element("p", {}, element("b", {}, `#${it.index} ${it.text}`), ` at ${it.place}`, it.commit === null ? "" : `, dispatched in cycle ${it.dispatch} and committed in ${it.commit}`),
+    ...waitsOf(it).map(stallLine),
     element("p", {}, it.addresses.length ? `Accessed ${it.addresses.join(" ")}` : ""),
     element("div", { id: "lanes" }, ...lanes));
   const y = chosen * ROW_PX;

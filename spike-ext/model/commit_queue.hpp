@@ -1,13 +1,10 @@
-// What gem5's MinorCPU adds to the pipeline: in-order commit, and a predicted vl.
+// The in-order commit that gem5's MinorCPU adds to the pipeline.
 #pragma once
 
 #include <algorithm>
-#include <unordered_map>
-#include <utility>
 #include <vector>
 
 #include "core.hpp"
-#include "operation.hpp"
 
 namespace snowrv {
 
@@ -30,18 +27,6 @@ class CommitQueue {
   std::vector<Cycle> commits_;
   std::size_t next_ = 0;
   Cycle latest_ = 0;
-};
-
-// A vsetvli is expected to do what it did last time, and at first to give VLMAX.
-class VlPredictor {
- public:
-  bool mispredicts(std::uint64_t pc, const VlChoice& choice) {
-    auto& last = last_vl_.try_emplace(pc, choice.vlmax).first->second;
-    return std::exchange(last, choice.vl) != choice.vl;
-  }
-
- private:
-  std::unordered_map<std::uint64_t, std::uint64_t> last_vl_;
 };
 
 }  // namespace snowrv
