@@ -58,16 +58,16 @@
     vrgather.vv MAC_FSM, MAC_LO, TWICE_REVERSED
     vrgather.vv FSM, LO, TWICE_REVERSED
     words
-    direction_bits NEXT, DIRECTION
     place_key   MAC_LO, MAC_HI, MAC_FSM, COUNT
     slli        t1, BEARER, 27
     place_key   LO, HI, FSM, COUNT
     place_fresh MAC_HI, t1
-    vxor.vv     NEXT, NEXT, MAC_LO
     uea2_fresh  BEARER, DIRECTION
     place_fresh HI, BEARER
-    place_iv    NEXT, MAC_HI
+    direction_bit t0, DIRECTION
+    place_direction MAC_HI, t0
     place_iv    LO, HI
+    place_iv    MAC_LO, MAC_HI
     both_clocks LO, HI, MAC_LO, MAC_HI
 
     // The rest works in place, since only the output has room for the MAC.
@@ -110,8 +110,8 @@
     beq         HASHED, HASH_END, 3f
     broadcast_p P4, MAC_LO
     vle8.v      BLOCKS, (HASHED)
-    square      MAC_LO, P4
-    square      P4, MAC_LO
+    square      P4, SUMS
+    square      P4, SUMS
     words
 3:  encrypt_rest OUT, OUT, LAST, hash_chunk
 

@@ -15,14 +15,8 @@ NOINLINE void together(const snow_pdcp_job* jobs, size_t count) {
   feed progress;
   open_feed(&progress);
   for (size_t n; (n = smaller(count, AT_ONCE)); jobs += n, count -= n) {
-    for (const snow_pdcp_job* set = jobs; set != jobs + n; set += SET) {
-      uintptr_t apart = 0;
-      UNROLLED for (size_t i = 0; i < SET; i++) {
-        apart |= (uintptr_t)set[i].in ^ (uintptr_t)set[i].out;
-      }
-      for (size_t i = 0; apart && i < SET; i++) pdcp_move_to_output(set + i);
-    }
     pdcp_hash_sets(jobs, jobs + n);
+    progress.ahead = smaller(n, count - n) * sizeof *jobs;
     feed_sets(&progress, pdcp_start_sets, jobs, jobs + n);
   }
   drain(&progress);

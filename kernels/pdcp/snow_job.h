@@ -6,5 +6,6 @@
 #define JOB_INTEGRITY_KEY 8
 #define JOB_COUNT 16
 #define JOB_HEADER_BYTES 32
+#define JOB_IN 40
 #define JOB_OUT 48
 #define JOB_PAYLOAD_BYTES 56

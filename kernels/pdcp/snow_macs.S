@@ -1,14 +1,14 @@
-// UIA2's sets, straight from PDCP jobs whose packets are in their outputs.
+// UIA2's sets, straight from PDCP jobs. Each packet ends up in its output, with its MAC after it.
 #include "snow_job.h"
 #define JOB_KEY JOB_INTEGRITY_KEY
 #include "uia2/snow_sets.inc"
 
-.macro make_fresh x
+.macro make_fresh x, y
     slli        \x, \x, 27
 .endm
 
 .macro load_message n, x
-    ld          \x, FIELD(JOB_OUT)
+    ld          \x, FIELD(JOB_IN)
 .endm
 
 .macro fetch_length n, x, y
@@ -22,7 +22,7 @@
 .endm
 
 .macro fetch_mac n, x, y
-    load_message \n, \x
+    ld          \x, FIELD(JOB_OUT)
     ld          \y, BIT_COUNTS + 8 * \n(sp)
 .endm
 
@@ -32,6 +32,27 @@
 .endm
 
 .macro clear_spare place
+.endm
+
+.macro copy_message n
+    ld          t0, FIELD(JOB_IN)
+    ld          t1, FIELD(JOB_OUT)
+    bne         t0, t1, .Lapart\@
+.Lcopied\@:
+    .subsection 1
+.Lapart\@:
+    ld          BITS, BIT_COUNTS + 8 * \n(sp)
+    srli        BITS, BITS, 3
+8:  vsetvli     TAIL, BITS, e8, m2, ta, ma
+    vle8.v      v20, (t0)
+    sub         BITS, BITS, TAIL
+    add         t0, t0, TAIL
+    vse8.v      v20, (t1)
+    add         t1, t1, TAIL
+    bnez        BITS, 8b
+    words
+    j           .Lcopied\@
+    .previous
 .endm
 
 HASH_SETS pdcp_hash_sets

@@ -27,4 +27,35 @@
     add         \x, \x, t1
 .endm
 
+// The rest prefetch for the job \n after AHEAD, with loads to x0, for which nothing waits.
+#define LATER(offset) JOB_BYTES * \n + offset(AHEAD)
+
+// Its packet's first two lines, from which the core's own prefetcher goes on.
+.macro prefetch_packet n, step
+    .if \step == 0
+    ld          s1, LATER(JOB_PAYLOAD_BYTES)
+    .elseif \step == 1
+    ld          s2, LATER(JOB_IN)
+    .elseif \step == 2
+    srli        s1, s1, 1
+    .elseif \step == 3
+    minu        s1, s1, CHUNK
+    lb          zero, (s2)
+    .elseif \step == 4
+    sh1add      s1, s1, s2
+    .else
+    lb          zero, (s1)
+    .endif
+.endm
+
+.macro prefetch_keys n, step
+    .if \step == 0
+    ld          s1, LATER(JOB_CIPHER_KEY)
+    ld          s2, LATER(JOB_INTEGRITY_KEY)
+    .else
+    lb          zero, (s1)
+    lb          zero, (s2)
+    .endif
+.endm
+
 START_SETS pdcp_start_sets

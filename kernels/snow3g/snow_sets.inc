@@ -26,13 +26,12 @@
     vle8.v      \lo, (\x)
 .endm
 
-.macro spread_key n, x, y, lo, hi, fsm, unused:vararg
+.macro place_count n, x, y, lo, hi, fsm, unused:vararg
+    bytes       CHUNK
     lw          \x, FIELD(JOB_COUNT)
     vrgather.vv \fsm, \lo, TWICE_REVERSED
+    words
     lw          \y, FIELD(JOB_COUNT + 8)
-.endm
-
-.macro place_count n, x, y, lo, hi, unused:vararg
     vmul.vx     \hi, COUNT_CELLS, \x
     lw          \x, FIELD(JOB_COUNT + 4)
 .endm
@@ -42,9 +41,6 @@
     each_stream fetch_key
     few_bytes   16
     each_stream load_key
-    bytes       CHUNK
-    each_stream spread_key
-    words
     each_stream place_count
     .set clocked, 0
 .endm
@@ -67,8 +63,8 @@
     .endif
 .endm
 
-// The next of the 32 instructions that do `initialise` for the whole set. Each leaves an issue slot
-// for other work, and every eight leave two idle cycles.
+// The next of the 32 instructions that do `initialise` for the whole set. Other work goes in
+// between them.
 .macro next_clock
     each_stream clock_if_next
     .set clocked, clocked + 1

@@ -13,7 +13,7 @@
 #define INVERTED        v24
 #define COUNT_CELLS     v26
 #define FRESH_CELLS     v28
-#define DIRECTION_BITS  v30
+#define DIRECTION_CELLS v30
 
     .section .rodata.snow3g_loading, "a"
     .balign 32
@@ -24,13 +24,13 @@
     .word -1, -1, -1, -1, 0, 0, 0, 0
     .word 0, 1, 0, 0, 1, 0, 0, 0        // s9 and s12
     .word 0, 0, 1, 0, 0, 0, 0, 1        // s10 and s15
-    .word 0, 0, 0, 0, 1 << 31, 0, 0, 1 << 15
+    .word 0, 0, 0, 0, 1 << 16, 0, 0, 1    // s12 and s15
 
 .macro load_constants
     lla         t0, .Lloading_constants
     li          CHUNK, CHUNK_BYTES
     bytes       CHUNK
-    move_groups vle8.v, TWICE_REVERSED, INVERTED, COUNT_CELLS, FRESH_CELLS, DIRECTION_BITS
+    move_groups vle8.v, TWICE_REVERSED, INVERTED, COUNT_CELLS, FRESH_CELLS, DIRECTION_CELLS
 .endm
 
 // The word of UEA2's IV that stands where UIA2's has FRESH. It replaces \bearer.
@@ -39,6 +39,11 @@
     slli        \bearer, \bearer, 27
     srliw       t0, t0, 5
     or          \bearer, \bearer, t0
+.endm
+
+// The X60 runs moves in the pipe that our instructions need, but sums in another.
+.macro copy to, from
+    vadd.vi     \to, \from, 0
 .endm
 
 // Loading takes three steps, so that several streams can share their waits. Before the first, \fsm
@@ -57,10 +62,20 @@
     vxor.vv     \hi, \hi, \lo
 .endm
 
-// What UIA2 adds to \hi for its direction.
-.macro direction_bits bits, direction
-    andi        t0, \direction, 1
-    vmul.vx     \bits, DIRECTION_BITS, t0
+// UIA2's direction flips bit 15 of FRESH, which adds or takes away 2^15. Either, times 2^16, flips
+// bit 31 of the count as it should. So one product does both. In PDCP, that bit of FRESH is clear.
+.macro direction_bit bit, direction
+    andi        \bit, \direction, 1
+    slli        \bit, \bit, 15
+.endm
+
+.macro give_sign bit, fresh
+    xor         \bit, \bit, \fresh
+    sub         \bit, \bit, \fresh
+.endm
+
+.macro place_direction hi, bit
+    vmacc.vx    \hi, \bit, DIRECTION_CELLS
 .endm
 
 // Eight initial clocks. Afterwards \lo holds the high cells, and \next the FSM.
@@ -77,7 +92,7 @@
     .endr
 .endm
 
-// One stream, whose FSM's nine cycles set the pace. All else happens in their shadow.
+// One stream, whose FSM's latency sets the pace. All else happens in their shadow.
 
 #define LO          v2
 #define HI          v4
@@ -87,32 +102,29 @@
 #define Z1          v12
 #define TEXT        v14
 
-// Starts the keystream in \z, which holds a copy of \lo. Afterwards \lo holds the high cells.
-.macro generate z, lo, hi, fsm
-    snow.v3glfsr.vv \lo, \lo, \hi
-    snow.v3gz.vv \z, \hi, \fsm
-.endm
-
+// Starts the keystream in Z0, from a copy of LO. Afterwards LO holds the high cells.
 .macro first_chunk
-    vmv.v.v     Z0, LO
+    copy        Z0, LO
     snow.v3gfsm.vv NEXT, FSM, HI
-    generate    Z0, LO, HI, FSM
+    snow.v3glfsr.vv LO, LO, HI
+    snow.v3gz.vv Z0, HI, FSM
 .endm
 
 // Applies \ready to a whole chunk, while the eight clocks after it begin.
 .macro chunk in, out, meanwhile, ready, z, lo, hi, fsm, next
     snow.v3gfsm.vv \next, \fsm, \hi
+    snow.v3glfsr.vv \lo, \lo, \hi
     bytes       CHUNK
     vle8.v      TEXT, (\in)
     words
-    generate    \z, \lo, \hi, \fsm
+    snow.v3gz.vv \z, \hi, \fsm
     bytes       CHUNK
     .ifnc \in,\out
     addi        \in, \in, CHUNK_BYTES
     .endif
     \meanwhile
     vxor.vv     TEXT, TEXT, \ready
-    vmv.v.v     \ready, \hi
+    copy        \ready, \hi
     vse8.v      TEXT, (\out)
     addi        \out, \out, CHUNK_BYTES
     words
@@ -129,7 +141,7 @@
 // Follows first_chunk. \last is the end of the output, less one chunk, and may be negative. Before
 // each store it runs the macro \meanwhile, on bytes. If the chunks are even it runs \keep_state.
 .macro encrypt_rest in, out, last, meanwhile, keep_state
-    vmv.v.v     Z1, HI
+    copy        Z1, HI
     bge         \out, \last, .Lodd\@
 .Lchunks\@:
     chunk       \in, \out, \meanwhile, Z0, Z1, HI, LO, NEXT, FSM

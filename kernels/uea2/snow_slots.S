@@ -7,23 +7,32 @@
 #define HEAD        a1
 #define STOP        t1
 
-// A slot is its two cursors and its last place in the output, then its text and its FSM, and then its
-// keystream, lo and hi. Those three change names with each chunk, and come round after three.
-#define SLOT_A      a2, a3, a4, v0, v1
-#define SLOT_B      a5, a6, a7, v5, v6
-#define SLOT_C      t2, t3, t4, v10, v11
-#define A0          SLOT_A, v2, v3, v4
-#define A1          SLOT_A, v3, v4, v2
-#define A2          SLOT_A, v4, v2, v3
-#define B0          SLOT_B, v7, v8, v9
-#define B1          SLOT_B, v8, v9, v7
-#define B2          SLOT_B, v9, v7, v8
-#define C0          SLOT_C, v12, v13, v14
-#define C1          SLOT_C, v13, v14, v12
-#define C2          SLOT_C, v14, v12, v13
+// A slot is its two cursors and its last place in the output, and then its groups: the text, the
+// FSM and its next value, the keystream, lo, hi and the next cells. These change names with each
+// round, and come back to their own after four.
+.macro with_slot step, phase, out, in, last, text, fsm, next, z, lo, hi, cells
+    .if \phase == 0
+    \step       \out, \in, \last, \text, \fsm, \next, \z, \lo, \hi, \cells
+    .else
+    with_slot   \step, (\phase-1), \out, \in, \last, \text, \next, \fsm, \lo, \hi, \cells, \z
+    .endif
+.endm
+
+// Runs the macro \step on each of those slots that is in use.
+.macro on step, numbers:vararg
+    .irp number, \numbers
+    .if \number == 0
+    with_slot   \step, phase, a2, a3, a4, v0, v1, v2, v3, v4, v5, v6
+    .elseif \number == 1
+    with_slot   \step, phase, a5, a6, a7, v7, v8, v9, v10, v11, v12, v13
+    .elseif slots == 3
+    with_slot   \step, phase, t2, t3, t4, v14, v15, v16, v17, v18, v19, v20
+    .endif
+    .endr
+.endm
 
 // Loads or stores the slot at \at, and moves that on.
-.macro move_slot vector, scalar, at, out, in, last, text, fsm, z, lo, hi
+.macro move_slot vector, scalar, at, out, in, last, text, fsm, next, z, lo, hi, cells
     \scalar     \out, WAITING_OUT(\at)
     \scalar     \last, WAITING_LAST(\at)
     \scalar     \in, WAITING_IN(\at)
@@ -40,114 +49,143 @@
 .endm
 
 .macro put_back slot:vararg
-    .ifnb \slot
     move_slot   vse32.v, sd, QUEUE, \slot
-    .endif
 .endm
 
-// Encrypts a chunk in one slot, and loads the text of the next slot. If that is its last chunk, the
-// next slot is refilled first; with an empty queue, this one and the \third go back there.
-//
 // At VLEN 256 a chunk is a whole register, which moves at any alignment with no change of SEW.
-.macro visit out, in, last, text, fsm, z, lo, hi, out2, in2, last2, text2, fsm2, z2, lo2, hi2, third:vararg
-.Lvisit\@:
-    bgeu        \out2, \last2, .Llast_chunk\@
-    vxor.vv     \text, \text, \z
+.macro move_text whole, some, text, at
     .if whole_registers
-    vl1re8.v    \text2, (\in2)
-    snow.v3glfsr.vv \z, \lo, \hi
-    addi        \in2, \in2, CHUNK_BYTES
-    snow.v3gz.vv \lo, \hi, \fsm
-    vs1r.v      \text, (\out)
+    \whole      \text, (\at)
     .else
-    snow.v3glfsr.vv \z, \lo, \hi
     bytes       CHUNK
-    vle8.v      \text2, (\in2)
-    vse8.v      \text, (\out)
+    \some       \text, (\at)
     words
-    snow.v3gz.vv \lo, \hi, \fsm
-    addi        \in2, \in2, CHUNK_BYTES
     .endif
-    snow.v3gfsm.vv \fsm, \fsm, \hi
-    addi        \out, \out, CHUNK_BYTES
+    addi        \at, \at, CHUNK_BYTES
+.endm
 
-    .subsection 1
-.Llast_chunk\@:
-    sub         t5, \last2, \out2
+.macro load_text out, in, last, text, unused:vararg
+    move_text   vl1re8.v, vle8.v, \text, \in
+.endm
+
+.macro store_text out, in, last, text, unused:vararg
+    move_text   vs1r.v, vse8.v, \text, \out
+.endm
+
+.macro encrypt out, in, last, text, fsm, next, z, unused:vararg
+    vxor.vv     \text, \text, \z
+.endm
+
+.macro clock_lfsr out, in, last, text, fsm, next, z, lo, hi, cells
+    snow.v3glfsr.vv \cells, \lo, \hi
+.endm
+
+.macro clock_fsm out, in, last, text, fsm, next, z, lo, hi, cells
+    snow.v3gfsm.vv \next, \fsm, \hi
+.endm
+
+.macro make_keystream out, in, last, text, fsm, next, z, lo, hi, cells
+    snow.v3gz.vv \lo, \hi, \fsm
+.endm
+
+.macro leave_if_last out, in, last, unused:vararg
+    bgeu        \out, \last, 8f
+.endm
+
+.macro encrypt_last out, in, last, text, fsm, next, z, unused:vararg
+    sub         t5, \last, \out
     addi        t5, t5, CHUNK_BYTES
     bytes       t5
-    vle8.v      \text2, (\in2)
-    vxor.vv     \text2, \text2, \z2
-    vse8.v      \text2, (\out2)
+    vle8.v      \text, (\in)
+    mv          t0, \out
+    vxor.vv     \text, \text, \z
     words
+.endm
+
+// It comes after the refill's loads, which on the X60 would wait for it.
+.macro store_last out, in, last, text, unused:vararg
+    bytes       t5
+    vse8.v      \text, (t0)
+    words
+.endm
+
+// A slot with one chunk left ends its packet, and takes the next. With an empty queue, the others
+// go back there.
+.macro refill slot, others:vararg
+.Lcheck\@:
+    on          leave_if_last, \slot
+    .subsection 1
+8:  on          encrypt_last, \slot
     beq         HEAD, STOP, .Lempty\@
-    take        \out2, \in2, \last2, \text2, \fsm2, \z2, \lo2, \hi2
-    j           .Lvisit\@
+    on          take, \slot
+    on          store_last, \slot
+    j           .Lcheck\@
 .Lempty\@:
-    addi        \in, \in, -CHUNK_BYTES
-    put_back    \out, \in, \last, \text, \fsm, \z, \lo, \hi
-    put_back    \third
+    on          store_last, \slot
+    on          put_back, \others
     ret
     .previous
 .endm
 
-.macro three_slots
-    take        B0
-    take        C0
-1:  visit       A0, B0, C0
-    visit       B0, C0, A1
-    visit       C0, A1, B1
-    visit       A1, B1, C1
-    visit       B1, C1, A2
-    visit       C1, A2, B2
-    visit       A2, B2, C2
-    visit       B2, C2, A0
-    visit       C2, A0, B0
-    j           1b
-.endm
-
-.macro two_slots
-    take        B0
-1:  visit       A0, B0
-    visit       B0, A1
-    visit       A1, B1
-    visit       B1, A2
-    visit       A2, B2
-    visit       B2, A0
-    j           1b
+// A chunk in each slot. The FSM's instructions are slow and the others quick, and all write through
+// one port. On the X60 this order leaves that port idle for 3 cycles in 27, and none does better.
+.macro round
+    refill      0, 1, 2
+    refill      1, 0, 2
+    .if slots == 3
+    refill      2, 0, 1
+    .endif
+    on          clock_lfsr, 0
+    on          clock_fsm, 0
+    on          load_text, 0
+    on          clock_lfsr, 1
+    on          load_text, 1
+    on          clock_lfsr, 2
+    on          clock_fsm, 1
+    on          load_text, 2
+    on          clock_fsm, 2
+    on          encrypt, 0, 1
+    on          make_keystream, 0
+    on          store_text, 0
+    on          make_keystream, 1
+    on          store_text, 1
+    on          encrypt, 2
+    on          make_keystream, 2
+    on          store_text, 2
+    .set phase, phase + 1
 .endm
 
 // void NAME(waiting *queue, const waiting *tail);
 //
-// Runs until a slot finds the queue empty, and leaves the other slots' streams at its front. The
-// first stream must have more than one chunk left.
-.macro RUN_SLOTS name, slots, whole
+// Runs until a slot finds the queue empty, and leaves the other slots' streams at its front.
+.macro RUN_SLOTS name, count, whole
 FUNCTION \name
+    .set slots, \count
     .set whole_registers, \whole
+    .set phase, 0
     mv          STOP, a1
     mv          HEAD, QUEUE
     li          CHUNK, CHUNK_BYTES
     words
-    take        A0
-    bytes       CHUNK
-    vle8.v      v0, (a3)
-    addi        a3, a3, CHUNK_BYTES
-    words
-    \slots
+    on          take, 0, 1, 2
+1:  .rept 4
+    round
+    .endr
+    j           1b
     .subsection 1
 END \name
 .endm
 
-RUN_SLOTS uea2_three_slots, three_slots, 0
-RUN_SLOTS uea2_three_slots_256, three_slots, 1
-RUN_SLOTS uea2_two_slots, two_slots, 0
+RUN_SLOTS uea2_three_slots, 3, 0
+RUN_SLOTS uea2_three_slots_256, 3, 1
+RUN_SLOTS uea2_two_slots, 2, 0
 
 // void uea2_finish_alone(const waiting *stream);
 FUNCTION uea2_finish_alone
     mv          HEAD, QUEUE
     li          CHUNK, CHUNK_BYTES
     words
-    take        a2, a3, a4, TEXT, NEXT, Z0, HI, LO
+    take        a2, a3, a4, TEXT, NEXT, FSM, Z0, HI, LO, Z1
     encrypt_rest a3, a2, a4
     ret
 END uea2_finish_alone

@@ -12,6 +12,7 @@
 #define FEED_FULL 8
 #define FEED_END 16
 #define FEED_ANY_BITS 24
+#define FEED_AHEAD 32
 
 #ifndef __ASSEMBLER__
 #include "common/groups.h"
@@ -27,6 +28,7 @@ typedef struct {
   waiting *tail, *full;
   const void* end;  // of the jobs
   size_t any_bits;  // every length, ORed
+  size_t ahead;     // in bytes, from a job to the one that is prefetched as it starts
   waiting queue[FULL - 1 + SET];
 } feed;
 
@@ -38,6 +40,7 @@ void uea2_finish_alone(const waiting* stream);
 
 INLINE void open_feed(feed* progress) {
   progress->tail = progress->queue, progress->full = progress->queue + FULL, progress->any_bits = 0;
+  progress->ahead = 0;
 }
 
 INLINE void run_three_slots(feed* progress) {

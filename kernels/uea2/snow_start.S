@@ -28,4 +28,10 @@
 .macro skip x
 .endm
 
+.macro prefetch_packet n, step
+.endm
+
+.macro prefetch_keys n, step
+.endm
+
 START_SETS uea2_start_sets

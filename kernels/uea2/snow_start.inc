@@ -6,12 +6,15 @@
 //     load_length n, x;  length_to_bytes n, x      which together give its bytes
 //     load_input n, x;  load_output n, x           which give its buffers
 //     load_skipped n;  skip x                      which move one past any header, through t1
+//     prefetch_packet n, step                      in steps 0 to 5, for a later job, through s1 and s2
+//     prefetch_keys n, step                        the same, in steps 0 and 1
 #include "snow3g/snow_sets.inc"
 #include "snow_slots.h"
 
 #define FEED        a1
 #define TAIL        a2
 #define ANY_BITS    a3
+#define AHEAD       s3
 
 .macro place_bearer n, bearer, direction, lo, hi, fsm, unused:vararg
     slli        \direction, \direction, 31
@@ -29,44 +32,68 @@
     place_iv    \lo, \hi
 .endm
 
-// A round of initial clocks for all four, while this one's text is loaded.
-.macro initial_round n, in, count, lo, hi, fsm, first, second, cells
-    next_clock; load_skipped \n
-    next_clock; length_to_bytes \n, \count
-    next_clock; skip \in
-    next_clock; minu t0, \count, CHUNK
-    next_clock; sub t1, \count, t0
-    next_clock; minu t1, t1, CHUNK
-    next_clock; add s0, \in, t0
-    next_clock; bytes t0
-    vle8.v \first, (\in); bytes t1
-    vle8.v \second, (s0); words
+// Once it is final, for the first chunk's keystream to replace.
+.macro copy_lo n, x, y, lo, hi, fsm, first, second, z
+    .if clocked == 6 * SET + 2 * \n + 1
+    copy        \z, \lo
+    .endif
 .endm
 
-.macro make_first n, in, count, lo, hi, fsm, first, second, cells
-    snow.v3glfsr.vv \cells, \lo, \hi
+.macro clock
+    next_clock
+    each_stream copy_lo
+.endm
+
+// A round of initial clocks for all four, while this one's text is loaded.
+.macro initial_round n, in, count, lo, hi, fsm, first, second, z
+    clock; load_skipped \n; length_to_bytes \n, \count; prefetch_packet \n, 0
+    clock; skip \in; minu t0, \count, CHUNK; prefetch_packet \n, 1
+    clock; bytes t0; vle8.v \first, (\in); words
+    clock; sub t1, \count, t0; add s0, \in, t0; prefetch_packet \n, 2
+    clock; minu t1, t1, CHUNK; prefetch_packet \n, 3
+    clock; bytes t1; vle8.v \second, (s0); words
+    clock; prefetch_packet \n, 4
+    clock; prefetch_packet \n, 5
+.endm
+
+// A quick instruction that follows a slow one waits for the write port, so each kind goes together.
+.macro make_first n, in, count, lo, hi, fsm, first, second, z
     load_skipped \n
-    snow.v3gz.vv \lo, \hi, \fsm
+    snow.v3gz.vv \z, \hi, \fsm
     load_output \n, \in
     snow.v3gfsm.vv \fsm, \fsm, \hi
     skip        \in
 .endm
 
-// Afterwards \hi is the second chunk's keystream, and the cells are \cells and then \lo.
-.macro make_second n, out, count, lo, hi, fsm, first, second, cells
-    vxor.vv     \first, \first, \lo
-    snow.v3glfsr.vv \lo, \hi, \cells
-    snow.v3gz.vv \hi, \cells, \fsm
+.macro encrypt_first n, out, count, lo, hi, fsm, first, second, z
+    vxor.vv     \first, \first, \z
+    prefetch_keys (\n/2), (\n%2)
+.endm
+
+// Afterwards the cells are \hi and then \lo.
+.macro clock_lfsr n, out, count, lo, hi, fsm, first, second, z
+    snow.v3glfsr.vv \lo, \lo, \hi
+    copy        \z, \hi
+.endm
+
+.macro make_second n, out, count, lo, hi, fsm, first, second, z
+    snow.v3gz.vv \z, \lo, \fsm
+    prefetch_keys (\n/2+2), (\n%2)
+.endm
+
+.macro store_first n, out, count, lo, hi, fsm, first, second, z
     minu        t0, \count, CHUNK
-    snow.v3gfsm.vv \fsm, \fsm, \cells
-    sub         \count, \count, t0
     bytes       t0
+    sub         \count, \count, t0
     vse8.v      \first, (\out)
-    words
     add         \out, \out, t0
 .endm
 
-.macro finish_or_queue n, out, count, lo, hi, fsm, first, second, cells
+.macro encrypt_second n, out, count, lo, hi, fsm, first, second, z
+    vxor.vv     \second, \second, \z
+.endm
+
+.macro finish_or_queue n, out, count, lo, hi, fsm, first, second, z
     bgtu        \count, CHUNK, .Llonger\@
     bytes       \count
     vse8.v      \second, (\out)
@@ -75,23 +102,25 @@
 .Llonger\@:
     words
     addi        t0, \count, -2 * CHUNK_BYTES
+    snow.v3gfsm.vv \fsm, \fsm, \lo
     load_input  \n, s0
-    blez        t0, .Lthird\@
+    snow.v3glfsr.vv \hi, \hi, \lo
     load_skipped \n
+    blez        t0, .Lthird\@
+    mv          t0, TAIL
     sd          \out, WAITING_OUT(TAIL)
     add         \out, \out, \count
-    mv          t0, TAIL
+    move_groups vse32.v, \z, \lo, \hi
     addi        \out, \out, -CHUNK_BYTES
-    move_groups vse32.v, \hi, \cells, \lo, \fsm
     skip        s0
     sd          \out, WAITING_LAST(TAIL)
     addi        s0, s0, CHUNK_BYTES
     sd          s0, WAITING_IN(TAIL)
     addi        TAIL, TAIL, WAITING_BYTES
+    vse32.v     \fsm, (t0)
     j           .Ldone\@
 .Lthird\@:                              // one chunk is faster without the queue
-    snow.v3gz.vv \cells, \lo, \fsm
-    load_skipped \n
+    snow.v3gz.vv \lo, \hi, \fsm
     bytes       CHUNK
     vse8.v      \second, (\out)
     addi        \count, \count, -CHUNK_BYTES
@@ -100,14 +129,16 @@
     addi        s0, s0, 2 * CHUNK_BYTES
     bytes       \count
     vle8.v      \first, (s0)
-    vxor.vv     \first, \first, \cells
+    vxor.vv     \first, \first, \lo
     vse8.v      \first, (\out)
     j           .Ldone\@
     .previous
 .endm
 
-.macro encrypt_second n, out, count, lo, hi, fsm, first, second, cells
-    vxor.vv     \second, \second, \hi
+.macro keep_registers instruction
+    .irp n, 0, 1, 2, 3
+    \instruction s\n, 8 * \n(sp)
+    .endr
 .endm
 
 // const void *NAME(const void *jobs, feed *progress);
@@ -115,17 +146,23 @@
 // Starts at least one set, and stops at the last job or when the queue is full. Returns the next job.
 .macro START_SETS name
 FUNCTION \name
-    addi        sp, sp, -16
-    sd          s0, (sp)
+    addi        sp, sp, -32
+    keep_registers sd
     ld          TAIL, FEED_TAIL(FEED)
     ld          ANY_BITS, FEED_ANY_BITS(FEED)
     load_constants
 1:  load_set
     each_stream place_bearer
+    ld          AHEAD, FEED_AHEAD(FEED)
     each_stream finish_iv
+    add         AHEAD, AHEAD, JOBS
     each_stream initial_round
     each_stream make_first
+    each_stream encrypt_first
+    each_stream clock_lfsr
     each_stream make_second
+    each_stream store_first
+    words
     each_stream encrypt_second
     each_stream finish_or_queue
     ld          t0, FEED_END(FEED)
@@ -135,8 +172,8 @@ FUNCTION \name
     bne         JOBS, t0, 1b
 2:  sd          TAIL, FEED_TAIL(FEED)
     sd          ANY_BITS, FEED_ANY_BITS(FEED)
-    ld          s0, (sp)
-    addi        sp, sp, 16
+    keep_registers ld
+    addi        sp, sp, 32
     ret
     .subsection 1
 END \name

@@ -22,12 +22,13 @@
     vle8.v      LO, (KEY)
     load_constants
     vrgather.vv FSM, LO, TWICE_REVERSED
+    direction_bit DIRECTION, DIRECTION
     words
     place_key   LO, HI, FSM, COUNT
+    give_sign   DIRECTION, FRESH
     place_fresh HI, FRESH
-    direction_bits NEXT, DIRECTION
-    vxor.vv     NEXT, NEXT, LO
-    place_iv    NEXT, HI
+    place_direction HI, DIRECTION
+    place_iv    LO, HI
     initial_clocks LO, HI, FSM, FSM
     addi        sp, sp, -FRAME
     vmv.v.i     TEXT, 0

@@ -9,12 +9,13 @@
 
 #define ROW_BYTES   64
 
-// Sets \head to the bytes before the last 33 to 64 of \count, and t0 to the rest. It runs the macro
-// \meanwhile three times.
+// Sets \head to the bytes before the last 33 to 64 of \count, and t0 to the rest. Halfway, it
+// runs the macro \meanwhile.
 .macro split_message count, head, meanwhile
-    \meanwhile; addi \head, \count, -CHUNK_BYTES - 1
-    \meanwhile; andi \head, \head, -CHUNK_BYTES
-    \meanwhile; max \head, \head, zero
+    addi        \head, \count, -CHUNK_BYTES - 1
+    andi        \head, \head, -CHUNK_BYTES
+    \meanwhile
+    max         \head, \head, zero
     sub         t0, \count, \head
 .endm
 
@@ -54,10 +55,8 @@
     .previous
 .endm
 
-// Sets \square to \x times itself.
-.macro square square, x
-    vmv.v.i     \square, 0
-    snow.v3ghash.vv \square, \x, \x
+.macro square x, zeros
+    snow.v3ghash.vv \x, \x, \zeros
 .endm
 
 // Fills \group with the first block of \z.
@@ -72,16 +71,17 @@
 //
 // Two sets of four sums take alternate chunks, with P to the eighth.
 .macro shrink at, count, place, z, p4, p8, sums, odd_sums, text, odd_text
+    vmv.v.i     \sums, 0
     broadcast_p \p4, \z
     vle8.v      \text, (\at)
-    square      \p8, \p4
     add         \count, \count, \at
-    square      \p4, \p8
+    square      \p4, \sums
+    copy        \p8, \sums
     addi        \at, \at, CHUNK_BYTES
-    vmv.v.i     \sums, 0
+    copy        \odd_sums, \sums
+    square      \p4, \sums
     vle8.v      \odd_text, (\at)
-    square      \p8, \p4
-    vmv.v.i     \odd_sums, 0
+    snow.v3ghash.vv \p8, \p4, \p4
     addi        t0, \count, -2 * CHUNK_BYTES
     addi        t1, \at, CHUNK_BYTES
     bgtu        \at, t0, .Lmerge\@
@@ -95,13 +95,15 @@
     bleu        \at, t0, .Lpairs\@
 .Lmerge\@:                              // one or two chunks are left
     snow.v3ghash.vv \sums, \p4, \text
-    vle8.v      \text, (\place)
-    vxor.vv     \sums, \sums, \odd_sums
+    vle8.v      \p8, (\place)
     beq         \at, \count, .Lshrunk\@
+    vxor.vv     \odd_text, \odd_text, \odd_sums
+    vmv.v.i     \odd_sums, 0
     snow.v3ghash.vv \sums, \p4, \odd_text
 .Lshrunk\@:
-    vxor.vv     \text, \text, \sums
-    vse8.v      \text, (\place)
+    vxor.vv     \p8, \p8, \odd_sums
+    vxor.vv     \p8, \p8, \sums
+    vse8.v      \p8, (\place)
 .endm
 
 // Adds the four sums in \sums to the blocks at \place.
@@ -111,30 +113,49 @@
     vse8.v      \spare, (\place)
 .endm
 
-// These hold a value for each message. The rows are v0 to v7.
+// These hold a value for each message. The rows pass through v0 and v1.
 #define P           v8
 #define Q           v9
 #define PAD         v10
 #define LENGTHS     v12
 #define MACS        v13
 
-// Takes each message's first chunk of keystream from \chunks(sp), and its row from 0(sp). LENGTHS
-// must hold the bit counts, at SEW 64 with vl = \messages. Each MAC then starts a block of MACS.
-.macro finish_rows messages, chunks, meanwhile
-    addi        t0, sp, \chunks
-    vlseg4e64.v P, (t0)
-    vlseg8e64.v v0, (sp)
-    vrev8.v     LENGTHS, LENGTHS
-    vmv.v.i     MACS, 0
+// Sets vl for a block of each message, as bytes.
+.macro blocks_as_bytes messages
     .if \messages == 1
     vsetivli    zero, 16, e8, m1, ta, ma
     .else
     bytes       CHUNK
     .endif
-    \meanwhile
-    .irp block, v0, v1, v2, v3, v4, v5, v6, v7
-    snow.v3ghash.vv MACS, P, \block
+.endm
+
+// Loads a block of each message from \at(sp) on, \stride apart, and then hashes \block.
+.macro load_and_hash messages, next, at, stride, key, block
+    vsetivli    zero, \messages, e64, m1, ta, ma
+    addi        t0, sp, \at
+    vlse64.v    \next, (t0), \stride
+    blocks_as_bytes \messages
+    snow.v3ghash.vv MACS, \key, \block
+.endm
+
+// Takes each message's first chunk of keystream from \chunks(sp), and its row from 0(sp). LENGTHS
+// must hold the bit counts, at SEW 64 with vl = \messages. Each MAC then starts a block of MACS.
+//
+// Strided loads hide in the hash's latency, where segment loads would have to come before it.
+.macro finish_rows messages, chunks
+    addi        t0, sp, \chunks
+    li          t1, ROW_BYTES
+    vlse64.v    P, (t0), CHUNK
+    vmv.v.i     MACS, 0
+    vlse64.v    v0, (sp), t1
+    vrev8.v     LENGTHS, LENGTHS
+    .irp i, 0, 2, 4, 6
+    load_and_hash \messages, v1, (8*\i+8), t1, P, v0
+    .if \i < 6
+    load_and_hash \messages, v0, (8*\i+16), t1, P, v1
+    .endif
     .endr
-    snow.v3ghash.vv MACS, Q, LENGTHS
+    load_and_hash \messages, Q, (\chunks+8), CHUNK, P, v1
+    load_and_hash \messages, PAD, (\chunks+16), CHUNK, Q, LENGTHS
     vxor.vv     MACS, MACS, PAD
 .endm

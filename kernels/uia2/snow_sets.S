@@ -4,7 +4,8 @@
 #define JOB_COUNT   8
 #include "snow_sets.inc"
 
-.macro make_fresh x
+.macro make_fresh x, y
+    give_sign   \y, \x
 .endm
 
 .macro load_message n, x
@@ -30,6 +31,9 @@
 
 .macro clear_spare place
     clear_spare_bits \place, BITS, TAIL
+.endm
+
+.macro copy_message n
 .endm
 
 HASH_SETS uia2_hash_sets

@@ -2,11 +2,12 @@
 //
 // Besides a job's layout, the includer defines these for job \n, in the stream's registers x and y:
 //
-//     make_fresh x                                from the word after the count
+//     make_fresh x, y                             from the word after the count; y is the direction's bit
 //     fetch_length n, x, y;  find_length x, y     which together leave bits in BITS and bytes in x
 //     fetch_mac n, x, y;  find_mac x, y           which together leave its address in x
 //     load_message n, x
 //     clear_spare place                           if a length may have spare bits
+//     copy_message n                              if it must also go to an output
 #include "snow3g/snow_sets.inc"
 #include "snow_hash.inc"
 
@@ -20,48 +21,44 @@
 #define BIT_COUNTS  (CHUNKS + SET * CHUNK_BYTES)
 #define FRAME       (BIT_COUNTS + SET * 8)
 
-.macro place_direction n, fresh, direction, lo, hi, fsm, bits, unused:vararg
+.macro add_fresh n, fresh, direction, lo, hi, fsm, unused:vararg
     vxor.vv     \lo, \fsm, INVERTED
-    andi        \direction, \direction, 1
-    vandn.vv    \fsm, \fsm, INVERTED
-    make_fresh  \fresh
-    vmul.vx     \bits, DIRECTION_BITS, \direction
+    direction_bit \direction, \direction
+    make_fresh  \fresh, \direction
     addi        t0, sp, ROW_BYTES * \n
     place_fresh \hi, \fresh
     vse32.v     ZEROS, (t0)
 .endm
 
-.macro add_key n, x, y, lo, hi, fsm, bits, unused:vararg
-    vxor.vv     \bits, \bits, \lo
+.macro add_direction n, x, y, lo, hi, fsm, unused:vararg
+    vandn.vv    \fsm, \fsm, INVERTED
+    place_direction \hi, \y
     fetch_length \n, \x, \y
 .endm
 
-.macro finish_iv n, x, y, lo, hi, fsm, bits, unused:vararg
+.macro finish_iv n, x, y, lo, hi, unused:vararg
     addi        t0, sp, ROW_BYTES * \n + CHUNK_BYTES
-    place_iv    \bits, \hi
+    place_iv    \lo, \hi
     vse32.v     ZEROS, (t0)
 .endm
 
 // A round of initial clocks for all four, while this one's tail goes to its row. It leaves where
 // that is in \place, and the bytes before it in \head.
 .macro initial_round n, place, head, unused:vararg
+    next_clock; find_length \place, \head
+    next_clock; split_message \place, \head, next_clock
     load_message \n, TAIL
-    find_length \place, \head
-    split_message \place, \head, next_clock
-    next_clock; add TAIL, TAIL, \head
-    vsetvli zero, t0, e8, m2, ta, ma; neg \place, t0
-    vle8.v v20, (TAIL); words
-    next_clock; andi \place, \place, -8
-    next_clock; add \place, \place, sp
-    next_clock; sd BITS, BIT_COUNTS + 8 * \n(sp)
-    next_clock; addi \place, \place, ROW_BYTES * (\n + 1)
-    vsetvli zero, t0, e8, m2, ta, ma
-    vse8.v v20, (\place); words
+    next_clock; neg \place, t0; add TAIL, TAIL, \head
+    next_clock; vsetvli zero, t0, e8, m2, ta, ma; vle8.v v20, (TAIL); words
+    next_clock; andi \place, \place, -8; add \place, \place, sp
+    next_clock; addi \place, \place, ROW_BYTES * (\n + 1); sd BITS, BIT_COUNTS + 8 * \n(sp)
+    next_clock; vsetvli zero, t0, e8, m2, ta, ma; vse8.v v20, (\place); words
     clear_spare \place
 .endm
 
 .macro make_keys n, place, head, lo, hi, fsm, unused:vararg
     snow.v3gz.vv \lo, \hi, \fsm
+    copy_message \n
 .endm
 
 .macro shrink_if_long n, place, head, lo, hi, fsm, a, b, c
@@ -82,12 +79,19 @@
     find_mac    \x, \y
 .endm
 
+// The first needs no slide.
 .macro pick_mac n, mac, y, lo, unused:vararg
+    .if \n == 0
+    vse8.v      MACS, (\mac)
+    .else
     vslidedown.vi \lo, MACS, 8 * \n
+    .endif
 .endm
 
 .macro store_mac n, mac, y, lo, unused:vararg
+    .if \n > 0
     vse8.v      \lo, (\mac)
+    .endif
 .endm
 
 // void NAME(const void *jobs, const void *end);
@@ -99,8 +103,8 @@ FUNCTION \name
     load_constants
     vmv.v.i     ZEROS, 0
 1:  load_set
-    each_stream place_direction
-    each_stream add_key
+    each_stream add_fresh
+    each_stream add_direction
     each_stream finish_iv
     each_stream initial_round
     each_stream make_keys
@@ -109,7 +113,8 @@ FUNCTION \name
     vsetivli    zero, SET, e64, m1, ta, ma
     addi        t0, sp, BIT_COUNTS
     vle64.v     LENGTHS, (t0)
-    finish_rows SET, CHUNKS, find_macs
+    finish_rows SET, CHUNKS
+    each_stream each_find_mac
     few_bytes   4
     each_stream pick_mac
     each_stream store_mac
@@ -119,8 +124,4 @@ FUNCTION \name
     ret
     .subsection 1
 END \name
-.endm
-
-.macro find_macs
-    each_stream each_find_mac
 .endm

@@ -74,8 +74,14 @@ def _backward_ranges(lines: list[Line]) -> Iterator[tuple[Line, Line]]:
             yield first, last
 
 
+def _gives_way(first: Line, last: Line, other_first: Line, other_last: Line) -> bool:
+    """To a busier loop inside it, or to one that it jumps back into, as a side path does."""
+    if first.offset < other_first.offset:
+        return other_last.offset <= last.offset and other_first.count > first.count
+    return first.offset <= other_last.offset < last.offset and other_last.count > last.count
+
+
 def _innermost_loops(lines: list[Line]) -> list[Loop]:
-    """A loop that runs less often than one around it is only a side path of that one."""
     ranges = list(_backward_ranges(lines))
     loops = [
         Loop(
@@ -85,10 +91,7 @@ def _innermost_loops(lines: list[Line]) -> list[Loop]:
             cycles=sum(line.cycles for line in lines if first.offset <= line.offset <= last.offset),
         )
         for first, last in ranges
-        if not any(
-            first.offset < inner.offset and end.offset <= last.offset and inner.count > first.count
-            for inner, end in ranges
-        )
+        if not any(_gives_way(first, last, *other) for other in ranges)
     ]
     return sorted(loops, key=lambda loop: -loop.cycles)
 

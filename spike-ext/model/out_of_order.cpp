@@ -93,6 +93,8 @@ Cycle OutOfOrder::run(const Operation& operation) {
     commit<kPath>(operation, is_queued);
   }
 
+  // The vector unit takes nothing more until it has returned a scalar.
+  if (is_queued && operation.scalar_result) split_ = std::max(split_, resolved_ - 1);
   if (operation.scalar_result) {
     scalars_[operation.scalar_result].write<kPath>(self_.at(resolved_), timing);
   }
