@@ -164,12 +164,12 @@ FUNCTION \name
     each_stream store_first
     words
     each_stream encrypt_second
+    ld          s1, FEED_END(FEED)
+    ld          s2, FEED_FULL(FEED)
     each_stream finish_or_queue
-    ld          t0, FEED_END(FEED)
-    ld          t1, FEED_FULL(FEED)
     addi        JOBS, JOBS, SET * JOB_BYTES
-    bgeu        TAIL, t1, 2f
-    bne         JOBS, t0, 1b
+    bgeu        TAIL, s2, 2f
+    bne         JOBS, s1, 1b
 2:  sd          TAIL, FEED_TAIL(FEED)
     sd          ANY_BITS, FEED_ANY_BITS(FEED)
     keep_registers ld

@@ -58,7 +58,9 @@
 
 .macro make_keys n, place, head, lo, hi, fsm, unused:vararg
     snow.v3gz.vv \lo, \hi, \fsm
-    copy_message \n
+    .if \n > 0                          // any sooner, it would wait for the last tail's store
+    copy_message (\n-1)
+    .endif
 .endm
 
 .macro shrink_if_long n, place, head, lo, hi, fsm, a, b, c
@@ -108,6 +110,7 @@ FUNCTION \name
     each_stream finish_iv
     each_stream initial_round
     each_stream make_keys
+    copy_message (SET-1)
     each_stream shrink_if_long
     each_stream each_fetch_mac
     vsetivli    zero, SET, e64, m1, ta, ma

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from snowrv.measure.chains import Link, pace, slowest_chain
 from snowrv.sim.outcome import Needs, Site
 from snowrv.spec.core import CoreSettings
+from snowrv.spec.datapaths import FOLDED
+from snowrv.spec.isa.loading import load_isa
 
 ISSUE_WIDTH, VECTOR_ISSUE, CHAIN = "issue width", "vector issue width", "chain"
 
@@ -22,13 +24,17 @@ class Bounds(NamedTuple):
 def _pipes_name(unit: str, chosen: int, count: int) -> str:
     """Of the first so many of a unit's pipes."""
     if chosen == count:
-        return f"{unit} pipe" if count == 1 else f"{unit} pipes"
+        kind = f"{unit} engine" if unit.endswith(FOLDED) else f"{unit} pipe"
+        return kind if count == 1 else f"{kind}s"
     return f"{unit} pipe 1" if chosen == 1 else f"{unit} pipes 1 to {chosen}"
 
 
 def _pipe_limits(needs: Sequence[Needs], core: CoreSettings) -> Iterator[tuple[str, float]]:
     """The work that can go only to a unit's first pipes, spread evenly over those."""
-    units, uses = [*core.unit_counts.items()], [use for each in needs for use in each.pipes]
+    units, uses = (
+        [*core.resources(load_isa()).items()],
+        [use for each in needs for use in each.pipes],
+    )
     for unit, choice in sorted({(use.unit, use.choice) for use in uses}):
         work = sum(use.cycles for use in uses if use.unit == unit and use.choice <= choice)
         name, count = units[unit]
@@ -36,7 +42,7 @@ def _pipe_limits(needs: Sequence[Needs], core: CoreSettings) -> Iterator[tuple[s
 
 
 def _pipe_uses(needs: Sequence[Needs], core: CoreSettings) -> Counter[str]:
-    units, held = [*core.unit_counts.items()], Counter[str]()
+    units, held = [*core.resources(load_isa()).items()], Counter[str]()
     for use in sorted(
         (use for each in needs for use in each.pipes), key=lambda u: (u.unit, u.pipe)
     ):

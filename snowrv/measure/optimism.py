@@ -30,6 +30,8 @@ def optimism(
             yield f"{name} has an estimated latency, since its unit could not be synthesised"
         elif latency < (needed := _least_latency(core, name, unit.stages)):
             yield f"{name} has a latency of {latency}, and its unit needs {needed}"
+        if unit.is_folded and not all(site.demand for site in ran[name]):
+            yield f"{name} does not wait for a free engine"
         if any(demand.outruns_datapath for demand in demands):
             yield f"{name} takes fewer cycles than its units need for its elements"
     has_write_ports &= core.vector_unit.shares_write_port is not False

@@ -35,6 +35,8 @@ def hardware_of(candidate: Candidate) -> str:
     parts = [" + ".join(families) or "no added units"]
     if design.in_field:
         parts.append("field S-boxes")
+    if design.engines:
+        parts.append(f"{design.engines} folded engine{'s' if design.engines > 1 else ''}")
     if design.width:
         parts.append(f"{design.width}-bit vectors")
     is_optimistic = any(record.optimistic for record in candidate.records.values())

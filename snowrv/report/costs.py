@@ -48,7 +48,10 @@ def _one_clock(run: Synthesis) -> str:
     return f"In {run.library}, each pipelined unit meets {run.clock_ns:.2f} ns, as {STEP} does."
 
 
-_PIPELINE_NOTE = "Each stage starts with registers. pJ is for one operation, on random operands."
+_PIPELINE_NOTE = (
+    "Each stage starts with registers. A folded unit has one rank of them, and takes no other "
+    "operation until its last stage. pJ is for one operation, on random operands."
+)
 
 
 def units_table(run: Synthesis) -> Table:

@@ -41,8 +41,13 @@ def _rules(core: CoreSettings, isa: Isa, units: list[str]) -> list[dict[str, Any
             | effects
             | {
                 "patterns": [index for index, row in enumerate(patterns) if row.mnemonic in names],
-                "formulas": {part: postfix(effects[part]) for part in TIMES if part in effects},
-                "unit": units.index(effects["unit"]) if "unit" in effects else None,
+                "formulas": {
+                    part: postfix(effects[part]) for part in (*TIMES, "interval") if part in effects
+                },
+                **{
+                    key: units.index(effects[key]) if key in effects else None
+                    for key in ("unit", "engine")
+                },
             }
         )
 
@@ -59,7 +64,7 @@ def _rules(core: CoreSettings, isa: Isa, units: list[str]) -> list[dict[str, Any
 
 
 def core_request(core: CoreSettings, isa: Isa) -> dict[str, Any]:
-    counts, vector, window = core.unit_counts, core.vector_unit, core.out_of_order
+    counts, vector, window = core.resources(isa), core.vector_unit, core.out_of_order
     units = list(counts)
     alone = {name for name, timing in timing_classes().items() if timing.runs_alone}
     has_ports = vector.shares_write_port is not False

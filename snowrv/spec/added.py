@@ -77,6 +77,13 @@ def implied_rules(core: CoreSettings, isa: Isa) -> Iterator[tuple[Collection[str
     sharing = sharing_write_port(core, isa)
     yield sharing | vectors if vector.shares_write_port else sharing, {"shares_write_port": True}
 
+    # One engine takes each of an instruction's element groups in turn.
+    for name, unit in core.folded_units(isa).items():
+        groups_in_turn = f"max(1, elements * sew / {unit.bits})" if name in vectors else "1"
+        last_starts = f"({groups_in_turn} - 1) * {unit.interval}"
+        yield [name], {"engine": unit.name, "interval": f"{groups_in_turn} * {unit.interval}"}
+        yield [name], {"cycles": f"max(cycles, {last_starts} + cycles / {groups_in_turn})"}
+
     # A unit needs a whole element group before it can start.
     groups = {name: unit.bits for name, unit in units.items() if unit and has_own_latency(name)}
     groups |= {custom.mnemonic: custom.group_bits for custom in isa.instructions}

@@ -1,7 +1,7 @@
 """What a core file may say: the one description of a modelled processor."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Annotated, Any, Literal, Self
@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from snowrv.errors import unknown_name
-from snowrv.spec.datapaths import Datapath, recorded_datapaths, serving
+from snowrv.spec.datapaths import D, Datapath, recorded_datapaths, serving
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.isa.model import Instruction, Isa
 from snowrv.spec.rules import Rule, check_unit_names
@@ -98,6 +98,7 @@ class Custom(Section):
     minimum: Latency
     latency: dict[str, Latency] = Field(default_factory=dict)
     sboxes: Sboxes | None = None
+    engines: Annotated[int, between(0, 16)] | None = None
     _workspace_units: Sequence[Datapath] = PrivateAttr(())
 
     @field_validator("latency", mode="before")
@@ -116,8 +117,10 @@ class Custom(Section):
         return copy
 
     def unit_for(self, mnemonic: str, xlen: int = 0) -> Datapath | None:
-        units = [*recorded_datapaths(), *self._workspace_units]
-        return serving(mnemonic, units, xlen, self.sboxes == "field")
+        return self.choose(mnemonic, [*recorded_datapaths(), *self._workspace_units], xlen)
+
+    def choose(self, mnemonic: str, units: Iterable[D], xlen: int) -> D | None:
+        return serving(mnemonic, units, xlen, self.sboxes == "field", bool(self.engines))
 
     def by_rule(self, stages: int) -> int:
         return max(self.minimum, self.base + self.per_step * stages)
@@ -265,6 +268,16 @@ class CoreSettings(Section):
         return counts | {
             rule.unit: counts.get(rule.unit, 1) for rule in self.rules or () if rule.unit
         }
+
+    def folded_units(self, isa: Isa) -> dict[str, Datapath]:
+        """By the mnemonics that they run."""
+        units = {each.mnemonic: self.unit_for(each.mnemonic) for each in isa.instructions}
+        return {name: unit for name, unit in units.items() if unit and unit.is_folded}
+
+    def resources(self, isa: Isa) -> dict[str, int]:
+        """How many it has of each kind of pipe, and then of each folded unit."""
+        folded = (unit.name for unit in self.folded_units(isa).values())
+        return self.unit_counts | dict.fromkeys(folded, self.custom.engines or 1)
 
     @property
     def vector_unit(self) -> Vector:

@@ -11,6 +11,7 @@ from snowrv.support.documents import load
 
 RECORDED = paths.RECORDED / "synthesis.json"
 FIELD = "-field"  # ends the name of a unit whose S-boxes are field logic
+FOLDED = "-folded"  # and of one that runs the same logic for several cycles
 
 
 class Datapath(BaseModel, frozen=True):
@@ -20,6 +21,11 @@ class Datapath(BaseModel, frozen=True):
     bits: int
     serves: list[str]
     stages: int = 0  # of its pipelined form, if it has one
+    interval: int = 1  # the cycles from one operation to the next
+
+    @property
+    def is_folded(self) -> bool:
+        return self.name.endswith(FOLDED)
 
 
 D = TypeVar("D", bound=Datapath)
@@ -34,10 +40,13 @@ def recorded_datapaths() -> list[Datapath]:
     return load(_Recorded, RECORDED, "JSON").units
 
 
-def serving(mnemonic: str, units: Iterable[D], xlen: int, in_field: bool) -> D | None:
-    """Of several, one as wide as the registers comes first, and then the most shared."""
+def serving(
+    mnemonic: str, units: Iterable[D], xlen: int, in_field: bool, folded: bool = False
+) -> D | None:
+    """Folded or not, as asked. Then one as wide as the registers, and then the most shared."""
 
-    def preference(unit: D) -> tuple[bool, int, bool]:
-        return unit.bits == xlen, len(unit.serves), unit.name.endswith(FIELD) == in_field
+    def preference(unit: D) -> tuple[bool, bool, int, bool]:
+        has_sboxes = unit.name.endswith(FIELD) == in_field
+        return unit.is_folded == folded, unit.bits == xlen, len(unit.serves), has_sboxes
 
     return max((unit for unit in units if mnemonic in unit.serves), key=preference, default=None)

@@ -10,7 +10,13 @@ from snowrv.spec.rules import Rule
 from snowrv.spec.timing import class_of
 from snowrv.support.progress import note
 
-_OF_THE_RULE = ("custom.base", "custom.per_step", "custom.minimum", "custom.sboxes")
+_OF_THE_RULE = (
+    "custom.base",
+    "custom.per_step",
+    "custom.minimum",
+    "custom.sboxes",
+    "custom.engines",
+)
 
 
 def _timed_by(key: str, core: CoreSettings) -> frozenset[str]:

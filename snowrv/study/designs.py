@@ -24,6 +24,7 @@ class Design:
     width: int | None  # VLEN and the datapath's; nothing keeps the core's own
     copies: tuple[tuple[str, int], ...] = ()  # for each family: of its units, in each vector pipe
     in_field: bool = False
+    engines: int = 0  # of each unit that can be folded; with none, those are pipelined
 
     @property
     def families(self) -> frozenset[str]:
@@ -66,41 +67,46 @@ class DesignSpace:
             self._core, {"vector.vlen": width, "vector.dlen": width} if width else {}
         )
 
-    def _filling(self, family: str, width: int | None, in_field: bool) -> Added:
-        core = changed_core(
-            self.bare_core(width), {"custom.sboxes": "field" if in_field else "table"}
-        )
+    def _filling(self, family: str, width: int | None, in_field: bool, engines: int) -> Added:
+        form = {"custom.sboxes": "field" if in_field else "table", "custom.engines": engines}
+        core = changed_core(self.bare_core(width), form)
         return added_units(self._members[family], core.settings, self._costs) or []
 
     def _units(self, design: Design) -> Iterator[tuple[Added, Added]]:
         """For each family: what the design has, and what would fill the datapath."""
         for family, copies in design.copies:
-            full = self._full(family, design.width, design.in_field)
+            full = self._full(family, design.width, design.in_field, design.engines)
             most = copies * self._pipes(family)
-            yield [(unit, min(count, most)) for unit, count in full], full
+            yield (
+                [(unit, count if unit.is_folded else min(count, most)) for unit, count in full],
+                full,
+            )
 
     def _pipes_for(self, family: str) -> int:
         return max(
             pipes_for(name, self._core.settings, load_isa()) for name in self._members[family]
         )
 
-    def has_field_logic(self, design: Design) -> bool:
-        return any(unit.name.endswith(FIELD) for has, _ in self._units(design) for unit, _ in has)
+    def in_effect(self, design: Design) -> Design:
+        """Without a form that none of its units has."""
+        units = [unit for has, _ in self._units(design) for unit, _ in has]
+        in_field = any(unit.name.endswith(FIELD) for unit in units)
+        is_folded = any(unit.is_folded for unit in units)
+        return replace(design, in_field=in_field, engines=design.engines if is_folded else 0)
 
     def designs(self, families: Collection[str], width: int | None) -> Iterator[Design]:
         """Each different way to build those."""
 
         def choices(family: str) -> list[tuple[str, int]]:
             most = -(
-                -max(count for _, count in self._full(family, width, False)) // self._pipes(family)
+                -max(count for _, count in self._full(family, width, False, 0))
+                // self._pipes(family)
             )
             return [(family, n) for n in sorted({min(n, most) for n in self._budget.copies})]
 
         for copies in product(*map(choices, sorted(families))):
-            forms = (Design(width, copies, form == "field") for form in self._budget.sboxes)
-            yield from dict.fromkeys(
-                replace(each, in_field=self.has_field_logic(each)) for each in forms
-            )
+            forms = product((each == "field" for each in self._budget.sboxes), self._budget.engines)
+            yield from dict.fromkeys(self.in_effect(Design(width, copies, *form)) for form in forms)
 
     def _built(self, design: Design) -> Core:
         """A unit that is narrower than the datapath holds its pipe for longer."""
@@ -118,7 +124,10 @@ class DesignSpace:
         narrow = [{"instructions": names, "cycles": cycles.format(bits)} for names, bits in widths]
         latencies = latency_settings(bare.settings, (unit for has, _ in units for unit, _ in has))
         rules = [*(bare.settings.rules or ()), *narrow]
-        return changed_core(bare, {**latencies, **({"rules": rules} if narrow else {})})
+        changes = latencies | ({"rules": rules} if narrow else {})
+        if design.engines != (bare.settings.custom.engines or 0):
+            changes["custom.engines"] = design.engines
+        return changed_core(bare, changes)
 
     def areas(self, design: Design) -> dict[str, float]:
         """With a flip-flop for each bit that its vector registers have over the narrowest's."""

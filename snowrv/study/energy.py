@@ -73,7 +73,7 @@ def _picojoules(point: Point, record: Record, added: Added) -> float:
         if operations := _operations(unit, copies, list(netlist.inputs), own):
             # A long loop's later iterations are not sampled, and are taken to be like the others.
             share = len(own) / sum(record.mnemonics.get(name, 0) for name in unit.serves)
-            each = pj_per_operation(netlist, library, operations[:_MOST_OPERATIONS])
+            each = pj_per_operation(unit, netlist, library, operations[:_MOST_OPERATIONS])
             total += each * len(operations) / share
     return total
 

@@ -255,6 +255,7 @@ class Budget(Section):
     at_least: Limits = Field(default_factory=dict)
     families: Several[Annotated[str, AfterValidator(_family)]] | None = None
     sboxes: Values[Sboxes] = Field(default=["table", "field"])
+    engines: Values[Annotated[int, between(0, 16)]] = Field(default=[0, 1, 2])
     copies: Values[Annotated[int, between(1, 128)]] = Field(default=[1, 2, 4, 8, 16, 32])
     widths: Values[Annotated[int, between(128, 1024, power_of_two=True)]] | None = None
 

@@ -143,14 +143,9 @@ class _Searcher:
         self, designs: Sequence[Design], options: Sequence[_Option]
     ) -> Iterator[Candidate]:
         """A kernel sees only its own families, so many designs share one measurement of it."""
-
-        def as_seen(design: Design, option: _Option) -> Design:
-            part = design.only(option.families)
-            return replace(part, in_field=self.space.has_field_logic(part))
-
         runs = {
             design: [
-                (index, as_seen(design, option))
+                (index, self.space.in_effect(design.only(option.families)))
                 for index, option in enumerate(options)
                 if option.width == design.width and option.families <= design.families
             ]

@@ -8,7 +8,7 @@ from snowrv.build.program import Program
 from snowrv.errors import MissingToolError
 from snowrv.spec.added import pipes_for, vector_instructions
 from snowrv.spec.core import Core, CoreSettings
-from snowrv.spec.datapaths import Datapath, serving
+from snowrv.spec.datapaths import Datapath
 from snowrv.spec.isa.loading import load_isa
 from snowrv.synth.conditions import unit_digest
 from snowrv.synth.results import Synthesis, UnitCost, recorded_synthesis
@@ -53,6 +53,7 @@ def with_units_of(program: Program, core: Core) -> Core:
             bits=unit.inputs[0],
             serves=[*unit.serves],
             stages=costs[unit.name].stages if unit.name in costs else 0,
+            interval=costs[unit.name].interval if unit.name in costs else 1,
         )
         for unit in units
     ]
@@ -65,11 +66,13 @@ def added_units(
     """The unit of each, and how many fill the pipes that it runs in. Nothing if one has no unit."""
     isa, copies = load_isa(), defaultdict[str, dict[bool, int]](dict)
     for name in mnemonics:
-        if not (unit := serving(name, costs.values(), core.xlen, core.custom.sboxes == "field")):
+        if not (unit := core.custom.choose(name, costs.values(), core.xlen)):
             return None
         is_vector = name in vector_instructions(isa)
         across = max(1, core.vector_unit.datapath // unit.bits) if is_vector else 1
-        count = across * pipes_for(name, core, isa)
+        count = (
+            (core.custom.engines or 1) if unit.is_folded else across * pipes_for(name, core, isa)
+        )
         copies[unit.name][is_vector] = max(count, copies[unit.name].get(is_vector, 0))
     return [(unit, sum(copies[name].values())) for name, unit in costs.items() if name in copies]
 

@@ -11,7 +11,7 @@ from snowrv.synth.units import STEP, Unit, all_units
 CLOCK_MHZ, ACTIVITY = 100, 0.25  # for power: every net changes in this share of the cycles
 LOAD_INVERTERS = 4  # on each output; one drives each input
 
-_FLOW = "conditions cuts energy flow gates liberty library netlist pipelining run tools"
+_FLOW = "conditions cuts energy flow folding gates liberty library netlist pipelining run tools"
 
 
 def mapping_digest(unit: Unit) -> str:

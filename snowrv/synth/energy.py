@@ -8,9 +8,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from snowrv.synth.conditions import ACTIVITY, CLOCK_MHZ
+from snowrv.synth.folding import steps_and_results
 from snowrv.synth.gates import Operation, simulate
 from snowrv.synth.library import Library
 from snowrv.synth.netlist import CLOCK, ONE, ZERO, Cell, Netlist
+from snowrv.synth.units import Unit
 
 
 def _pj_per_change(cells: Sequence[Cell], library: Library) -> dict[int, float]:
@@ -28,8 +30,17 @@ def _pj_per_change(cells: Sequence[Cell], library: Library) -> dict[int, float]:
     return energies
 
 
-def pj_per_operation(netlist: Netlist, library: Library, operations: Sequence[Operation]) -> float:
+def pj_per_operation(
+    unit: Unit, netlist: Netlist, library: Library, operations: Sequence[Operation]
+) -> float:
     """The mean, when they follow one another in that order."""
+    if not unit.fold:
+        return _pj_per_step(netlist, library, operations)
+    steps, _ = steps_and_results(unit, netlist, library, operations)
+    return unit.fold.cycles * _pj_per_step(netlist, library, steps)
+
+
+def _pj_per_step(netlist: Netlist, library: Library, operations: Sequence[Operation]) -> float:
     energies = _pj_per_change(netlist.own_cells, library)
     signals, window = simulate(netlist, library, [{}, *operations], 0), (1 << len(operations)) - 1
     switching = sum(

@@ -36,9 +36,8 @@ def hardware_settings(core: CoreSettings, in_field: bool, latencies: str | None)
         )
         synthesis.require_tools()
         served = dict.fromkeys(name for unit in synthesis.units for name in unit.serves)
-        units = filter(
-            None, (serving(name, synthesis.units, core.xlen, in_field) for name in served)
-        )
+        form = core.xlen, in_field, bool(core.custom.engines)
+        units = filter(None, (serving(name, synthesis.units, *form) for name in served))
         chosen = (each for each in units if latencies == "synthesised" or each.name.endswith(FIELD))
         settings |= latency_settings(core, chosen)
     return settings

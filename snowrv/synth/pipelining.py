@@ -8,6 +8,7 @@ from pathlib import Path
 from snowrv.errors import ToolError
 from snowrv.synth.cuts import Cutter, Stages
 from snowrv.synth.flow import Built, Mapped, shortest_period_ns, synthesise
+from snowrv.synth.folding import with_only_state_registers
 from snowrv.synth.library import Library
 from snowrv.synth.netlist import Cell, Netlist
 from snowrv.synth.tools import remembered
@@ -58,6 +59,13 @@ def _meeting(
     raise ToolError(f"{total} stages do not meet {clock_ns:.2f} ns; some gate has too many loads")
 
 
+def _as_one_stage(mapped: Mapped, library: Library, scratch: Path) -> tuple[Netlist, float]:
+    """A folded unit, and the period that its step needs. Its operands come from registers too."""
+    netlist = mapped.netlist()
+    timed = with_registers(netlist, {cell.output: 0 for cell in netlist.cells}, 1, library)
+    return with_only_state_registers(timed), shortest_period_ns(scratch, timed)
+
+
 def pipeline(unit: Unit, library: Library) -> Built:
     """The clock is the one that the step's unit meets as a single stage."""
     mapped, step = synthesise(unit, library), all_units()[STEP]
@@ -66,11 +74,19 @@ def pipeline(unit: Unit, library: Library) -> Built:
     steps = mapped.figures["delay_ns"] / synthesise(step, library).figures["delay_ns"]
 
     def work(scratch: Path, folder: Path) -> None:
-        netlist, period_ns = _meeting(clock_ns, steps, mapped, library, scratch)
+        if unit.fold:
+            netlist, period_ns = _as_one_stage(mapped, library, scratch)
+            step_cycles = math.ceil(period_ns / clock_ns)  # a slow step is given several
+            stages = interval = unit.fold.cycles * step_cycles
+            period_ns = round(period_ns / step_cycles, 4)
+        else:
+            netlist, period_ns = _meeting(clock_ns, steps, mapped, library, scratch)
+            stages, interval = netlist.stages, 1
         # A flip-flop for each stage says whether that holds an operation, and gates its clock.
-        cells = [*netlist.own_cells, *[library.flip_flop] * netlist.stages]
+        cells = [*netlist.own_cells, *[library.flip_flop] * stages]
         figures = {
-            "stages": netlist.stages,
+            "stages": stages,
+            "interval": interval,
             "registers": sum(cell.kind == library.flip_flop.kind for cell in cells),
             "pipelined_um2": library.area_um2(cells),
             "clock_ns": period_ns,
@@ -78,5 +94,5 @@ def pipeline(unit: Unit, library: Library) -> Built:
         netlist.save(folder / "netlist.json")
         (folder / "figures.json").write_text(json.dumps(figures), "utf-8")
 
-    code = [Path(__file__), Path(__file__).with_name("cuts.py")]
+    code = [Path(__file__).with_name(f"{name}.py") for name in ("pipelining", "cuts", "folding")]
     return Built(remembered([mapped.folder.name, f"{clock_ns} {steps}", *code], library.path, work))

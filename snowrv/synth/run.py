@@ -15,6 +15,7 @@ from snowrv.synth.conditions import ACTIVITY, CLOCK_MHZ, unit_digest
 from snowrv.synth.energy import pj_per_operation, power_uw
 from snowrv.synth.equivalence import RANDOM_CASES, KeptCases, check_units
 from snowrv.synth.flow import synthesise
+from snowrv.synth.folding import steps_and_results
 from snowrv.synth.gates import back_to_back
 from snowrv.synth.library import Library, read_library
 from snowrv.synth.netlist import Netlist
@@ -27,7 +28,11 @@ _ENERGY_CASES = 1024
 
 def check_pipelined(unit: Unit, netlist: Netlist, library: Library, cases: KeptCases) -> None:
     operations, wanted = zip(*cases.of(unit, list(netlist.inputs)), strict=True)
-    for number, got in enumerate(back_to_back(netlist, library, operations)):
+    if unit.fold:
+        _, results = steps_and_results(unit, netlist, library, operations)
+    else:
+        results = back_to_back(netlist, library, operations)
+    for number, got in enumerate(results):
         if got != wanted[number]:
             raise WrongResultError(
                 f"pipelined, case {number} gives {got:x}, not {wanted[number]:x}"
@@ -50,9 +55,13 @@ def _energy_once_checked(unit: Unit, library: Library, cases: KeptCases) -> floa
             {port: each[port] if port in steering else random.getrandbits(256) for port in each}
             for each in legal[:_ENERGY_CASES]
         ]
-        write_whole(folder / "pj.json", json.dumps(pj_per_operation(netlist, library, operations)))
+        write_whole(
+            folder / "pj.json", json.dumps(pj_per_operation(unit, netlist, library, operations))
+        )
 
-    code = [Path(__file__).with_name(f"{name}.py") for name in ("run", "gates", "energy")]
+    code = [
+        Path(__file__).with_name(f"{name}.py") for name in ("run", "gates", "energy", "folding")
+    ]
     folder = cached("synthesis", [pipelined.folder.name, cases.file.parent.name, *code], build)
     return float((folder / "pj.json").read_text("utf-8"))
 

@@ -1,22 +1,25 @@
 """The units in rtl/: the paper's blocks, the ratified ones, and each instruction's datapath."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import Field
 
 from snowrv.build.verilog import module_files, sources_of
-from snowrv.errors import choose
-from snowrv.spec.datapaths import FIELD
+from snowrv.errors import BadInputError, choose
+from snowrv.spec.datapaths import FIELD, FOLDED
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.isa.model import Instruction
 from snowrv.support import paths
 from snowrv.support.documents import Format1, Section, load, read
 
 STEP = "aes_round"  # the unit whose delay is one step of the latency rule
+_MOST_CYCLES = 64
 
 
 class _Block(Section):
@@ -40,6 +43,11 @@ class _Manifest(Section):
     families: dict[str, list[str]]
 
 
+class Fold(NamedTuple):
+    cycles: int  # of an operation
+    state_bits: int
+
+
 @dataclass(frozen=True, eq=False)
 class Unit:
     name: str
@@ -51,6 +59,7 @@ class Unit:
     serves: tuple[str, ...]  # mnemonics
     instructions: tuple[Instruction, ...] = ()  # those of them that are custom
     operands: tuple[str, ...] = ()  # for ratified ones, the field that gives each input
+    fold: Fold | None = None
 
     @property
     def is_shipped(self) -> bool:
@@ -64,6 +73,18 @@ class Unit:
 @cache
 def _manifest() -> _Manifest:
     return load(_Manifest, paths.RTL / "units.toml", "TOML")
+
+
+def _fold(file: Path) -> Fold:
+    code = re.sub("//.*", "", read(file, "text"))
+    cycles = re.search(r"\(\*\s*cycles\s*=\s*(\d+)\s*\*\)", code)
+    state = re.search(r"\[\s*(\d+)\s*:\s*0\s*\]\s*next_state\b", code)
+    if not cycles or not 1 <= int(cycles[1]) <= _MOST_CYCLES or not state:
+        raise BadInputError(
+            f"{file}: a folded unit needs (* cycles = N *) before its module, with N from 1 to "
+            f"{_MOST_CYCLES}, and an output next_state whose width is a number, as in [63:0]"
+        )
+    return Fold(int(cycles[1]), int(state[1]) + 1)
 
 
 def _plain_units(files: Mapping[str, Path]) -> Iterator[Unit]:
@@ -84,11 +105,14 @@ def _plain_units(files: Mapping[str, Path]) -> Iterator[Unit]:
         yield Unit(
             name, block.title, module, sources, *ports, tuple(block.serves), operands=operands
         )
-    for mnemonic, instruction in by_mnemonic.items():
-        if instruction.function in files:
-            yield datapath(mnemonic, instruction.spec.synopsis, instruction.function, [mnemonic])
-    for name, shared in manifest.shared.items():
-        yield datapath(name, shared.title, name, shared.serves)
+    own = [(name, each.spec.synopsis, each.function, [name]) for name, each in by_mnemonic.items()]
+    own += [(name, each.title, name, each.serves) for name, each in manifest.shared.items()]
+    for name, title, module, serves in own:
+        if module in files:
+            yield datapath(name, title, module, serves)
+        if (folded := f"{module}_folded") in files:
+            unit = datapath(name + FOLDED, f"{title}, folded", folded, serves)
+            yield replace(unit, fold=_fold(files[folded]))
 
 
 def all_units(replacements: Sequence[Path] = ()) -> dict[str, Unit]:
@@ -96,7 +120,7 @@ def all_units(replacements: Sequence[Path] = ()) -> dict[str, Unit]:
     units = {}
     for unit in _plain_units(module_files(replacements)):
         units[unit.name] = unit
-        if "parameter FIELD" in read(unit.sources[0], "text"):
+        if not unit.fold and "parameter FIELD" in read(unit.sources[0], "text"):
             name = unit.name + FIELD
             units[name] = replace(unit, name=name, title=f"{unit.title}, in field logic")
     return units

@@ -24,6 +24,8 @@ struct Timing {
   unsigned operand_slack = 0;     // by which its scalar sources, but for a base, may be late
   unsigned alu_delay = 0;         // more, before it can use a result of an integer unit
   unsigned vl_latency = 0;        // until a vl that it writes can be used; 0 is as its class has it
+  unsigned engine = 0;            // index into Core::units of a folded unit that it needs too
+  unsigned interval = 0;          // for which it holds one of those; 0 if it needs none
   bool waits_for_result = false;  // as if its destination were a source
   bool chains = true;
   bool runs_alone = false;  // out of order, it waits for all before it, and all after it for it
@@ -39,6 +41,7 @@ struct Rule {
   std::map<std::string, std::vector<double>> conditions;
   std::map<std::string, Formula> formulas;  // by the part of the timing that each gives
   std::optional<unsigned> unit;
+  std::optional<unsigned> engine;
   std::optional<unsigned> pipes;
   std::optional<bool> waits_for_result;
   std::optional<bool> chains;

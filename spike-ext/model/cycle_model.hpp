@@ -56,6 +56,7 @@ struct Culprits {
 // What the latest instruction needed, from which the bound of its loop is worked out.
 struct Needs {
   struct Hold {
+    unsigned unit = 0;
     unsigned pipe = 0;  // among those of its kind
     Cycle cycles = 0;
   };
@@ -111,9 +112,9 @@ class CycleModel {
       needs_.sources.push_back(usable);
   }
 
-  void note_hold(std::size_t pipe, Cycle cycles) {
+  void note_hold(unsigned unit, std::size_t pipe, Cycle cycles) {
     if (keeps_needs_) [[unlikely]]
-      needs_.holds.push_back({unsigned(pipe), cycles});
+      needs_.holds.push_back({unit, unsigned(pipe), cycles});
   }
 
   bool leaves_fetched_line(const Operation& operation) const {

@@ -162,6 +162,8 @@ Cycle InOrder::start(const Operation& operation, Cursor& cursor) {
   if (timing.pipes > 0) pipes = pipes.first(std::min<std::size_t>(timing.pipes, pipes.size()));
   if (abreast == 1) pipes = {&first_free(pipes), 1};
   for (const Pipe& pipe : pipes) wait(pipe.free, stalls.unit, culprits_.unit);
+  Pipe* const engine = timing.interval ? &first_free(units_[timing.engine].pipes) : nullptr;
+  if (engine) wait(engine->free, stalls.unit, culprits_.unit);
   if (commits) cursor.wait_until(commit_->room(), stalls.dcache);
   if (!is_simple(kPath) && units.has_write_port &&
       (kVector ? operation.result.count : operation.scalar_result) > 0) {
@@ -185,6 +187,7 @@ Cycle InOrder::start(const Operation& operation, Cursor& cursor) {
   const Cycle ready = begin + late + result_delay;
   unit_free_ = begin + cycles;
   for (Pipe& pipe : pipes) hold<kPath>(pipe.free, begin + cycles);
+  if (engine) hold<kPath>(engine->free, begin + timing.interval);
   if (queued) *entry = units.last_start = begin;
   if (kVector) vector_registers_.record(operation, self_.at(begin + late), cycles);
   if (kVector && core_.vector.loads_wait_for_stores && operation.stores)
@@ -194,7 +197,9 @@ Cycle InOrder::start(const Operation& operation, Cursor& cursor) {
     schedule_ = {cursor.candidate - call_start_, begin - call_start_, unit_free_ - call_start_,
                  ready - call_start_};
     needs_.start = begin;
-    for (const Pipe& pipe : pipes) note_hold(&pipe - units.pipes.data(), cycles);
+    for (const Pipe& pipe : pipes) note_hold(timing.unit, &pipe - units.pipes.data(), cycles);
+    if (engine)
+      note_hold(timing.engine, engine - units_[timing.engine].pipes.data(), timing.interval);
   }
   return ready;
 }

@@ -184,6 +184,8 @@ void OutOfOrder::execute(const Operation& operation, const MicroOps& all, MicroO
     timeline_.wait_until(micro_op.issue, stalls.store_to_load);
   }
 
+  if (timing.interval > 0) [[unlikely]]
+    take_engine(operation, (timing.interval + all.count() - 1) / all.count(), micro_op);
   take_pipe<kPath>(operation, micro_op);
   micro_op.ready = micro_op.issue + micro_op.cycles - 1 + timing.latency;
   timeline_.wait_until(micro_op.issue + micro_op.cycles, stalls.latency);
@@ -247,20 +249,47 @@ void OutOfOrder::write_vectors(const Operation& operation, const MicroOps& all,
 // Of pipes that are free equally soon it takes the last, since some instructions have only the
 // first.
 template <Path kPath>
-void OutOfOrder::take_pipe(const Operation& operation, MicroOp& micro_op) {
+OutOfOrder::Opening OutOfOrder::first_opening(const Operation& operation, Cycle from,
+                                              Cycle cycles) {
   const Timing& timing = timing_of<kPath>(operation);
   Units& units = units_[timing.unit];
   const std::size_t count = units.pipes.size();
-  const bool writes = kPath != Path::kSimple && units.has_write_port && has_result(operation);
-  Pipe* best = nullptr;
-  Cycle free = 0, issue = ~Cycle{0};
+  Opening best{.writes = kPath != Path::kSimple && units.has_write_port && has_result(operation)};
   for (std::size_t i = timing.pipes ? std::min<std::size_t>(timing.pipes, count) : count;
-       i-- > 0 && issue > micro_op.issue;) {
+       i-- > 0 && best.issue > from;) {
     Pipe& pipe = units.pipes[i];
-    const Cycle gap = pipe.busy.first_gap(micro_op.issue, micro_op.cycles);
-    const Cycle start = writes ? with_write_port(operation, pipe, gap, micro_op.cycles) : gap;
-    if (start < issue) best = &pipe, free = gap, issue = start;
+    const Cycle gap = pipe.busy.first_gap(from, cycles);
+    const Cycle issue = best.writes ? with_write_port(operation, pipe, gap, cycles) : gap;
+    if (issue < best.issue) best = {&pipe, gap, issue, best.writes};
   }
+  return best;
+}
+
+// Waits for a cycle in which a pipe is free as well.
+[[gnu::noinline]] void OutOfOrder::take_engine(const Operation& operation, Cycle interval,
+                                               MicroOp& micro_op) {
+  std::vector<Pipe>& engines = units_[operation.timing.engine].pipes;
+  for (;;) {
+    const Cycle issue =
+        first_opening<Path::kVector>(operation, micro_op.issue, micro_op.cycles).issue;
+    const auto gap = [&](const Pipe& engine) { return engine.busy.first_gap(issue, interval); };
+    const auto engine = std::ranges::min_element(engines, {}, gap);
+    if (const Cycle free = gap(*engine); free > issue) {
+      wait_for<Path::kVector>(engine->busy.release_at(free), micro_op, totals_.stalls.unit,
+                              culprits_.unit);
+      continue;
+    }
+    engine->busy.take(issue, issue + interval, dispatch_.cycle);
+    engine->busy.note_release(self_.at(issue + interval));
+    return note_hold(operation.timing.engine, engine - engines.begin(), interval);
+  }
+}
+
+template <Path kPath>
+void OutOfOrder::take_pipe(const Operation& operation, MicroOp& micro_op) {
+  const Timing& timing = timing_of<kPath>(operation);
+  const auto [best, free, issue, writes] =
+      first_opening<kPath>(operation, micro_op.issue, micro_op.cycles);
   Stalls& stalls = totals_.stalls;
   const auto release = [&](const Calendar& calendar, Cycle cycle, Cycle delay) {
     return is_watched(kPath) ? calendar.release_at(cycle + delay).at(cycle) : Wait{cycle};
@@ -278,7 +307,8 @@ void OutOfOrder::take_pipe(const Operation& operation, MicroOp& micro_op) {
     if (timing.shares_write_port) take(best->shared_writes, issue + delay, issue + delay + length);
   }
   take(best->busy, issue, issue + micro_op.cycles);
-  if (is_watched(kPath)) note_hold(best - units.pipes.data(), micro_op.cycles);
+  if (is_watched(kPath))
+    note_hold(timing.unit, best - units_[timing.unit].pipes.data(), micro_op.cycles);
 }
 
 // The first cycle from `start` at which the pipe is free, and its port will be too.

@@ -62,6 +62,13 @@ class OutOfOrder final : public CycleModel {
     Calendar shared_writes;  // by instructions that share the port with all others
   };
 
+  struct Opening {
+    Pipe* pipe = nullptr;
+    Cycle free = 0;
+    Cycle issue = ~Cycle{0};  // later, if it waits for the write port
+    bool writes = false;      // through that port
+  };
+
   struct Units {
     std::vector<Pipe> pipes;
     bool has_write_port = false;
@@ -82,6 +89,9 @@ class OutOfOrder final : public CycleModel {
   void read(const Wait& source, MicroOp& micro_op);
   void read_vectors(const Operation& operation, const MicroOps& all, MicroOp& micro_op);
   void write_vectors(const Operation& operation, const MicroOps& all, const MicroOp& micro_op);
+  template <Path kPath>
+  Opening first_opening(const Operation& operation, Cycle from, Cycle cycles);
+  void take_engine(const Operation& operation, Cycle interval, MicroOp& micro_op);
   template <Path kPath>
   void take_pipe(const Operation& operation, MicroOp& micro_op);
   static Cycle with_write_port(const Operation& operation, const Pipe& pipe, Cycle start,

@@ -33,6 +33,7 @@ inline Timing apply_rules(const std::vector<const Rule*>& rules, Variables varia
       {"address_latency", &Timing::address_latency},
       {"operand_slack", &Timing::operand_slack},
       {"alu_delay", &Timing::alu_delay},
+      {"interval", &Timing::interval},
       {"vl_latency", &Timing::vl_latency}};
   const auto holds = [&](const auto& condition) {
     return std::ranges::count(condition.second, variables.at(condition.first)) > 0;
@@ -47,6 +48,7 @@ inline Timing apply_rules(const std::vector<const Rule*>& rules, Variables varia
       timing.*parts.at(part) = *cycles;
     }
     timing.unit = rule->unit.value_or(timing.unit);
+    timing.engine = rule->engine.value_or(timing.engine);
     timing.pipes = rule->pipes.value_or(timing.pipes);
     timing.waits_for_result = rule->waits_for_result.value_or(timing.waits_for_result);
     timing.chains = rule->chains.value_or(timing.chains);

@@ -20,7 +20,7 @@ namespace snowrv {
 
 #define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 FIELDS(Timing, unit, latency, runs_alone)
-FIELDS(Rule, name, patterns, conditions, formulas, unit, pipes, waits_for_result, chains,
+FIELDS(Rule, name, patterns, conditions, formulas, unit, engine, pipes, waits_for_result, chains,
        shares_write_port)
 FIELDS(UnitKind, count, has_write_port, issue_queue)
 FIELDS(VectorUnit, dlen, memory_width, charges_by_lmul, chaining, queue, loads_wait_for_stores)

@@ -28,13 +28,14 @@ auto find_like(std::vector<Dependence>& dependences, const Dependence& wanted) {
 }
 
 void NeedsRecorder::add_pipes(SiteNeeds& site, const Timing& timing, const Needs& needs) const {
-  const unsigned count = core_.units[timing.unit].count;
-  const unsigned choice = timing.pipes ? std::min(timing.pipes, count) : count;
   for (const Needs::Hold hold : needs.holds) {
+    const unsigned count = core_.units[hold.unit].count;
+    const unsigned choice =
+        timing.pipes && hold.unit == timing.unit ? std::min(timing.pipes, count) : count;
     const auto known = std::ranges::find_if(site.pipes, [&](const PipeUse& use) {
-      return use.unit == timing.unit && use.pipe == hold.pipe && use.choice == choice;
+      return use.unit == hold.unit && use.pipe == hold.pipe && use.choice == choice;
     });
-    known == site.pipes.end() ? site.pipes.push_back({timing.unit, hold.pipe, choice, hold.cycles})
+    known == site.pipes.end() ? site.pipes.push_back({hold.unit, hold.pipe, choice, hold.cycles})
                               : void(known->cycles += hold.cycles);
   }
 }

@@ -1,5 +1,6 @@
 // One stream of SNOW-V with both LFSRs in one register, and both AES rounds. Needs V and VLEN 256
-// or more, and suits a core whose gathers cost no more from two registers than from one.
+// or more. Its gathers read two registers at once, unless the includer defines SPLIT_GATHERS for a
+// core on which that costs more than two gathers do.
 //
 // `lo` is a0..a7 and b0..b7, and `hi` the other cells. `fsm` is R1 and R2, and `rounds` is R2 and
 // R3. Each pair swaps names at each step. The includer supplies two macros, and then uses
@@ -42,12 +43,57 @@
     vle16.v     \register, (t0)
     addi        t0, t0, 32
     .endr
+#ifdef SPLIT_GATHERS
+    vrsub.vi    TAPS, v12, 0    // an index of all ones gives zero
+    vadd.vi     v12, v12, -1
+    vor.vv      v12, v12, v10
+    vor.vv      v10, v10, TAPS
+#else
     csrr        t0, vlenb
     srli        t1, t0, 1
     vmacc.vx    v10, t1, v12
     vmacc.vx    NEXT_FSM, t0, TAPS
     vxor.vx     v12, v10, t1
+#endif
 .endm
+
+#ifdef SPLIT_GATHERS
+.macro gather_taps lo, hi, tapped
+    cells
+    vrgather.vv TAPS, \lo, v10
+    vrgather.vv HALVED, \hi, v12
+.endm
+
+.macro join_taps
+    vxor.vv     TAPS, TAPS, HALVED
+.endm
+
+.macro start_next_fsm sum, rounds
+    bytes
+    vrgather.vv \rounds, \sum, NEXT_FSM
+.endm
+
+.macro next_fsm fsm, rounds
+    bytes
+    vslideup.vi \rounds, \fsm, 16
+.endm
+#else
+.macro gather_taps lo, hi, tapped
+    cells_of_pair
+    vrgather.vv TAPS, v2, \tapped
+.endm
+
+.macro join_taps
+.endm
+
+.macro start_next_fsm sum, rounds
+.endm
+
+.macro next_fsm fsm, rounds
+    bytes_of_pair
+    vrgather.vv \rounds, \fsm, NEXT_FSM
+.endm
+#endif
 
 .macro move_state instruction
     mv          t0, STATE
@@ -69,8 +115,7 @@
 .macro step use_z, lo, hi, other_lo, other_hi, tapped, fsm, sum, rounds, spare
     vmsle.vi    v0, \lo, -1
     rounds      1, \fsm, \spare
-    cells_of_pair
-    vrgather.vv TAPS, v2, \tapped
+    gather_taps \lo, \hi, \tapped
     adders
     .if SNOWV_T2_CELL
     vadd.vv     Z, \fsm, \other_hi
@@ -87,6 +132,7 @@
     cells
     vadd.vv     \lo, \lo, \lo
     \use_z      1
+    join_taps
     vxor.vv     TAPS, TAPS, \other_lo
     \use_z      2
     rounds      3, \fsm, \spare
@@ -94,6 +140,7 @@
     cells
     vxor.vv     \lo, \lo, MODULI, v0.t
     divide      2, \lo, \hi, \other_lo
+    start_next_fsm \sum, \rounds
     rounds      4, \fsm, \spare
     \use_z      3
     divide      3, \lo, \hi, \other_lo
@@ -120,11 +167,6 @@
     next_fsm    \fsm, \rounds
     cells
 #endif
-.endm
-
-.macro next_fsm fsm, rounds
-    bytes_of_pair
-    vrgather.vv \rounds, \fsm, NEXT_FSM
 .endm
 
 // Adds the high cells divided by x, in four parts.

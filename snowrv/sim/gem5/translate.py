@@ -27,10 +27,12 @@ _NOT_IN_GEM5 = {
     "vector.loads_wait_for_stores": "in gem5 a load waits only for a store to its own bytes",
     "vector.shares_write_port": "gem5's units each have their own",
     "predictor.history_bits": "gem5 gets a bimodal predictor",
+    "predictor.tagged_tables": "gem5 gets a bimodal predictor",
     "predictor.taken_cycles": "gem5's fetch has its own cost for a taken branch",
     "predictor.straddle_cycles": "gem5 fetches whole lines",
     "l1d.store_to_load_cycles": "gem5 has its own forwarding",
     "misaligned.cycles": "gem5 splits only an access that lies in two lines",
+    "custom.engines": "gem5's units are all pipelined",
     "what_if_penalty": "gem5 gives an assumed instruction the latency of its class",
 }
 
@@ -85,6 +87,11 @@ def unexpressed(core: CoreSettings) -> Iterator[str]:
     for name, count in core.units if model == "minor" else ():
         if name != "memory" and 1 < count < core.issue_width:
             yield f"units.{name} = {count}: MinorCPU can have one, or as many as issue_width"
+    for key, value in (
+        core.out_of_order.model_dump(exclude_defaults=True).items() if core.out_of_order else ()
+    ):
+        if not OutOfOrder.model_fields[key].is_required():
+            yield f"out_of_order.{key} = {value}: O3CPU has its own"
     if model == "o3" and core.minor:
         yield "[minor]: these are costs of MinorCPU, not of O3CPU"
     if model == "minor" and core.minor != load_core("minor").settings.minor:
