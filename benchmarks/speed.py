@@ -27,7 +27,7 @@ from snowrv.support.starter import start_workspace
 from snowrv.workloads.catalogue import find_kernel
 
 MIB = 1 << 20
-CORES = ("inorder", "x60", "c908", "x280")
+CORES = ("inorder", "x60", "c908", "x280", "ooo", "x100")
 LONG_RUNS = [
     ("uea2", "reference", 64 << 10),
     ("uea2", "tables", 4 * MIB),
@@ -209,7 +209,8 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         for benchmark in (first_table, reproduce, synthesis, studies, search, edits):
             benchmark(scratch)
-        print("Spike with the cycle model, over plain Spike (scalar targets: inorder 3.5×, x60 5×)")
+        print("Spike with the cycle model, over plain Spike (scalar targets: inorder 3.5×, x60 5×,")
+        print("and out of order three times inorder's)")
         for run in LONG_RUNS:
             against_plain_spike(scratch, *run)
     if os.environ.get("SNOWRV_GEM5"):

@@ -130,6 +130,27 @@
     words
 .endm
 
+// The same at VLEN 256, where a chunk is a whole register, which moves with no change of SEW.
+.macro whole_chunk in, out, meanwhile, ready, z, lo, hi, fsm, next
+    snow.v3gfsm.vv \next, \fsm, \hi
+    snow.v3glfsr.vv \lo, \lo, \hi
+    vl1re8.v    TEXT, (\in)
+    snow.v3gz.vv \z, \hi, \fsm
+    addi        \in, \in, CHUNK_BYTES
+    vxor.vv     TEXT, TEXT, \ready
+    copy        \ready, \hi
+    vs1r.v      TEXT, (\out)
+    addi        \out, \out, CHUNK_BYTES
+.endm
+
+.macro two_chunks chunk, in, out, last, meanwhile, even
+.Lchunks\@:
+    \chunk      \in, \out, \meanwhile, Z0, Z1, HI, LO, NEXT, FSM
+    bge         \out, \last, \even
+    \chunk      \in, \out, \meanwhile, Z1, Z0, LO, HI, FSM, NEXT
+    blt         \out, \last, .Lchunks\@
+.endm
+
 .macro last_chunk in, out, last, z
     sub         t0, \last, \out
     addi        t0, t0, CHUNK_BYTES
@@ -143,11 +164,16 @@
 .macro encrypt_rest in, out, last, meanwhile, keep_state
     copy        Z1, HI
     bge         \out, \last, .Lodd\@
-.Lchunks\@:
-    chunk       \in, \out, \meanwhile, Z0, Z1, HI, LO, NEXT, FSM
-    bge         \out, \last, .Leven\@
-    chunk       \in, \out, \meanwhile, Z1, Z0, LO, HI, FSM, NEXT
-    blt         \out, \last, .Lchunks\@
+    .ifb \meanwhile\keep_state
+    .if !paired
+    csrr        t0, vlenb
+    bne         t0, CHUNK, .Lwider\@
+    two_chunks  whole_chunk, \in, \out, \last, , .Leven\@
+    j           .Lodd\@
+.Lwider\@:
+    .endif
+    .endif
+    two_chunks  chunk, \in, \out, \last, \meanwhile, .Leven\@
 .Lodd\@:
     last_chunk  \in, \out, \last, Z0
     j           .Lstore\@

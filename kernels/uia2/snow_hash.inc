@@ -142,7 +142,7 @@
 // must hold the bit counts, at SEW 64 with vl = \messages. Each MAC then starts a block of MACS.
 //
 // Strided loads hide in the hash's latency, where segment loads would have to come before it.
-.macro finish_rows messages, chunks
+.macro finish_rows messages, chunks, meanwhile
     addi        t0, sp, \chunks
     li          t1, ROW_BYTES
     vlse64.v    P, (t0), CHUNK
@@ -157,5 +157,6 @@
     .endr
     load_and_hash \messages, Q, (\chunks+8), CHUNK, P, v1
     load_and_hash \messages, PAD, (\chunks+16), CHUNK, Q, LENGTHS
+    \meanwhile
     vxor.vv     MACS, MACS, PAD
 .endm

@@ -77,6 +77,10 @@
     fetch_mac   \n, \x, \y
 .endm
 
+.macro fetch_macs
+    each_stream each_fetch_mac
+.endm
+
 .macro each_find_mac n, x, y, unused:vararg
     find_mac    \x, \y
 .endm
@@ -112,11 +116,10 @@ FUNCTION \name
     each_stream make_keys
     copy_message (SET-1)
     each_stream shrink_if_long
-    each_stream each_fetch_mac
     vsetivli    zero, SET, e64, m1, ta, ma
     addi        t0, sp, BIT_COUNTS
     vle64.v     LENGTHS, (t0)
-    finish_rows SET, CHUNKS
+    finish_rows SET, CHUNKS, fetch_macs
     each_stream each_find_mac
     few_bytes   4
     each_stream pick_mac

@@ -33,4 +33,6 @@ def error_of(core: str) -> str | None:
     )
     words = f"{core}'s mean and worst error against its chip, on code that it was not fitted to: "
     words += ", ".join(parts)
-    return f"{words} (stale: {why} has changed since)" if (why := why_stale(core, chip)) else words
+    if why := why_stale(core, chip):
+        words += f" (stale: {why} has changed since)"
+    return f"{words}. {chip.caveat}" if chip.caveat else words

@@ -48,6 +48,10 @@ class Loop(BaseModel, frozen=True):
     pipes: dict[str, float] = {}
     chain: list[int] = []  # the offsets of its instructions
 
+    @property
+    def pace(self) -> float:
+        return self.cycles / self.iterations
+
 
 class FunctionProfile(BaseModel, frozen=True):
     cycles: int
@@ -63,6 +67,12 @@ class Profile(BaseModel, frozen=True):
     verified: bool = True
     charged_at: Literal["issue", "commit"] = "issue"
     functions: dict[str, FunctionProfile]  # the costliest first
+
+    @property
+    def hottest_loop(self) -> tuple[str, Loop] | None:
+        """With the name of its function."""
+        loops = ((name, loop) for name, each in self.functions.items() for loop in each.loops)
+        return max(loops, key=lambda named: named[1].cycles, default=None)
 
 
 def _backward_ranges(lines: list[Line]) -> Iterator[tuple[Line, Line]]:
@@ -145,14 +155,14 @@ def _line(program: Program, site: Site, start: int, source: SourceLine | None) -
     )
 
 
-def profile_of(point: Point) -> Profile:
+def profile_of(point: Point, with_sources: bool = True) -> Profile:
     point = with_fastest_kernel(point)
     *earlier, last = plan_calls(point)
     calls = [*earlier, replace(last, stalls_profiled=True)]
     outcome = run_timed(point, calls)
     program, timed = outcome.program, outcome.report.calls[-1]
-    addresses = [site.pc for site in timed.profile]
-    sources = source_lines(point.kernel.on(point.core), point.compiler, program, addresses)
+    kernel, addresses = point.kernel.on(point.core), [site.pc for site in timed.profile]
+    sources = source_lines(kernel, point.compiler, program, addresses) if with_sources else {}
     lines: dict[str, list[tuple[Line, Site]]] = {}
     for site in sorted(timed.profile, key=lambda site: site.pc):
         function = program.function_at(site.pc)

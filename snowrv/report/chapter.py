@@ -7,6 +7,7 @@ from typing import TypeVar
 from snowrv.measure.record import INLINE_ASSEMBLY_COST
 from snowrv.report.budget import budget_figures, front_plot, front_table, verdict
 from snowrv.report.claims import Figures, Measured
+from snowrv.report.loops import loop_figures, loops_table
 from snowrv.report.pivot import pivot
 from snowrv.report.plots import plot
 from snowrv.report.series import series_scatter, series_table
@@ -114,7 +115,7 @@ def _tables(results: Results, figures: Figures) -> Iterator[Table]:
     study, axes = results.plan.study, results.plan.axes
     if results.search and results.search.candidates:
         yield front_table(results.search)
-    if not (study.tables or study.comparisons or study.budget):
+    if not (study.tables or study.comparisons or study.budget or study.loops):
         if study.series:
             yield series_table(results)
         else:
@@ -130,7 +131,7 @@ def _plots(results: Results) -> Iterator[Plot | str]:
     study, views = results.plan.study, results.plan.study.plots
     if results.search and results.search.candidates:
         yield front_plot(results.search, study.title)
-    if not (study.plots or study.tables or study.comparisons or study.budget):
+    if not (study.plots or study.tables or study.comparisons or study.budget or study.loops):
         yield from series_scatter(results)
         views = [] if study.series else [_default_plot(results)]
     for index, view in enumerate(views):
@@ -151,6 +152,10 @@ def chapter(results: Results) -> Chapter:
         gaps.append(f"No area is given where these ran, since they have no unit: {names}.")
     gaps = list(dict.fromkeys(gaps))
     tables, drawn = list(_tables(results, figures)), list(_plots(results))
+    named = figures.named() | (budget_figures(results.search) if results.search else {})
+    if study.loops:
+        tables.append(loops_table(results, study.loops))
+        named = dict(loop_figures(tables[-1])) | named
     profiles = [
         figures.profiles(where, _numbered("profile", n)) for n, where in enumerate(study.profiles)
     ]
@@ -170,5 +175,5 @@ def chapter(results: Results) -> Chapter:
         profiles=profiles,
         problems=[failure.message for failure in results.failures],
         provenance=provenance,
-        figures=figures.named() | (budget_figures(results.search) if results.search else {}),
+        figures=named,
     )

@@ -57,21 +57,22 @@ def _assembly(
 def _bound(loop: Loop) -> Iterator[str]:
     if loop.bound is None:
         return
-    each = loop.cycles / loop.iterations
     yield f"Its bound is {loop.bound:,.1f} cycles an iteration, set by the {loop.bound_by}."
-    if round(each, 1) < round(loop.bound, 1):
+    if round(loop.pace, 1) < round(loop.bound, 1):
         yield "Each run of it overlaps the code around it, which is charged with the rest."
     limits = (
         f"{name}{' (marked *)' if name == CHAIN else ''} {cycles:,.1f}"
         for name, cycles in loop.limits.items()
     )
     yield f"Its limits: {', '.join(limits)}."
-    uses = (f"{name} {cycles / max(each, loop.bound):.0%}" for name, cycles in loop.pipes.items())
+    uses = (
+        f"{name} {cycles / max(loop.pace, loop.bound):.0%}" for name, cycles in loop.pipes.items()
+    )
     yield f"Its use of each pipe: {', '.join(uses)}."
 
 
 def _pace(loop: Loop) -> str:
-    return f"{loop.iterations:,} iterations of {loop.cycles / loop.iterations:,.1f} cycles"
+    return f"{loop.iterations:,} iterations of {loop.pace:,.1f} cycles"
 
 
 def _whole_function(profile: Profile, name: str) -> Iterator[str]:
@@ -85,11 +86,10 @@ def _whole_function(profile: Profile, name: str) -> Iterator[str]:
 
 def _hottest_loop(profile: Profile) -> Iterator[str]:
     """Or, where nothing loops, the costliest function."""
-    loops = [(name, loop) for name, each in profile.functions.items() for loop in each.loops]
-    if not loops:
+    if not profile.hottest_loop:
         yield from _whole_function(profile, next(iter(profile.functions)))
         return
-    name, loop = max(loops, key=lambda named: named[1].cycles)
+    name, loop = profile.hottest_loop
     function = profile.functions[name].lines
     body = [line for line in function if loop.first <= line.offset <= loop.last]
     share = loop.cycles / profile.cycles

@@ -65,6 +65,7 @@ class Tables(Stamped):
 
 class Kernels(Stamped):
     commit: str  # of the benchmark
+    caveat: str = ""  # what else must stand beside its figures
     fitted: list[Comparison]  # cycles for each further element, or for each run of a program
     held_out: dict[str, list[Comparison]]  # by the kind of code
 

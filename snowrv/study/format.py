@@ -281,6 +281,7 @@ class Study(Section):
     tables: Several[TableView] = Field(default_factory=list)
     plots: Several[PlotView] = Field(default_factory=list)
     profiles: Several[Where] = Field(default_factory=list)
+    loops: Several[Where] = Field(default_factory=list)
     comparisons: Several[Comparison] = Field(default_factory=list)
     figures: dict[str, NamedFigure] = Field(default_factory=dict)
     budget: Budget | None = None

@@ -63,8 +63,9 @@ def _uses(study: Study) -> Iterator[Use]:
         yield (*keys, "x"), "axis", plot.x, quantities() if plot.kind == "pareto" else axes
         yield from (((*keys, "panels"), "axis", name, axes) for name in plot.panels)
         yield from where(keys, plot.where)
-    for index, conditions in enumerate(study.profiles):
-        yield from where(("profiles", index), conditions)
+    for key, listed in {"profiles": study.profiles, "loops": study.loops}.items():
+        for index, conditions in enumerate(listed):
+            yield from where((key, index), conditions)
     for index, comparison in enumerate(study.comparisons):
         every = (each for claim in comparison.claims for each in (claim.where, claim.over))
         for each in (comparison.where, *every):
