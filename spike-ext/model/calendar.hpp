@@ -16,6 +16,11 @@ class Calendar {
  public:
   // The first cycle at or after `from` that begins so many free ones.
   Cycle first_gap(Cycle from, Cycle length) const {
+    if (length == 1) [[likely]] {  // and then nearly always within a word
+      const Cycle found = from + std::countr_one(bits_of(from / kBits) >> from % kBits);
+      if (found / kBits == from / kBits) [[likely]]
+        return found;
+    }
     for (Cycle end = from; end < from + length;) {
       const std::uint64_t taken = bits_of(end / kBits) >> end % kBits;
       const Cycle rest = kBits - end % kBits;
@@ -30,6 +35,10 @@ class Calendar {
 
   // Takes the cycles from `first` until `end`. Nothing will ask again about those before `now`.
   void take(Cycle first, Cycle end, Cycle now) {
+    if (end == first + 1) [[likely]] {
+      bits_for(first / kBits, now / kBits) |= std::uint64_t{1} << first % kBits;
+      return;
+    }
     while (first < end) {
       const Cycle count = std::min(end - first, kBits - first % kBits);
       bits_for(first / kBits, now / kBits) |= ~std::uint64_t{0} >> (kBits - count) << first % kBits;

@@ -43,7 +43,7 @@ Cycle CycleModel::fetch(const Operation& operation, Cycle now) {
   return delay.arrival;
 }
 
-unsigned CycleModel::crossing_cycles(Accesses accesses, bool is_vector) {
+[[gnu::noinline]] unsigned CycleModel::count_crossings(Accesses accesses, bool is_vector) {
   const unsigned beat_bytes = core_.vector.memory_width / 8;
   unsigned cycles = 0;
   for (const Access access : accesses) {

@@ -11,6 +11,7 @@
 #include "core.hpp"
 #include "memory.hpp"
 #include "operation.hpp"
+#include "path.hpp"
 #include "predictor.hpp"
 #include "stalls.hpp"
 
@@ -126,7 +127,15 @@ class CycleModel {
   Cycle fetch(const Operation& operation, Cycle now);
 
   // More cycles in the port, for lying in two words or in two lines.
-  unsigned crossing_cycles(Accesses accesses, bool is_vector);
+  template <Path kPath>
+  unsigned crossing_cycles(const Operation& operation) {
+    const Accesses accesses = accesses_of<kPath>(operation);
+    // An aligned word lies in one line.
+    const bool may_cross = kPath == Path::kSimpleAccess
+                               ? (accesses[0].address & (accesses[0].bytes - 1)) != 0
+                               : !accesses.empty();
+    return may_cross ? count_crossings(accesses, kPath == Path::kVector) : 0;
+  }
 
   // Predicts a branch, or the vl of a vsetvli, and then learns the outcome.
   bool mispredicts(const Operation& operation);
@@ -142,6 +151,8 @@ class CycleModel {
   bool keeps_needs_ = false;
 
  private:
+  unsigned count_crossings(Accesses accesses, bool is_vector);
+
   std::optional<Cache> l2_;
   std::optional<MemoryPort> l1i_;
   std::optional<Predictor> predictor_;

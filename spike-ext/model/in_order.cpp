@@ -136,11 +136,7 @@ Cycle InOrder::start(const Operation& operation, Cursor& cursor) {
            : cursor.wait_for<kPath>(other, stall, culprit);
   };
   const unsigned abreast = kVector ? operation.abreast() : 1;
-  // An aligned word lies in one line.
-  const bool may_cross =
-      kPath != Path::kSimpleAccess || (accesses[0].address & (accesses[0].bytes - 1)) != 0;
-  const unsigned occupancy =
-      timing.occupancy + (may_cross ? crossing_cycles(accesses, kVector) : 0);
+  const unsigned occupancy = timing.occupancy + crossing_cycles<kPath>(operation);
   const Cycle cycles = (occupancy + abreast - 1) / abreast;
   const Cycle result_delay = cycles - 1 + timing.latency;
 

@@ -13,10 +13,10 @@ namespace snowrv {
 
 class MicroOps {
  public:
-  MicroOps(const Operation& operation, unsigned occupancy)
+  MicroOps(const Operation& operation, unsigned occupancy, bool is_vector)
       : operation_(operation),
         occupancy_(occupancy),
-        count_(!operation.is_vector          ? 1
+        count_(!is_vector                    ? 1
                : !operation.accesses.empty() ? occupancy
                : operation.timing.chains     ? std::min(widest(operation), occupancy)
                                              : 1) {}

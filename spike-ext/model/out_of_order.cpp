@@ -48,8 +48,9 @@ OutOfOrder::OutOfOrder(const Core& core, const WindowShape& window)
                                                std::span<Cycle> cycles) {
   auto spent = cycles.begin();
   for (const Operation& operation : block) {
-    *spent++ += operation.path == Path::kSimple ? run<Path::kSimple>(operation)
-                                                : run<Path::kUnwatched>(operation);
+    *spent++ += operation.path == Path::kSimple         ? run<Path::kSimple>(operation)
+                : operation.path == Path::kSimpleAccess ? run<Path::kSimpleAccess>(operation)
+                                                        : run<Path::kUnwatched>(operation);
   }
   totals_.instructions += block.size();
   steer_fetch(block.back());
@@ -60,22 +61,21 @@ OutOfOrder::OutOfOrder(const Core& core, const WindowShape& window)
 template <Path kPath>
 Cycle OutOfOrder::run(const Operation& operation) {
   constexpr bool kVector = kPath == Path::kVector;
-  const Accesses accesses = accesses_of<kPath>(operation);
   const Timing& timing = timing_of<kPath>(operation);
   const bool is_queued = kVector && core_.vector.queue > 0;
-  const MicroOps all(operation, timing.occupancy + crossing_cycles(accesses, kVector));
+  const MicroOps all(operation, timing.occupancy + crossing_cycles<kPath>(operation), kVector);
   const unsigned count = kVector ? all.count() : 1;
   const Cycle before = commit_.cycle;
 
-  timeline_ = {dispatch_.cycle, before + 1};
+  timeline_ = {before + 1};
   follow_fetch(operation);
   Cycle start = 0, unit_free = 0;
   resolved_ = 0;
   for (unsigned number = 0; number < count; ++number) {
     if (number == 0 || !is_queued) dispatch<kPath>(operation, is_queued);
-    MicroOp micro_op{number, dispatch_.cycle + 1, kPath == Path::kSimple ? 1 : all.cycles(number)};
+    MicroOp micro_op{number, dispatch_.cycle + 1, all.cycles(number)};
     const bool is_split = is_queued && all.begins_register(number);
-    if (is_split) split_ = std::max({split_ + 1, split_queue_.room(), micro_op.issue});
+    if (is_split) split_ = split_queue_.room(std::max(split_ + 1, micro_op.issue));
     if (is_queued) micro_op.issue = split_;
     execute<kPath>(operation, all, micro_op);
     if (is_split) split_queue_.add(micro_op.issue + 1);
@@ -88,9 +88,7 @@ Cycle OutOfOrder::run(const Operation& operation) {
     resolved_ = std::max(resolved_, micro_op.ready);
     if (is_queued && number + 1 < count) continue;
     is_queued ? vector_queue_.add(split_) : units_[timing.unit].queue->add(micro_op.issue);
-    timeline_.wait_until(micro_op.ready, totals_.stalls.latency);
-    timeline_.wait_until(is_queued ? resolved_ : 0, totals_.stalls.latency);
-    commit<kPath>(operation, is_queued);
+    commit<kPath>(operation, is_queued, is_queued ? resolved_ : micro_op.ready);
   }
 
   // The vector unit takes nothing more until it has returned a scalar.
@@ -140,7 +138,6 @@ template <Path kPath>
 void OutOfOrder::dispatch(const Operation& operation, bool is_queued) {
   const Timing& timing = timing_of<kPath>(operation);
   Cycle room = std::max({dispatch_.next(), barrier_, reorder_buffer_.room()});
-  room = std::max(room, is_queued ? vector_queue_.room() : units_[timing.unit].queue->room());
   if (operation.scalar_result) room = std::max(room, free_scalars_.room());
   if (kPath == Path::kVector && !is_queued && operation.result.count > 0) {
     room = std::max(room, free_vectors_.room());
@@ -150,6 +147,7 @@ void OutOfOrder::dispatch(const Operation& operation, bool is_queued) {
   }
   if (timing.runs_alone) room = std::max(room, commit_.cycle);
   room = std::max(room, fetch_.cycle);
+  room = is_queued ? std::max(room, vector_queue_.room()) : units_[timing.unit].queue->room(room);
   timeline_.wait_until(room, totals_.stalls.dispatch);
   dispatch_.pass(room, core_.issue_width);
 }
@@ -166,7 +164,7 @@ void OutOfOrder::execute(const Operation& operation, const MicroOps& all, MicroO
   const auto [first, second, third] = operation.scalar_sources;
   read<kPath>(scalars_[first].usable(timing, accesses), micro_op);
   read<kPath>(scalars_[second].usable(timing, false), micro_op);
-  if (kPath != Path::kSimple) read<kPath>(scalars_[third].usable(timing, false), micro_op);
+  if (!is_simple(kPath)) read<kPath>(scalars_[third].usable(timing, false), micro_op);
   if (timing.waits_for_result && operation.scalar_result) {
     wait_for<kPath>(scalars_[operation.scalar_result].ready, micro_op, stalls.operand,
                     culprits_.operand);
@@ -254,7 +252,7 @@ OutOfOrder::Opening OutOfOrder::first_opening(const Operation& operation, Cycle 
   const Timing& timing = timing_of<kPath>(operation);
   Units& units = units_[timing.unit];
   const std::size_t count = units.pipes.size();
-  Opening best{.writes = kPath != Path::kSimple && units.has_write_port && has_result(operation)};
+  Opening best{.writes = !is_simple(kPath) && units.has_write_port && has_result(operation)};
   for (std::size_t i = timing.pipes ? std::min<std::size_t>(timing.pipes, count) : count;
        i-- > 0 && best.issue > from;) {
     Pipe& pipe = units.pipes[i];
@@ -349,11 +347,12 @@ void OutOfOrder::store(Access access, const MicroOp& micro_op) {
 }
 
 template <Path kPath>
-void OutOfOrder::commit(const Operation& operation, bool is_queued) {
-  const Cycle cycle = std::max(timeline_.at, commit_.next());
+void OutOfOrder::commit(const Operation& operation, bool is_queued, Cycle ready) {
+  timeline_.wait_until(ready, totals_.stalls.latency);
+  const Cycle cycle = std::max(ready, commit_.next());
   totals_.issue_cycles += cycle > commit_.cycle;
   commit_.pass(cycle, core_.issue_width);
-  timeline_ = {dispatch_.cycle, cycle + 1};
+  timeline_ = {cycle + 1};
 
   const Cycle free = cycle + window_.release_cycles;
   reorder_buffer_.add(free);

@@ -38,12 +38,11 @@ class OutOfOrder final : public CycleModel {
 
   // An instruction's way to commit. A wait counts as a stall once all before it have committed.
   struct Timeline {
-    Cycle at = 0;
-    Cycle oldest_from = 0;
+    Cycle at = 0;  // it starts in the cycle after the latest commit
 
     void wait_until(Cycle cycle, Cycle& stall) {
       if (cycle <= at) return;
-      if (cycle > oldest_from) stall += cycle - std::max(at, oldest_from);
+      stall += cycle - at;
       at = cycle;
     }
   };
@@ -99,7 +98,7 @@ class OutOfOrder final : public CycleModel {
   void load(Access access, const Timing& timing, MicroOp& micro_op);
   void store(Access access, const MicroOp& micro_op);
   template <Path kPath>
-  void commit(const Operation& operation, bool is_queued);
+  void commit(const Operation& operation, bool is_queued, Cycle ready);
   void steer_fetch(const Operation& operation);
 
   const WindowShape window_;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "core.hpp"
@@ -30,23 +31,35 @@ class OrderedQueue {
 // Its entries leave in any order.
 class IssueQueue {
  public:
-  explicit IssueQueue(unsigned entries) : free_(entries, 0) {}
+  explicit IssueQueue(unsigned entries) : free_(entries), entries_(entries) {}
 
-  Cycle room() const { return free_.front(); }
-
-  // Replaces the top of the heap, in half the time that popping and pushing would take.
-  void add(Cycle free) {
-    std::size_t at = 0;
-    for (std::size_t child = 1; child < free_.size(); at = child, child = 2 * at + 1) {
-      child += child + 1 < free_.size() && free_[child + 1] < free_[child];
-      if (free_[child] >= free) break;
-      free_[at] = free_[child];
+  // The first cycle with room, at or after `from`. No later call may ask about an earlier one.
+  Cycle room(Cycle from) {
+    while (free_ == 0 || (now_ < from && free_ < entries_)) {
+      free_ += std::exchange(leaving_[++now_ & mask_], 0);
     }
-    free_[at] = free;
+    return now_ = std::max(now_, from);
+  }
+
+  void add(Cycle leaves) {
+    while (leaves - now_ > mask_) [[unlikely]]
+      grow();
+    ++leaving_[leaves & mask_];
+    --free_;
   }
 
  private:
-  std::vector<Cycle> free_;  // a heap, with the earliest first
+  [[gnu::noinline]] void grow() {
+    std::vector<unsigned> wider(2 * leaving_.size());
+    for (Cycle at = now_; at <= now_ + mask_; ++at) wider[at % wider.size()] = leaving_[at & mask_];
+    mask_ = 2 * mask_ + 1;
+    leaving_ = std::move(wider);
+  }
+
+  unsigned free_, entries_;
+  Cycle now_ = 0;
+  Cycle mask_ = 255;
+  std::vector<unsigned> leaving_ = std::vector<unsigned>(mask_ + 1);  // in each cycle after now
 };
 
 // Stores stay here until they are written, and forward their data to later loads.
