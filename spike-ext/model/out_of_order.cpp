@@ -372,10 +372,10 @@ void OutOfOrder::steer_fetch(const Operation& operation) {
   }
 }
 
-// All have committed by the end of a call, and no register waits any longer.
+// All have committed by the end of a call. The next one starts once every queue is empty.
 Totals OutOfOrder::drain() {
-  call_start_ = commit_.cycle + 1;
-  fetch_ = dispatch_ = commit_ = {commit_.cycle};
+  call_start_ = std::max(commit_.cycle + window_.release_cycles, written_);
+  fetch_ = dispatch_ = commit_ = {call_start_ - 1};
   redirect_ = {};
   for (Register& each : scalars_) each = {each.ready};
   return std::exchange(totals_, {});

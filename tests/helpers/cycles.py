@@ -10,10 +10,10 @@ E32 = "vsetvli t6, zero, e32, m1, ta, ma"  # one beat on either core
 E32_M4 = "vsetvli t6, zero, e32, m4, ta, ma"  # four beats
 
 
-def run(body, core="inorder", overrides=(), counts=(1, 1), extensions=EVERY_EXTENSION):
+def run(body, core="inorder", overrides=(), counts=(1, 1), extensions=EVERY_EXTENSION, **asked):
     """Calls `body; ret` with 64 KiB at a0 and each count in a1. Returns the reports."""
     memory = Buffer("memory", bytes(1 << 16), writable=True)
-    calls = [Call("subject", [memory, count], profiled=True) for count in counts]
+    calls = [Call("subject", [memory, count], profiled=True, **asked) for count in counts]
     outcome = simulator().run(
         assemble(f"{body}\nret", extensions), load_core(core, overrides), calls, 200
     )
@@ -39,3 +39,11 @@ def cycles_each(body, setup="", core="inorder", overrides=(), extensions=EVERY_E
 
 def walk(stride, access="ld"):
     return f"li t1, {stride}; 1: {access} t0, (a0); add a0, a0, t1; addi a1, a1, -1; bnez a1, 1b"
+
+
+def rules(*each):
+    return f"rules=[{', '.join(f'{{{rule}}}' for rule in each)}]"
+
+
+def stalls(report):
+    return {cause: cycles for cause, cycles in report.totals.stalls.items() if cycles}

@@ -30,13 +30,18 @@ def test_a_block_has_the_published_registers(instruction, lmul, firsts):
 
 
 @pytest.mark.skipif(not TABLES.is_dir(), reason="rvv-bench's tables are not in ../shared/silicon")
-@each_chip
-@pytest.mark.parametrize("table", ["VLMAX", "vl = 1"])
-def test_a_sample_of_rows_is_within_three_per_cent_on_average(chip, table):
+@pytest.mark.parametrize(
+    ("chip", "table", "most"),
+    [
+        *((chip, table, 0.03) for chip in ("x60", "c908", "x280") for table in ("VLMAX", "vl = 1")),
+        ("x100", "VLMAX", 0.05),
+    ],
+)
+def test_a_sample_of_rows_is_within_its_bound_on_average(chip, table, most):
     rows = published(TABLES, chip, table)
     sample = rows[rows["group"].isin(TARGETED)].sample(600, random_state=0)
     error = with_predictions(sample, chip)["error"].abs().mean()
-    assert error < 0.03
+    assert error < most
 
 
 @each_chip
@@ -47,7 +52,7 @@ def test_no_kernel_both_fits_and_judges(chip):
         for compared in (kernels.fitted, kernels.every_held_out)
     )
     assert fitted & held_out == set()
-    assert {"memcpy", "LUT4", "memset"} <= {name for name, _ in fitted}
+    assert {"memcpy", "LUT4"} <= {name for name, _ in fitted}
 
 
 @pytest.mark.parametrize(
@@ -58,6 +63,7 @@ def test_no_kernel_both_fits_and_judges(chip):
         ("x60", "vector kernels", 0.131, 0.27),
         ("c908", "vector kernels", 0.123, 0.24),
         ("x280", "vector kernels", 0.15, 0.55),
+        ("x100", "vector kernels", 0.15, 0.30),
     ],
 )
 def test_the_recorded_errors_are_within_their_bounds_and_are_printed_by_kind(

@@ -111,7 +111,7 @@ def stale_in(folder):
 def test_comments_make_nothing_stale(recorded, changed):
     for name in (
         "isa-spec/semantics.hpp",
-        "spike-ext/model/pipeline.hpp",
+        "spike-ext/model/in_order.hpp",
         "gem5-model/decoder.hpp",
     ):
         changed(name, "#pragma once", "#pragma once  // why\n\n/* and\n why not */")
@@ -146,7 +146,7 @@ def test_comments_make_nothing_stale(recorded, changed):
             "#pragma once\nenum { kMore };",
             dict.fromkeys(BOTH, "the gem5 extras"),
         ),
-        ("spike-ext/model/pipeline.cpp", "std::max(", "std::min(", CHIPS),
+        ("spike-ext/model/in_order.cpp", "std::max(", "std::min(", CHIPS),
         ("experiments/cores/x280.toml", "issue_width = 2", "issue_width = 1", {"x280": "stale"}),
         ("rtl/instructions/swapxor.v", "^ rs2", "| rs2", {"snow.swapxor": "stale"}),
     ],

@@ -6,7 +6,7 @@ an addition, 3 for a multiply and 4 for a load.
 
 import pytest
 from common import repeated, snowrv, succeeds
-from cycles import E32, E32_M4, cycles_each, run, walk
+from cycles import E32, E32_M4, cycles_each, rules, run, stalls, walk
 
 from snowrv.spec.core_files import load_core
 
@@ -16,14 +16,6 @@ VL_1_M4 = "vsetivli zero, 1, e32, m4, ta, ma"
 E64 = "vsetvli t6, zero, e64, m1, ta, ma"
 SET_VL = "vsetvli zero, t0, e32, m1, ta, ma"
 ADD, ADD_M4 = "vadd.vv v1, v2, v3", "vadd.vv v4, v8, v12"
-
-
-def rules(*each):
-    return f"rules=[{', '.join(f'{{{rule}}}' for rule in each)}]"
-
-
-def stalls(report):
-    return {cause: cycles for cause, cycles in report.totals.stalls.items() if cycles}
 
 
 @pytest.mark.parametrize(

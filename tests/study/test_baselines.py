@@ -27,6 +27,7 @@ def speedups(tmp_path, text):
         ("inorder", [], "tables rvv"),
         ("x280", [], "tables rvv"),
         ("x60", [], "tables tables-clmul rvv rvv-clmul"),
+        ("x100", [], "tables tables-clmul rvv rvv-clmul zvk"),
         ("c908", [], "tables tables-clmul rvv rvv-clmul"),
         ("cv32e40x", [], "tables tables-clmul"),
         ("x60", ["zvbb", "zvbc", "zvkg", "zvkned"], "tables tables-clmul rvv rvv-clmul zvk"),

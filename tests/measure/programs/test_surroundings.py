@@ -26,7 +26,7 @@ from whole_programs import (
 
 from snowrv import api
 
-CORES = ["inorder", "sdr", "minor", "x60", "c908", "x280", "cv32e40x"]
+CORES = ["inorder", "sdr", "minor", "x60", "c908", "x280", "cv32e40x", "ooo", "x100"]
 TEXT, TYPED = "one two three\nthe quick two\n", "and two more"
 WORDS = [PROGRAMS / "words.c", "-I", PROGRAMS / "include", '-DTITLE="in all"', "--stdin=typed.txt"]
 ARGUMENTS = ["--", "data/in.txt", "out.txt", "two words", "", "--json", "é"]
