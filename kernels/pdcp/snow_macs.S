@@ -34,7 +34,7 @@
 .macro clear_spare place
 .endm
 
-.macro copy_message n
+.macro copy_message n, group, lmul
     ld          t0, FIELD(JOB_IN)
     ld          t1, FIELD(JOB_OUT)
     bne         t0, t1, .Lapart\@
@@ -43,11 +43,11 @@
 .Lapart\@:
     ld          BITS, BIT_COUNTS + 8 * \n(sp)
     srli        BITS, BITS, 3
-8:  vsetvli     TAIL, BITS, e8, m2, ta, ma
-    vle8.v      v20, (t0)
+8:  vsetvli     TAIL, BITS, e8, \lmul, ta, ma
+    vle8.v      \group, (t0)
     sub         BITS, BITS, TAIL
     add         t0, t0, TAIL
-    vse8.v      v20, (t1)
+    vse8.v      \group, (t1)
     add         t1, t1, TAIL
     bnez        BITS, 8b
     words

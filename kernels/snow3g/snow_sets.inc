@@ -11,11 +11,11 @@
 
 // Runs the macro \step for each stream, with its number, two scalar registers, its state, and
 // three spare groups.
-.macro each_stream step
-    \step       0, a4, t2, v0, v1, v2, v3, v4, v20
-    \step       1, a5, t3, v5, v6, v7, v8, v9, v21
-    \step       2, a6, t4, v10, v11, v12, v13, v14, v23
-    \step       3, a7, t5, v15, v16, v17, v18, v19, v25
+.macro each_stream step, inner
+    \step       \inner 0, a4, t2, v0, v1, v2, v3, v4, v20
+    \step       \inner 1, a5, t3, v5, v6, v7, v8, v9, v21
+    \step       \inner 2, a6, t4, v10, v11, v12, v13, v14, v23
+    \step       \inner 3, a7, t5, v15, v16, v17, v18, v19, v25
 .endm
 
 .macro fetch_key n, x, y, lo, unused:vararg
@@ -26,14 +26,23 @@
     vle8.v      \lo, (\x)
 .endm
 
-.macro place_count n, x, y, lo, hi, fsm, unused:vararg
-    bytes       CHUNK
+.macro spread_key n, x, y, lo, hi, fsm, unused:vararg
     lw          \x, FIELD(JOB_COUNT)
     vrgather.vv \fsm, \lo, TWICE_REVERSED
-    words
+.endm
+
+.macro place_count n, x, y, lo, hi, unused:vararg
     lw          \y, FIELD(JOB_COUNT + 8)
     vmul.vx     \hi, COUNT_CELLS, \x
     lw          \x, FIELD(JOB_COUNT + 4)
+.endm
+
+// The X60 has one pipe for gathers and another for products.
+.macro spread_and_place stream:vararg
+    bytes       CHUNK
+    spread_key  \stream
+    words
+    place_count \stream
 .endm
 
 // Leaves each stream's bearer or FRESH in its x, and its direction in its y.
@@ -41,7 +50,14 @@
     each_stream fetch_key
     few_bytes   16
     each_stream load_key
+#ifdef FOR_INORDER
+    bytes       CHUNK
+    each_stream spread_key
+    words
     each_stream place_count
+#else
+    each_stream spread_and_place
+#endif
     .set clocked, 0
 .endm
 

@@ -116,14 +116,19 @@
     snow.v3glfsr.vv \lo, \lo, \hi
     bytes       CHUNK
     vle8.v      TEXT, (\in)
+#ifdef FOR_INORDER
+    \meanwhile
+#endif
     words
     snow.v3gz.vv \z, \hi, \fsm
     bytes       CHUNK
     .ifnc \in,\out
     addi        \in, \in, CHUNK_BYTES
     .endif
-    \meanwhile
     vxor.vv     TEXT, TEXT, \ready
+#ifndef FOR_INORDER
+    \meanwhile
+#endif
     copy        \ready, \hi
     vse8.v      TEXT, (\out)
     addi        \out, \out, CHUNK_BYTES

@@ -16,6 +16,15 @@
 #define ANY_BITS    a3
 #define AHEAD       s3
 
+// A schedule gives `clock`, the next initial clock, and `first_chunks`, which stores the first chunk
+// and makes the second's keystream. `with_state` names that keystream and the state. A packet that
+// goes on must first take clock_fsm and clock_cells.
+#ifdef FOR_INORDER
+#include "snow_first_inorder.inc"
+#else
+#include "snow_first_x60.inc"
+#endif
+
 .macro place_bearer n, bearer, direction, lo, hi, fsm, unused:vararg
     slli        \direction, \direction, 31
     slli        \bearer, \bearer, 27
@@ -32,18 +41,6 @@
     place_iv    \lo, \hi
 .endm
 
-// Once it is final, for the first chunk's keystream to replace.
-.macro copy_lo n, x, y, lo, hi, fsm, first, second, z
-    .if clocked == 6 * SET + 2 * \n + 1
-    copy        \z, \lo
-    .endif
-.endm
-
-.macro clock
-    next_clock
-    each_stream copy_lo
-.endm
-
 // A round of initial clocks for all four, while this one's text is loaded.
 .macro initial_round n, in, count, lo, hi, fsm, first, second, z
     clock; load_skipped \n; length_to_bytes \n, \count; prefetch_packet \n, 0
@@ -56,32 +53,7 @@
     clock; prefetch_packet \n, 5
 .endm
 
-// A quick instruction that follows a slow one waits for the write port, so each kind goes together.
-.macro make_first n, in, count, lo, hi, fsm, first, second, z
-    load_skipped \n
-    snow.v3gz.vv \z, \hi, \fsm
-    load_output \n, \in
-    snow.v3gfsm.vv \fsm, \fsm, \hi
-    skip        \in
-.endm
-
-.macro encrypt_first n, out, count, lo, hi, fsm, first, second, z
-    vxor.vv     \first, \first, \z
-    prefetch_keys (\n/2), (\n%2)
-.endm
-
-// Afterwards the cells are \hi and then \lo.
-.macro clock_lfsr n, out, count, lo, hi, fsm, first, second, z
-    snow.v3glfsr.vv \lo, \lo, \hi
-    copy        \z, \hi
-.endm
-
-.macro make_second n, out, count, lo, hi, fsm, first, second, z
-    snow.v3gz.vv \z, \lo, \fsm
-    prefetch_keys (\n/2+2), (\n%2)
-.endm
-
-.macro store_first n, out, count, lo, hi, fsm, first, second, z
+.macro store_first n, out, count, lo, hi, fsm, first, unused:vararg
     minu        t0, \count, CHUNK
     bytes       t0
     sub         \count, \count, t0
@@ -89,11 +61,11 @@
     add         \out, \out, t0
 .endm
 
-.macro encrypt_second n, out, count, lo, hi, fsm, first, second, z
+.macro encrypt_second n, out, count, z, lo, hi, fsm, first, second
     vxor.vv     \second, \second, \z
 .endm
 
-.macro finish_or_queue n, out, count, lo, hi, fsm, first, second, z
+.macro finish_or_queue n, out, count, z, lo, hi, fsm, first, second
     bgtu        \count, CHUNK, .Llonger\@
     bytes       \count
     vse8.v      \second, (\out)
@@ -102,9 +74,9 @@
 .Llonger\@:
     words
     addi        t0, \count, -2 * CHUNK_BYTES
-    snow.v3gfsm.vv \fsm, \fsm, \lo
+    clock_fsm   \lo, \fsm
     load_input  \n, s0
-    snow.v3glfsr.vv \hi, \hi, \lo
+    clock_cells \lo, \hi
     load_skipped \n
     blez        t0, .Lthird\@
     mv          t0, TAIL
@@ -157,16 +129,11 @@ FUNCTION \name
     each_stream finish_iv
     add         AHEAD, AHEAD, JOBS
     each_stream initial_round
-    each_stream make_first
-    each_stream encrypt_first
-    each_stream clock_lfsr
-    each_stream make_second
-    each_stream store_first
-    words
-    each_stream encrypt_second
+    first_chunks
+    each_stream with_state, encrypt_second
     ld          s1, FEED_END(FEED)
     ld          s2, FEED_FULL(FEED)
-    each_stream finish_or_queue
+    each_stream with_state, finish_or_queue
     addi        JOBS, JOBS, SET * JOB_BYTES
     bgeu        TAIL, s2, 2f
     bne         JOBS, s1, 1b

@@ -33,7 +33,7 @@
     clear_spare_bits \place, BITS, TAIL
 .endm
 
-.macro copy_message n
+.macro copy_message n, group, lmul
 .endm
 
 HASH_SETS uia2_hash_sets

@@ -7,7 +7,7 @@
 //     fetch_mac n, x, y;  find_mac x, y           which together leave its address in x
 //     load_message n, x
 //     clear_spare place                           if a length may have spare bits
-//     copy_message n                              if it must also go to an output
+//     copy_message n, group, lmul                 if it must also go to an output
 #include "snow3g/snow_sets.inc"
 #include "snow_hash.inc"
 
@@ -56,10 +56,24 @@
     clear_spare \place
 .endm
 
+// On the X60, a message's copy starts while the FSM is busy. On `inorder` it waits for eight free
+// registers.
+.macro copy_early n
+#ifndef FOR_INORDER
+    copy_message \n, v20, m2
+#endif
+.endm
+
+.macro copy_late n, unused:vararg
+#ifdef FOR_INORDER
+    copy_message \n, v0, m8
+#endif
+.endm
+
 .macro make_keys n, place, head, lo, hi, fsm, unused:vararg
     snow.v3gz.vv \lo, \hi, \fsm
     .if \n > 0                          // any sooner, it would wait for the last tail's store
-    copy_message (\n-1)
+    copy_early  (\n-1)
     .endif
 .endm
 
@@ -114,13 +128,14 @@ FUNCTION \name
     each_stream finish_iv
     each_stream initial_round
     each_stream make_keys
-    copy_message (SET-1)
+    copy_early  (SET-1)
     each_stream shrink_if_long
     vsetivli    zero, SET, e64, m1, ta, ma
     addi        t0, sp, BIT_COUNTS
     vle64.v     LENGTHS, (t0)
     finish_rows SET, CHUNKS, fetch_macs
     each_stream each_find_mac
+    each_stream copy_late
     few_bytes   4
     each_stream pick_mac
     each_stream store_mac

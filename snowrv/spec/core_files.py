@@ -22,8 +22,9 @@ def named_cores() -> dict[str, Path]:
     """The shipped ones, and the workspace's."""
     cores = shipped_cores()
     for path in (file for own in workspace.folders("cores") for file in sorted(own.glob("*.toml"))):
-        if cores.setdefault(path.stem, path) != path:
-            raise BadInputError(f"{path}: a shipped core has this name; rename the file")
+        if cores.get(path.stem, path) != path:
+            workspace.note_replacement(path, f"core {path.stem}")
+        cores[path.stem] = path
     return cores
 
 
@@ -67,7 +68,9 @@ def is_path(name: str) -> bool:
 
 
 def _find(name: str, folder: Path) -> Path:
-    return folder / name if is_path(name) else choose("core", name, named_cores())
+    if is_path(name):
+        return folder / name
+    return choose("core", name, shipped_cores() if folder == paths.CORES else named_cores())
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

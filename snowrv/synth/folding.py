@@ -15,12 +15,12 @@ from snowrv.synth.units import Unit
 
 def with_only_state_registers(netlist: Netlist) -> Netlist:
     """From one with a register on every input. The state's register holds the operands too."""
-    state = {*netlist.inputs["state"]}
+    operands = {net for port, nets in netlist.inputs.items() if port != "state" for net in nets}
     passed = {
         cell.output: net
         for cell in netlist.cells
         for net in cell.inputs.values()
-        if cell.rank == 0 and net >= 0 and net not in state
+        if cell.rank == 0 and net in operands
     }
     cells = [
         cell._replace(inputs={pin: passed.get(net, net) for pin, net in cell.inputs.items()})

@@ -173,8 +173,10 @@ def _kernels(
         listed = _files_of([*shared, *own], known.parts, xlen)
         if listed is None or implementation.xlen not in (None, xlen):
             return None
-        sources = tuple(_find_source(file, folders) for file in dict.fromkeys(listed))
-        return Kernel(workload, impl, implementation, sources, defines, folders, label, xlen=xlen)
+        files = (each for each in dict.fromkeys(listed) if not each.startswith("-D"))
+        sources = tuple(_find_source(file, folders) for file in files)
+        macros = (*defines, *(each[2:] for each in listed if each.startswith("-D")))
+        return Kernel(workload, impl, implementation, sources, macros, folders, label, xlen=xlen)
 
     def built_from(own: list[str], label: str | None = None) -> Kernel:
         return _joined([form(own, xlen, label) for xlen in _XLENS])

@@ -163,8 +163,9 @@ def test_reproduce(tmp_path):
     assert len(rows) == len(cycles) == len(records)
     for row in rows:
         work = (row["algorithm"], row["core"], int(row["bytes"]), int(row["streams"]))
-        has_clmul = row["core"] == "x60" and row["algorithm"] in ("uia2", "snowv-gcm", "pdcp")
-        baselines = ["tables", "rvv", *(["tables-clmul", "rvv-clmul"] if has_clmul else [])]
+        baselines = ["tables", "rvv", *(["zvk"] if row["core"] == "x100" else [])]
+        if row["core"] in ("x60", "x100") and row["algorithm"] in ("uia2", "snowv-gcm", "pdcp"):
+            baselines += ["tables-clmul", "rvv-clmul"]
         software = min(cycles[impl, *work] for impl in baselines)
         assert float(row["speedup"]) == pytest.approx(software / int(row["cycles"]))
         assert float(row["speedup_over_zvk"]) == pytest.approx(

@@ -238,3 +238,19 @@ def test_its_implementation_may_have_the_name_of_ours_unless_ours_is_a_baseline(
     assert "replaces snowrv's own kernel uea2/zk" in done.stderr
     edit(manifest, "implementations.zk", "implementations.tables")
     assert "'tables' is already an implementation" in snowrv(*RUN.split()).stderr
+
+
+def test_its_core_may_have_the_name_of_one_that_a_later_release_ships(own):
+    (own / "cores").mkdir(exist_ok=True)
+    (own / "cores/x100.toml").write_text('format = 1\nextends = "inorder"\nclock_mhz = 123')
+    done = succeeds(*RUN.split(), "--core=x100", "--json")
+    assert json.loads(done.stdout)["clock_mhz"] == 123
+    assert "replaces snowrv's own core x100" in done.stderr
+
+
+def test_a_list_of_sources_may_define_a_macro(own):
+    (own / "kernels/check.c").write_text('_Static_assert(ROUNDS_SEEN == 3, "");\n')
+    edit(own / "kernels/kernels.toml", "sources.xspeck = [", 'sources.xspeck = ["check.c", ')
+    assert "ROUNDS_SEEN" in snowrv(*RUN.split()).stderr
+    edit(own / "kernels/kernels.toml", '["check.c", ', '["check.c", "-DROUNDS_SEEN=3", ')
+    succeeds(*RUN.split())

@@ -202,7 +202,6 @@ def test_explain_steps_through_each_example(instruction):
         ("trace uea2 --impl sdr --from snow3g_strat", "Did you mean 'snow3g_start'"),
         ("trace uea2 --impl snow --from snow_uea2_batch", "never reaches snow_uea2_batch"),
         ("trace uea2 --impl sdr --skip 9999", "past the call's"),
-        ("trace uea2 --impl snow --core ooo", "only --sim gem5 can time"),
         ("profile uea2 --impl snow --function main", "unknown function 'main'"),
         ("explain vlfsr", "Choose from: snow.vlfsr.v, snow.vlfsr.vv\n"),
     ],

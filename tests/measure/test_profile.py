@@ -51,7 +51,9 @@ def test_a_whole_function_and_the_json(nested):
     assert "bnez t0, .L2" in succeeds("profile", nested, "--function=main").stdout
     profile = json.loads(succeeds("profile", nested, *ONE_AT_A_TIME, "--json").stdout)
     main = profile["functions"]["main"]
-    assert main["loops"] == [{"first": 4, "last": 14, "iterations": 100, "cycles": 600}]
+    (loop,) = main["loops"]
+    assert loop.items() >= {"first": 4, "last": 14, "iterations": 100, "cycles": 600}.items()
+    assert (loop["bound"], loop["bound_by"]) == (4, "issue width")
     assert [line["line"] for line in main["lines"]] == list(range(3, 13))
     assert {line["file"] for line in main["lines"]} == {str(nested)}
 

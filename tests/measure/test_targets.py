@@ -1,4 +1,4 @@
-"""Bounds on the kernels' cycles on `inorder`. Each is within about a tenth of today's figure."""
+"""Bounds on the kernels' cycles. On `inorder`, each is within about a tenth of today's figure."""
 
 from functools import cache
 from random import Random
@@ -57,9 +57,26 @@ LOSSES = {("pdcp", 1): 1.04}
 each_bound = pytest.mark.parametrize(("algorithm", "impl", "size", "streams", "limit"), BOUNDS)
 
 
+def record(algorithm, impl, size, streams, core):
+    return measure(Point(find_kernel(algorithm, impl), core, streams=streams, **sized(size)))
+
+
 def cost(algorithm, impl, size, streams, overrides=()):
-    kernel, core = find_kernel(algorithm, impl), load_core("inorder", overrides)
-    return measure(Point(kernel, core, streams=streams, **sized(size))).cycles_per_byte
+    return record(algorithm, impl, size, streams, load_core("inorder", overrides)).cycles_per_byte
+
+
+@pytest.mark.parametrize(
+    ("core", "algorithm", "size", "streams", "gbit_per_s"),
+    [
+        ("x60", "uea2", 1500, 1, 27),
+        ("x60", "pdcp", "imix", 4, 16),
+        ("x60", "pdcp", "imix", 80, 13),
+        ("x100", "pdcp", "imix", 4, 24),
+        ("x100", "pdcp", "imix", 80, 20),
+    ],
+)
+def test_a_chip_reaches_its_rate(core, algorithm, size, streams, gbit_per_s):
+    assert record(algorithm, "snow", size, streams, load_core(core)).mbit_per_s >= gbit_per_s * 1000
 
 
 @each_bound

@@ -207,7 +207,6 @@ def test_a_gem5_that_is_missing_plain_or_stale(script, message, tmp_path):
     ("arguments", "message"),
     [
         (["--sim=gem5"], "name it with --gem5 or SNOWRV_GEM5"),
-        (["--core=ooo"], "only --sim gem5"),
         (["--sim=gem5-atomic"], "no timing"),
     ],
 )

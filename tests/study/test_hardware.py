@@ -227,7 +227,7 @@ def test_fewer_copies_and_field_logic_are_smaller_and_slower(study):
     search = results_of(study(axes)).search
     found = {(*vars(each.design).values(),): each for each in search.candidates}
     narrow, one, two, field = (
-        found[width, (("vector-aes", copies), ("vector-bytes", width // 128)), in_field]
+        found[width, (("vector-aes", copies), ("vector-bytes", width // 128)), in_field, 0]
         for width, copies, in_field in [
             (128, 1, False),
             (256, 1, False),

@@ -11,6 +11,8 @@ from snowrv.measure.timed_call import measure
 from snowrv.spec.core_files import load_core
 from snowrv.support.starter import start_workspace
 from snowrv.synth.area import added_units, areas
+from snowrv.synth.folding import with_only_state_registers
+from snowrv.synth.netlist import CLOCK, ONE, Cell, Netlist
 from snowrv.synth.results import recorded_synthesis
 from snowrv.workloads.catalogue import find_kernel
 
@@ -102,3 +104,12 @@ def test_a_workspaces_unit_can_be_folded_and_is_priced_with_its_state(workspace)
 def test_a_wrong_one_gives_no_figure(workspace, old, new, words):
     done = synthesised(workspace, FOLDED_XORROL.replace(old, new))
     assert (done.returncode > 0, words in " ".join(done.stderr.split())) == (True, True)
+
+
+def test_only_the_state_keeps_a_register_whose_reset_is_tied_off():
+    def register(net, output):
+        return Cell("DFFR", {"D": net, "CLK": CLOCK, "RESET_B": ONE}, "Q", output, 0)
+
+    cells = [register(2, 4), register(3, 5), Cell("AND2", {"A": 4, "B": 5}, "Y", 6)]
+    kept = with_only_state_registers(Netlist({"rs1": [2], "state": [3]}, [6], cells))
+    assert kept.cells == [register(3, 5), Cell("AND2", {"A": 2, "B": 5}, "Y", 6)]

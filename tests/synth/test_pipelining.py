@@ -85,7 +85,10 @@ def test_every_recorded_unit_meets_the_one_clock(file):
     run = recorded_synthesis(file)
     for unit in run.units:
         assert 0 < unit.clock_ns <= run.clock_ns
-        assert unit.steps / 1.05 <= unit.stages <= unit.steps * 1.15 + 1
+        # A folded unit goes through its logic in every stage.
+        fold = all_units()[unit.name].fold
+        each_pass = unit.stages / fold.cycles if fold else unit.stages
+        assert unit.steps / 1.05 <= each_pass <= unit.steps * 1.15 + 1
         registers = unit.registers * run.flip_flop_nand2
         assert unit.pipelined_nand2 == pytest.approx(unit.nand2 + registers, rel=0.001, abs=1)
     # Its three operands, and a valid bit.
@@ -103,12 +106,13 @@ def test_energies_that_can_be_worked_out_from_the_library():
     library, charge = read_library(), 1.8**2
     inverter = Netlist({"x": [2]}, [3], [Cell("INVX1", {"A": 2}, "Y", 3)])
     netlist = with_registers(inverter, {3: 0}, 1, library)
+    unit = all_units()["snow.s1word"]  # any that is not folded
     clock = 0.0279235 * charge + 0.006865 + 0.11034
-    assert pj_per_operation(netlist, library, [{"x": 0}] * 8) == pytest.approx(clock)
+    assert pj_per_operation(unit, netlist, library, [{"x": 0}] * 8) == pytest.approx(clock)
     assert idle_pj_per_cycle(netlist, library, 2) == pytest.approx(clock, rel=0.001)
 
     half, always = (
-        pj_per_operation(netlist, library, [{"x": bit} for bit in bits * 4]) - clock
+        pj_per_operation(unit, netlist, library, [{"x": bit} for bit in bits * 4]) - clock
         for bits in ([1, 1, 0, 0], [1, 0])
     )
     inverter_alone = 0.00932196 * charge / 2 + (0.009213 + 0.023555) / 2
@@ -126,9 +130,12 @@ def test_power_counts_each_change_once():
 
 def test_quieter_operands_take_less_energy():
     library, random = read_library(), Random(0)
-    netlist = pipeline(all_units()["snow.s1word"], library).netlist()
+    unit = all_units()["snow.s1word"]
+    netlist = pipeline(unit, library).netlist()
     energies = [
-        pj_per_operation(netlist, library, [{"rs1": random.getrandbits(bits)} for _ in range(500)])
+        pj_per_operation(
+            unit, netlist, library, [{"rs1": random.getrandbits(bits)} for _ in range(500)]
+        )
         for bits in (0, 8, 16, 32)
     ]
     assert all(quieter < 0.7 * busier for quieter, busier in pairwise(energies))
