@@ -103,7 +103,7 @@ benchmark: hardware .venv/installed-dev
 SILICON ?= ../shared/silicon
 SG13G2 ?= ../shared/cells/sg13g2.lib
 
-publish: llvm hardware
+publish: llvm hardware .venv/installed-publish
 	@scripts/install-packages $(if $(wildcard $(SILICON)),llvm-19 llvm-22)
 	$(SNOWRV) generate
 	$(BIN)/python scripts/publish.py $(SILICON) $(SG13G2)

@@ -139,12 +139,8 @@ def edits(scratch: str) -> None:
     an_edit(
         scratch, "speck", 30, {"isa-spec/xspeck/semantics.hpp": ("rotr(vd, 8)", "rotl(vd, 24)")}
     )
-    every_part = {
-        "isa-spec/xchacha/semantics.hpp": ("rotl(rs1 ^ rs2, amount)", "rotr(rs1 ^ rs2, -amount)"),
-        "isa-spec/xchacha/xorrol.yaml": ("0b100", "0b101"),
-        "rtl/xorrol.v": ("rs1 ^ rs2", "rs1 & ~rs2 | rs2 & ~rs1"),
-    }
-    an_edit(scratch, "scalar", 10, every_part)
+    turned = ("rotl(rs1 ^ rs2, uimm5)", "rotr(rs1 ^ rs2, -uimm5)")
+    an_edit(scratch, "scalar", 15, {"isa-spec/xchacha/semantics.hpp": turned})
 
 
 def against_plain_spike(scratch: str, algorithm: str, impl: str, size: int) -> None:

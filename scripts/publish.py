@@ -59,7 +59,9 @@ def _pages(chapters: list[Chapter]) -> dict[Path, str]:
 def publish(silicon: Path, sg13g2: Path, check: bool = False) -> None:
     """It takes rvv-bench's tables and IHP's library. With --check, it writes nothing."""
     stale = [
+        *recordings.real_cores(not check),
         *recordings.synthesis(RECORDED, None, not check),
+        *recordings.comparison(not check),
         *recordings.synthesis(SECOND_OPINION, sg13g2, sg13g2.is_file() and not check),
         *recordings.silicon(silicon if silicon.is_dir() and not check else None),
     ]

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from common import KINDS_WORKSPACE
+from functions import describe
 from hypothesis import settings
 
 from snowrv.report.outline import outline
@@ -29,7 +30,7 @@ def no_points(tmp_path, monkeypatch):
     """A cache without measured points, which shares what is slow to build."""
     cache = tmp_path / "a cache"
     cache.mkdir()
-    built = "runner plugin programs objects generated digests headers unit-costs"
+    built = "runner plugin programs objects generated digests headers unit-costs logic verilog"
     for kind in built.split():
         (paths.cache_root() / kind).mkdir(parents=True, exist_ok=True)
         (cache / kind).symlink_to(paths.cache_root() / kind)
@@ -42,6 +43,21 @@ def own(tmp_path, monkeypatch):
     """A new workspace, which is also the current folder."""
     folder = tmp_path / "my workspace"
     start_workspace(folder)
+    monkeypatch.chdir(folder)
+    yield folder
+    workspace.read_again()
+
+
+@pytest.fixture
+def described(own):
+    """The same, but its instruction has a whole description, and written Verilog."""
+    return describe(own, "speck")
+
+
+@pytest.fixture
+def lab(tmp_path, monkeypatch):
+    """The current folder, for `write_extension` to make a workspace."""
+    (folder := tmp_path / "lab").mkdir()
     monkeypatch.chdir(folder)
     yield folder
     workspace.read_again()

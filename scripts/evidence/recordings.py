@@ -4,25 +4,38 @@ Each function records again what is stale, if it is given the means. It yields w
 """
 
 import json
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 from silicon.compare import METHOD, compare
 
+from evidence import real_core
 from snowrv.measure import chips
 from snowrv.measure.point import Point
 from snowrv.measure.recorded import recorded_for, why_stale, write_recorded
 from snowrv.measure.store import stored
+from snowrv.sim.rtl.simulator import CORE
 from snowrv.spec.core_files import load_core
-from snowrv.spec.datapaths import recorded_datapaths
+from snowrv.spec.datapaths import (
+    GENERATED,
+    RECORDED_CORES,
+    recorded_cores,
+    recorded_datapaths,
+    recorded_timings,
+)
 from snowrv.spec.silicon import INSTRUCTIONS, recorded_kernels, recorded_tables
 from snowrv.study.execute import Failure, execute
+from snowrv.support import paths, workspace
 from snowrv.support.files import write_whole
 from snowrv.support.progress import run_all
-from snowrv.synth.results import recorded_synthesis
+from snowrv.synth.conditions import unit_digest
+from snowrv.synth.library import read_library
+from snowrv.synth.results import COMPARED, recorded_synthesis
 from snowrv.synth.run import run_synthesis
-from snowrv.synth.units import all_units, find_units
+from snowrv.synth.units import all_units, find_units, generated_twins
 
 
 def synthesis(file: Path, liberty: Path | None, can_record: bool) -> Iterator[str]:
@@ -39,8 +52,50 @@ def synthesis(file: Path, liberty: Path | None, can_record: bool) -> Iterator[st
         write_whole(file, done.model_dump_json(indent=1) + "\n")
         recorded_synthesis.cache_clear()
         recorded_datapaths.cache_clear()
+        recorded_timings.cache_clear()
     elif stale:
         yield f"the synthesis of {', '.join(stale)} in {recorded.library}"
+
+
+def real_cores(can_record: bool) -> Iterator[str]:
+    if recorded_cores()[CORE].sha256 == real_core.method_stamp():
+        return
+    if can_record:
+        cores = {CORE: real_core.core_cost(read_library()).model_dump()}
+        write_whole(RECORDED_CORES, json.dumps({"format": 1, "cores": cores}, indent=1) + "\n")
+        recorded_cores.cache_clear()
+        workspace.read_again()
+    else:
+        yield f"the synthesis of {CORE}"
+
+
+def comparison(can_record: bool) -> Iterator[str]:
+    """Each written instruction's unit with its generated one: ours, and then the examples'."""
+    recorded = recorded_synthesis(COMPARED)
+    costs, kept = recorded.by_name, list[str]()
+    for example in ["", *sorted(paths.ROOT.glob("examples/*"))]:
+        with patch.dict(os.environ, SNOWRV_WORKSPACE=str(example)):
+            twins = generated_twins(all_units().values())
+            names = [each for name in twins for each in (name.removesuffix(GENERATED), name)]
+            units = [
+                unit for unit in find_units(names) if unit.name in names and unit.name not in kept
+            ]
+            kept += (unit.name for unit in units)
+            stale = [
+                unit.name
+                for unit in units
+                if unit.name not in costs or costs[unit.name].sha256 != unit_digest(unit)
+            ]
+            if stale and can_record:
+                recorded = run_synthesis(find_units(stale))
+                recorded.raise_failures()
+                costs |= recorded.by_name
+            elif stale:
+                yield f"the comparison of generated and written units: {', '.join(stale)}"
+    if can_record:
+        done = recorded.model_copy(update={"units": [costs[name] for name in kept], "warnings": []})
+        write_whole(COMPARED, done.model_dump_json(indent=1) + "\n")
+        recorded_synthesis.cache_clear()
 
 
 def _record_again(current: list[Point], stale: list[Point]) -> None:

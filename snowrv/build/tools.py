@@ -110,6 +110,7 @@ PATCH = _for_llvm("patch", "patch", "applies the LLVM patches")
 
 _for_hardware = partial(Tool, make_target="hardware")
 YOSYS = _for_hardware("yosys", "yosys", "synthesises the units", "-V")
+ABC = _for_hardware("yosys-abc", "yosys", "proves written Verilog right")
 OPENSTA = _for_hardware("sta", "opensta", "finds the units' delay", "-version")
 VERILATOR = _for_hardware("verilator", "verilator", "simulates Verilog")
 MAKE = _for_hardware("make", "make", "builds Verilator's bench")

@@ -3,22 +3,54 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from snowrv.build.cache import cached
+from snowrv.build.logic.instructions import logic_of
+from snowrv.build.logic.translate import Logic
 from snowrv.build.tools import HOST_CXX, MAKE, VERILATOR, run, run_for_messages
+from snowrv.spec.isa.loading import load_isa
+from snowrv.spec.isa.model import Isa
 from snowrv.support import paths, workspace
 from snowrv.support.documents import read
-from snowrv.support.files import write_files
+from snowrv.support.files import NOTICE, write_files
 
 _SUFFIXES = (".v", ".vh")
 _FLAGS = ("-Wno-fatal", "--cc", "--exe", "--Mdir", ".", "-CFLAGS", "-std=c++20")
 
 
+def generated_text(logic: Logic) -> str:
+    return f"// {NOTICE}\n{logic.verilog}"
+
+
+def generated_file(module: str, logic: Logic) -> Path:
+    def write(folder: Path) -> None:
+        write_files(folder, {f"{module}.v": generated_text(logic)})
+
+    return cached("verilog", [module, logic.verilog], write) / f"{module}.v"
+
+
+def is_generated(file: Path) -> bool:
+    return NOTICE in read(file, "text").partition("\n")[0]
+
+
+def without_modules(isa: Isa, written: Collection[str]) -> dict[str, Logic]:
+    """The logic of each instruction that has no module, by its function's name."""
+    lacking = [each for each in isa.instructions if each.function not in written]
+    return {each.function: logic for each, logic in logic_of(isa, lacking).items()}
+
+
 def module_files(replacements: Sequence[Path] = ()) -> dict[str, Path]:
+    """With one for each instruction that can have one, which if need be comes from its function."""
+    files = stored_modules(replacements)
+    made = without_modules(load_isa(), files).items()
+    return files | {name: generated_file(name, logic) for name, logic in made if logic.verilog}
+
+
+def stored_modules(replacements: Sequence[Path] = ()) -> dict[str, Path]:
     """Each module has a file of its name. One in a later folder replaces an earlier one."""
     files: dict[str, Path] = {}
     for folder in [paths.RTL, *workspace.folders("rtl"), *replacements]:

@@ -3,6 +3,7 @@
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.metadata import version
 from io import TextIOWrapper
 from itertools import takewhile
@@ -10,9 +11,11 @@ from typing import Annotated, cast
 
 import typer
 
+from snowrv.build.logic.instructions import refusals
 from snowrv.cli import doctor, inspecting, measuring, tools
 from snowrv.cli.options import Command, with_shared_options
 from snowrv.errors import SnowrvError
+from snowrv.spec.isa.loading import DescriptionError
 
 app = typer.Typer(
     help="A RISC-V instruction-set laboratory for the SNOW ciphers.",
@@ -58,12 +61,20 @@ def _own_arguments(words: list[str]) -> list[str]:
     return words
 
 
+def _further_mistakes(error: Exception) -> list[str]:
+    """Those that only a compiler finds in the functions, so that all come in one round."""
+    with suppress(SnowrvError):
+        if isinstance(error, DescriptionError) and error.isa:
+            return refusals(error.isa)
+    return []
+
+
 def run(arguments: list[str]) -> None:
     """It ends with SystemExit."""
     try:
         app(prog_name="snowrv", args=_own_arguments(arguments))
     except (SnowrvError, OSError) as error:
-        print(f"snowrv: {error}", file=sys.stderr)
+        print(f"snowrv: {error}", *_further_mistakes(error), sep="\n", file=sys.stderr)
         sys.exit(getattr(error, "exit_status", SnowrvError.exit_status))
 
 

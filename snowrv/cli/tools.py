@@ -46,7 +46,7 @@ def generate(
         Path | None, typer.Option(metavar="DIR", help="By default, build/generated.")
     ] = None,
 ) -> None:
-    """Write the ISA manual, the assembler macros, and the sources of the other tools."""
+    """Write the ISA manual, the assembler macros, the Verilog and the other tools' sources."""
     isa, committed = load_isa(), is_own_checkout()
     out = out or (paths.ROOT if committed else workspace_root() or Path()) / "build" / "generated"
     if warning := untried_source(out):  # gem5's build runs this before it compiles anything
@@ -55,11 +55,15 @@ def generate(
         if committed:
             write_committed(isa)
         write_build_folder(isa, out, with_manual=not committed)
-        print(f"Wrote the manual, the LLVM patches and {out}" if committed else f"Wrote {out}")
+        print(
+            f"Wrote the manual, the LLVM patches, the Verilog and {out}"
+            if committed
+            else f"Wrote {out}"
+        )
     elif stale := stale_files(built_in_isa()):
         raise WrongResultError(f"stale: {', '.join(map(str, stale))}; run `snowrv generate`")
     else:
-        print("The manual and the LLVM patches are current")
+        print("The manual, the LLVM patches and the generated Verilog are current")
 
 
 def synth(
@@ -82,9 +86,10 @@ def synth(
     if as_json:
         print(done.model_dump_json(indent=1))
     else:
-        from snowrv.report.costs import latency_table, units_table  # pandas takes a second to load
+        from snowrv.report import costs  # pandas takes a second to load
 
-        tables = [units_table(done), latency_table(done)]
+        makers = (costs.units_table, costs.latency_table, costs.hosted_table, costs.generated_table)
+        tables = [make(done) for make in makers]
         print(*(table.as_text() for table in tables if len(table.data)), sep="\n\n\n")
     for warning in done.warnings:
         note(f"warning: {warning}")

@@ -13,7 +13,6 @@ from snowrv.measure.trace import MAX_STEPS, TracedInstruction, traced_instructio
 from snowrv.sim.registry import simulator
 from snowrv.spec.core import Core
 from snowrv.spec.isa.model import Instruction
-from snowrv.support.locations import place
 from snowrv.workloads.calls import Buffer, Call, Window
 
 _REGISTERS = {"vd": 8, "vs2": 16, "vs1": 24, "rd": 28, "rs1": 29, "rs2": 30}  # good for any LMUL
@@ -21,15 +20,15 @@ _MOST_CASES = 64  # of a scalar instruction
 
 
 def example_operands(instruction: Instruction) -> dict[str, int]:
-    return _REGISTERS | instruction.spec.example.immediates
+    return _REGISTERS | instruction.example.immediates
 
 
 def _program(instruction: Instruction, core: Core) -> Program:
-    lanes, vlen = len(instruction.spec.example.rows["result"]), core.settings.vector_unit.vlen
+    lanes, vlen = len(instruction.example.rows["result"]), core.settings.vector_unit.vlen
     lmul = next((n for n in (1, 2, 4, 8) if n * vlen >= instruction.element_bits * lanes), None)
     if not lmul if instruction.is_vector else lanes > _MOST_CASES:
         most = f"{8 * vlen} bits" if instruction.is_vector else f"{_MOST_CASES} cases"
-        raise BadInputError(f"{place(instruction.path, 'example')}: it has over {most}; shorten it")
+        raise BadInputError(f"{instruction.place('example')}: it has over {most}; shorten it")
     values = {"instruction": instruction, "operands": example_operands(instruction)}
     text = render_file(Path(__file__).with_name("example.S.j2"), lanes=lanes, lmul=lmul, **values)
 
@@ -42,7 +41,7 @@ def _program(instruction: Instruction, core: Core) -> Program:
 
 def run_example(instruction: Instruction, core: Core) -> list[TracedInstruction]:
     """Each step up to the instruction itself. Raises if it does not give the stated result."""
-    rows, size = instruction.spec.example.rows, instruction.element_bits // 8
+    rows, size = instruction.example.rows, instruction.element_bits // 8
 
     def packed(name: str) -> bytes:
         return b"".join(word.to_bytes(size, "little") for word in rows[name])
@@ -59,7 +58,7 @@ def run_example(instruction: Instruction, core: Core) -> list[TracedInstruction]
     got = words(outcome.image.read(result, outcome.memory))
     if got != words(wanted):
         raise WrongResultError(
-            f"{place(instruction.path, 'example', 'result')}: the example says "
+            f"{instruction.place('example', 'result')}: the example says "
             f"{' '.join(words(wanted))}, but {instruction.function} gives {' '.join(got)}"
         )
     steps = traced_instructions(program, outcome.report.calls[0])

@@ -26,7 +26,7 @@ def optimism(
         by_class = Demand(latency=timings[ran[name][0].instruction_class][1])
         demands = [site.demand or by_class for site in ran[name]]
         latency = min(demand.latency for demand in demands)
-        if not unit.stages:
+        if unit.is_estimate:
             yield f"{name} has an estimated latency, since its unit could not be synthesised"
         elif latency < (needed := _least_latency(core, name, unit.stages)):
             yield f"{name} has a latency of {latency}, and its unit needs {needed}"

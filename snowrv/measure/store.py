@@ -18,7 +18,7 @@ from snowrv.measure.record import Record
 from snowrv.measure.timed_call import heading
 from snowrv.sim.protocol import Installation
 from snowrv.sim.registry import simulator
-from snowrv.spec.datapaths import recorded_datapaths
+from snowrv.spec.datapaths import recorded_timings
 from snowrv.spec.isa.model import Isa
 from snowrv.support.digests import digest
 from snowrv.synth.area import with_units_of
@@ -37,7 +37,7 @@ class Machine:
 
 
 def measuring_code() -> str:
-    return digest([version("snowrv"), code_digest(*_MEASURING_LAYERS), repr(recorded_datapaths())])
+    return digest([version("snowrv"), code_digest(*_MEASURING_LAYERS), recorded_timings()])
 
 
 def this_machine(sim: str, isa: Isa) -> Machine:
@@ -72,7 +72,7 @@ def workload_digest(workload: Workload) -> str:
 def point_key(point: Point, program: Program, machine: Machine, workload: str) -> str:
     custom = with_units_of(program, point.core).settings.custom
     latencies = [
-        (custom.latency_of(each), custom.unit_for(each.mnemonic))
+        (custom.latency_of(each), (unit := custom.unit_for(each.mnemonic)) and unit.timing)
         for each in program.custom_instructions
     ]
     limit = point.kernel.implementation.instructions_per_byte

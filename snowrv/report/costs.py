@@ -1,8 +1,10 @@
 """The tables of a synthesis run: every unit, a paper's units, latencies and S-boxes."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import geometric_mean
 
 import pandas as pd
 
@@ -11,12 +13,12 @@ from snowrv.report.claims import Measured
 from snowrv.report.outline import outline
 from snowrv.report.table import Table
 from snowrv.spec.core_files import load_core
-from snowrv.spec.datapaths import FIELD, serving
+from snowrv.spec.datapaths import FIELD, GENERATED, Pipeline, recorded_cores, serving
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.papers import load_paper
 from snowrv.study.selection import stale_notes
 from snowrv.support.numbers import ABSENT, three_figures
-from snowrv.synth.results import SECOND_OPINION, Synthesis, UnitCost, recorded_synthesis
+from snowrv.synth.results import COMPARED, SECOND_OPINION, Synthesis, UnitCost, recorded_synthesis
 from snowrv.synth.units import STEP
 
 _FIGURES = {"area_um2": "area (µm²)", "delay_ns": "delay (ns)", "power_uw": "power (µW)"}
@@ -37,7 +39,7 @@ def _costs(unit: UnitCost) -> list[str]:
 _PIPELINED = ["stages", "clock (ns)", "NAND2", "pJ"]
 
 
-def _pipelined(unit: UnitCost) -> list[str]:
+def _pipelined(unit: Pipeline) -> list[str]:
     if not unit.stages:
         return [ABSENT] * len(_PIPELINED)
     area, energy = f"{unit.pipelined_nand2:,}", three_figures(unit.pj_per_operation)
@@ -56,21 +58,70 @@ _PIPELINE_NOTE = (
 
 def units_table(run: Synthesis) -> Table:
     rows = [
-        [unit.name, *_costs(unit), f"{unit.power_uw:,.0f}", *_pipelined(unit)] for unit in run.units
+        [unit.name, *_costs(unit), f"{unit.power_uw:,.0f}", *_pipelined(unit), unit.equivalence]
+        for unit in run.units
     ]
     columns = {
         "area": ["µm²", "NAND2"],
         "delay": ["ns", "steps"],
         "power": ["µW"],
         "pipelined": _PIPELINED,
+        "": ["Verilog"],
     }
     notes = [
         _conditions(run),
         f"A step is the delay of {STEP}. An instruction's unit is one element group.",
         f"{_one_clock(run)} {_PIPELINE_NOTE}",
+        "Verilog is generated from its function, or written and then proved equal to that, or "
+        "written and only sampled, since no proof ended in time.",
     ]
-    data = pd.DataFrame(unit.model_dump(exclude={"serves"}) for unit in run.units)
+    data = pd.DataFrame(unit.model_dump(exclude={"serves", "in_cores"}) for unit in run.units)
     return Table("units", "What each unit costs", ("", "unit"), columns, {"": rows}, notes, data)
+
+
+def hosted_table(run: Synthesis) -> Table:
+    """The scalar units, at the clock of each real core."""
+    found = [(core, unit.name, each) for unit in run.units for core, each in unit.in_cores.items()]
+    sections: dict[str, list[list[str]]] = {}
+    for core, name, each in found:
+        sections.setdefault(core, []).append([name, *_pipelined(each), f"{each.share_of_core:.1%}"])
+    notes = [
+        f"In the same flow, {name} takes {core.nand2:,} NAND2 gates and {core.clock_ns:.2f} ns."
+        for name, core in recorded_cores().items()
+    ]
+    data = pd.DataFrame({"core": core, "unit": name} | dict(each) for core, name, each in found)
+    columns = {"pipelined": _PIPELINED, "": ["of the core"]}
+    return Table(
+        "in-cores", "Units in a real core", ("core", "unit"), columns, sections, notes, data
+    )
+
+
+def _twins(run: Synthesis) -> list[tuple[UnitCost, UnitCost]]:
+    """Each written unit that has its generated one beside it."""
+    units = run.by_name
+    return [(units[name], units[name + GENERATED]) for name in units if name + GENERATED in units]
+
+
+def generated_table(run: Synthesis) -> Table:
+    data = pd.DataFrame(
+        {
+            "instruction": written.name,
+            "written_nand2": written.pipelined_nand2,
+            "written_stages": written.stages,
+            "generated_nand2": made.pipelined_nand2,
+            "generated_stages": made.stages,
+            "ratio": made.pipelined_nand2 / written.pipelined_nand2,
+        }
+        for written, made in _twins(run)
+        if written.stages
+    )
+    rows = [
+        [name, *(f"{figure:,}" for figure in figures), f"{ratio:.2f}×"]
+        for name, *figures, ratio in data.itertuples(index=False)
+    ]
+    columns = {"written": ["NAND2", "stages"], "generated": ["NAND2", "stages"], "": ["area"]}
+    title, notes = "Generated Verilog against written", ["Areas include the pipeline's registers."]
+    return Table("generated", title, ("", "instruction"), columns, {"": rows}, notes, data)
 
 
 def _libraries_table(runs: Sequence[Synthesis]) -> Table:
@@ -120,7 +171,7 @@ def latency_table(run: Synthesis) -> Table:
         {
             "instruction": custom.mnemonic,
             "unit": unit.name,
-            "counted_steps": custom.steps,
+            "counted_steps": None if custom.spec.longest_path is None else custom.steps,
             "synthesised_steps": unit.steps,
             "stages": unit.stages,
             "latency": rule.by_rule(unit.stages or math.ceil(unit.steps)),
@@ -131,7 +182,7 @@ def latency_table(run: Synthesis) -> Table:
     rows = [
         [
             name if unit == name else f"{name} in {unit}",
-            str(counted),
+            ABSENT if pd.isna(counted) else f"{counted:.0f}",
             f"{steps:.2f}",
             *map(str, rest),
         ]
@@ -165,6 +216,15 @@ def _figures(run: Synthesis, prefix: str) -> dict[str, Measured]:
     }
 
 
+def _summary(run: Synthesis, compared: Synthesis) -> dict[str, Measured]:
+    ratios = [made.pipelined_nand2 / written.pipelined_nand2 for written, made in _twins(compared)]
+    figures: dict[str, float] = {**Counter(unit.equivalence for unit in run.units)}
+    figures |= {"generated_mean": geometric_mean(ratios), "generated_worst": max(ratios)}
+    for name, core in recorded_cores().items():
+        figures |= {f"{name}.kge": core.nand2 / 1000, f"{name}.clock_ns": core.clock_ns}
+    return {name: Measured(value, bool(run.stale())) for name, value in figures.items()}
+
+
 def costs_chapter(run: Synthesis, recorded: bool) -> Chapter:
     origin = "These results are recorded ones; `snowrv synth` makes them afresh."
     second, stale = recorded_synthesis(SECOND_OPINION), stale_notes(run.why_stale)
@@ -174,6 +234,8 @@ def costs_chapter(run: Synthesis, recorded: bool) -> Chapter:
         "equivalence": [f"every byte value and {run.random_cases:,} random cases, for each unit"],
     }
     tables = [_published_table(run), latency_table(run), _sbox_table(run), units_table(run)]
+    compared = recorded_synthesis(COMPARED)
+    tables += [hosted_table(run), generated_table(compared)]
     tables = [replace(table, notes=[*table.notes, *stale]) for table in tables]
     return Chapter(
         "synthesis",
@@ -182,5 +244,5 @@ def costs_chapter(run: Synthesis, recorded: bool) -> Chapter:
         findings=[],
         tables=[*tables, _libraries_table([run, second])],
         provenance=provenance,
-        figures=_figures(run, "") | _figures(second, "second."),
+        figures=_figures(run, "") | _figures(second, "second.") | _summary(run, compared),
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tabulate import tabulate
 
 from snowrv.build.generate.manual import encoding_cells
+from snowrv.build.logic.instructions import completed_instruction
 from snowrv.measure.example import example_operands, run_example
 from snowrv.report.diagram import lane_lines
 from snowrv.sim.registry import simulator
@@ -47,7 +48,9 @@ def _wrapped(text: str) -> str:
 
 
 def explanation(instruction: Instruction) -> str:
-    core, path = load_core("inorder"), instruction.longest_path
+    core, isa = load_core("inorder"), load_isa()
+    instruction = completed_instruction(isa, instruction)
+    path = instruction.longest_path
     operands = f"{instruction.element_bits}-bit {'elements' if instruction.is_vector else 'words'}"
     if instruction.group_size > 1:
         operands += f", in groups of {instruction.group_size}"
@@ -64,11 +67,11 @@ def explanation(instruction: Instruction) -> str:
         ["Encoding", *_encoding(instruction)],
         [f"Operands: {operands}", _operands(instruction)],
         [f"Latency: {latency} cycles on {core.name}. Its longest path: {path}."],
-        ["Operation", textwrap.indent(operation_source(load_isa(), instruction), "  ")],
+        ["Operation", textwrap.indent(operation_source(isa, instruction), "  ")],
         [f"Example, run on {simulator().title}{order}", *stepped],
         [
-            _wrapped(instruction.spec.example.working),
+            _wrapped(instruction.example.working),
             "The result is the one that the description states.",
         ],
     ]
-    return "\n\n".join("\n".join(lines) for lines in parts)
+    return "\n\n".join(filter(None, ("\n".join(lines).lstrip("\n") for lines in parts)))

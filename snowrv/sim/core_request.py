@@ -92,6 +92,7 @@ def core_request(core: CoreSettings, isa: Isa) -> dict[str, Any]:
         },
         "rules": _rules(core, isa, units),
         "misaligned": core.misaligned and dict(core.misaligned),
+        "writes_back_in_order": bool(core.writes_back_in_order),
         "predicts_vl": (window or core.minor or Minor()).predicts_vl,
         "out_of_order": window and dict(window),
         "minor": dict(core.minor or Minor()),

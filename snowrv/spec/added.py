@@ -74,6 +74,10 @@ def implied_rules(core: CoreSettings, isa: Isa) -> Iterator[tuple[Collection[str
         yield by_latency[least], {"latency": f"max(latency, {least})"}
     yield {name for name in units if units[name]} - vectors, {"unit": _scalar_unit()}
 
+    # An instruction has two read ports on the integer registers, so a third source takes a cycle.
+    three_sources = (each for each in isa.instructions if each.sources[2:] and not each.is_vector)
+    yield {each.mnemonic for each in three_sources}, {"cycles": "cycles + 1"}
+
     sharing = sharing_write_port(core, isa)
     yield sharing | vectors if vector.shares_write_port else sharing, {"shares_write_port": True}
 

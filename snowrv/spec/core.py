@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from snowrv.errors import unknown_name
-from snowrv.spec.datapaths import D, Datapath, recorded_datapaths, serving
+from snowrv.spec.datapaths import D, Datapath, recorded_cores, recorded_datapaths, serving
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.isa.model import Instruction, Isa
 from snowrv.spec.rules import Rule, check_unit_names
@@ -99,6 +99,7 @@ class Custom(Section):
     latency: dict[str, Latency] = Field(default_factory=dict)
     sboxes: Sboxes | None = None
     engines: Annotated[int, between(0, 16)] | None = None
+    host: str | None = None
     _workspace_units: Sequence[Datapath] = PrivateAttr(())
 
     @field_validator("latency", mode="before")
@@ -111,6 +112,13 @@ class Custom(Section):
                 raise ValueError(unknown_name("instruction", name, mnemonics) + hint)
         return latencies
 
+    @field_validator("host")
+    @classmethod
+    def _names_a_real_core(cls, host: str) -> str:
+        if host not in recorded_cores():
+            raise ValueError(unknown_name("core with RTL", host, recorded_cores()))
+        return host
+
     def with_units(self, of_workspace: Sequence[Datapath]) -> Self:
         copy = self.model_copy()
         copy._workspace_units = of_workspace
@@ -120,7 +128,8 @@ class Custom(Section):
         return self.choose(mnemonic, [*recorded_datapaths(), *self._workspace_units], xlen)
 
     def choose(self, mnemonic: str, units: Iterable[D], xlen: int) -> D | None:
-        return serving(mnemonic, units, xlen, self.sboxes == "field", bool(self.engines))
+        unit = serving(mnemonic, units, xlen, self.sboxes == "field", bool(self.engines))
+        return unit.inside(self.host) if unit else None
 
     def by_rule(self, stages: int) -> int:
         return max(self.minimum, self.base + self.per_step * stages)
@@ -226,6 +235,7 @@ class CoreSettings(Section):
     l1i: FirstLevel | None = None
     l1d: DataCache | None = None
     misaligned: Misaligned | None = None
+    writes_back_in_order: bool | None = None
     minor: Minor | None = None
     out_of_order: OutOfOrder | None = None
     l2: Cache | None = None

@@ -16,6 +16,7 @@ _OF_THE_RULE = (
     "custom.minimum",
     "custom.sboxes",
     "custom.engines",
+    "custom.host",
 )
 
 

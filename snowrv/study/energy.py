@@ -13,6 +13,7 @@ from snowrv.measure.timed_call import run_checked
 from snowrv.measure.warm_up import plan_calls
 from snowrv.sim.decoding import Pattern, decode_table
 from snowrv.sim.outcome import Sample
+from snowrv.spec.datapaths import recorded_cores
 from snowrv.support.digests import digest
 from snowrv.synth.area import Added
 from snowrv.synth.energy import idle_pj_per_cycle, pj_per_operation
@@ -61,11 +62,13 @@ def _operations(unit: Unit, copies: int, ports: list[str], own: Executions) -> l
 
 def _picojoules(point: Point, record: Record, added: Added) -> float:
     library, units = read_library(), all_units()
-    clock_ns = pipeline(units[STEP], library).figures["clock_ns"]
+    host = point.core.settings.custom.host
+    step_ns = pipeline(units[STEP], library).figures["clock_ns"]
+    clock_ns = recorded_cores()[host].clock_ns if host else step_ns
     executions, total = _executions(point, {name for unit, _ in added for name in unit.serves}), 0.0
     for cost, copies in added:
         unit = units[cost.name]
-        netlist = pipeline(unit, library).netlist()
+        netlist = pipeline(unit, library, host if host in cost.in_cores else None).netlist()
         total += copies * record.cycles * idle_pj_per_cycle(netlist, library, clock_ns)
         own = [
             (pattern, sample) for pattern, sample in executions if pattern.mnemonic in unit.serves

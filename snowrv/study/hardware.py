@@ -10,7 +10,7 @@ from snowrv.spec.isa.loading import load_isa
 from snowrv.study.energy import pj_per_byte
 from snowrv.study.plan import Entry
 from snowrv.study.quantities import OF_HARDWARE
-from snowrv.synth.area import added_units, areas, with_own_units
+from snowrv.synth.area import added_units, areas, share_of_core, with_own_units
 from snowrv.synth.results import Synthesis, recorded_synthesis
 
 
@@ -41,9 +41,10 @@ class Hardware:
         if (units := added_units(added, entry.point.core.settings, costs)) is None:
             self.without_units |= added.difference(*(unit.serves for unit in costs.values()))
             return {}
-        if "pj_per_byte" not in self._wanted:
-            return {**areas(units)}
-        return {**areas(units), "pj_per_byte": pj_per_byte(entry.point, record, units)}
+        found = {**areas(units), "share_of_core": share_of_core(units, entry.point.core.settings)}
+        if "pj_per_byte" in self._wanted:
+            found["pj_per_byte"] = pj_per_byte(entry.point, record, units)
+        return found
 
     @cached_property
     def _stale(self) -> set[str]:

@@ -47,10 +47,11 @@ _QUANTITIES = {
     "stack_bytes": Quantity("stack", "stack (bytes)", _whole),
     "area_kge": Quantity("logic kGE", "added logic (thousands of NAND2 gates)"),
     "pipelined_kge": Quantity("kGE", "added area with registers (thousands of NAND2 gates)"),
+    "share_of_core": Quantity("of the core", "added area (% of the core's)", "{:.1f}%".format),
     "pj_per_byte": Quantity("pJ/B", "energy of the added units (pJ per byte)"),
     "area_mm2": Quantity("logic mm²", "added logic (mm²)"),
 }
-OF_HARDWARE = {"area_kge", "area_mm2", "pipelined_kge", "pj_per_byte"}
+OF_HARDWARE = {"area_kge", "area_mm2", "pipelined_kge", "share_of_core", "pj_per_byte"}
 OVER_BASELINE = ("gain", "cost", "change")
 SHARE = Quantity("share", "share of cycles (%)", "{:.1f}%".format)
 

@@ -1,18 +1,21 @@
 """The units that a kernel's instructions add to a core, and their area."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from snowrv.build.cache import stored_text
+from snowrv.build.logic.instructions import ONE_STAGE, require_hardware, warn_if_refused
 from snowrv.build.program import Program
 from snowrv.errors import MissingToolError
 from snowrv.spec.added import pipes_for, vector_instructions
 from snowrv.spec.core import Core, CoreSettings
-from snowrv.spec.datapaths import Datapath
+from snowrv.spec.datapaths import Datapath, recorded_cores
 from snowrv.spec.isa.loading import load_isa
+from snowrv.spec.isa.model import Instruction
 from snowrv.synth.conditions import unit_digest
 from snowrv.synth.results import Synthesis, UnitCost, recorded_synthesis
-from snowrv.synth.units import all_units, find_units
+from snowrv.synth.units import STEP, all_units, find_units
 
 Added = list[tuple[UnitCost, int]]  # each unit, and how many copies of it
 
@@ -33,30 +36,47 @@ def with_own_units(mnemonics: Collection[str] = ()) -> Synthesis:
     return fresh.model_copy(update={"units": [*(fresh.by_name | recorded.by_name).values()]})
 
 
+def _estimated(instruction: Instruction, host: str | None) -> Datapath:
+    """From the steps that its description counts, or else from its function's logic."""
+    steps: float = instruction.steps
+    if instruction.spec.longest_path is None:
+        steps = require_hardware(load_isa(), [instruction])[instruction].steps / ONE_STAGE
+    if host:
+        recorded = recorded_synthesis()
+        steps /= (
+            1
+            + (recorded_cores()[host].clock_ns - recorded.clock_ns)
+            / recorded.by_name[STEP].delay_ns
+        )
+    names = [instruction.mnemonic]
+    return Datapath(
+        name=names[0],
+        bits=instruction.group_bits,
+        serves=names,
+        stages=math.ceil(steps),
+        is_estimate=True,
+    )
+
+
 def with_units_of(program: Program, core: Core) -> Core:
     """The core with those of a workspace's units that the program needs, synthesised if need be."""
     custom = core.settings.custom
-    lacking = {
-        each.mnemonic for each in program.custom_instructions if not custom.unit_for(each.mnemonic)
-    }
-    units = [unit for unit in all_units().values() if lacking & {*unit.serves}] if lacking else []
-    if not units:
+    lacking = [each for each in program.custom_instructions if not custom.unit_for(each.mnemonic)]
+    if not lacking:
         return core
-    kept = {unit.name: stored_text("unit-costs", unit_digest(unit)) for unit in units}
-    if all(kept.values()):
-        costs = {name: UnitCost.model_validate_json(text) for name, text in kept.items()}
-    else:
-        costs = with_own_units(lacking).by_name
+    names = {each.mnemonic for each in lacking}
+    units = [unit for unit in all_units().values() if names & {*unit.serves}]
+    kept = [stored_text("unit-costs", unit_digest(unit)) for unit in units]
+    costs = [UnitCost.model_validate_json(text) for text in kept if text]
+    if not all(kept):
+        costs = [unit for unit in with_own_units(names).units if names & {*unit.serves}]
+    served = {name for unit in costs for name in unit.serves}
     own = [
-        Datapath(
-            name=unit.name,
-            bits=unit.inputs[0],
-            serves=[*unit.serves],
-            stages=costs[unit.name].stages if unit.name in costs else 0,
-            interval=costs[unit.name].interval if unit.name in costs else 1,
-        )
-        for unit in units
+        *costs,
+        *(_estimated(each, custom.host) for each in lacking if each.mnemonic not in served),
     ]
+    for each in lacking:
+        warn_if_refused(load_isa(), each)
     return Core(core.name, core.settings.model_copy(update={"custom": custom.with_units(own)}))
 
 
@@ -74,7 +94,8 @@ def added_units(
             (core.custom.engines or 1) if unit.is_folded else across * pipes_for(name, core, isa)
         )
         copies[unit.name][is_vector] = max(count, copies[unit.name].get(is_vector, 0))
-    return [(unit, sum(copies[name].values())) for name, unit in costs.items() if name in copies]
+    used = (unit.inside(core.custom.host) for unit in costs.values() if unit.name in copies)
+    return [(unit, sum(copies[unit.name].values())) for unit in used]
 
 
 def areas(units: Added) -> dict[str, float]:
@@ -83,3 +104,9 @@ def areas(units: Added) -> dict[str, float]:
         "area_mm2": sum(unit.area_um2 * copies for unit, copies in units) / 1e6,
         "pipelined_kge": sum(unit.pipelined_nand2 * copies for unit, copies in units) / 1e3,
     }
+
+
+def share_of_core(units: Added, core: CoreSettings) -> float | None:
+    """In per cent, of a core whose RTL has been synthesised."""
+    host = recorded_cores().get(core.custom.host or "")
+    return 100 * areas(units)["pipelined_kge"] * 1e3 / host.nand2 if host else None

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from snowrv.spec.datapaths import recorded_cores
 from snowrv.support import workspace
 from snowrv.support.digests import stamp
 from snowrv.synth.tools import TEMPLATES
@@ -11,7 +12,10 @@ from snowrv.synth.units import STEP, Unit, all_units
 CLOCK_MHZ, ACTIVITY = 100, 0.25  # for power: every net changes in this share of the cycles
 LOAD_INVERTERS = 4  # on each output; one drives each input
 
-_FLOW = "conditions cuts energy flow folding gates liberty library netlist pipelining run tools"
+_FLOW = (
+    "conditions cuts energy flow folding gates liberty library netlist pipelining proofs quadratic "
+    "run tools"
+)
 
 
 def mapping_digest(unit: Unit) -> str:
@@ -25,7 +29,8 @@ def mapping_digest(unit: Unit) -> str:
 def _flow_stamp() -> str:
     """Every unit's clock is that of the step's unit, so that is part of the flow."""
     code = (Path(__file__).with_name(f"{name}.py") for name in _FLOW.split())
-    return stamp([*code, mapping_digest(all_units()[STEP])])
+    cores = repr([(each.nand2, each.clock_ns) for each in recorded_cores().values()])
+    return stamp([*code, mapping_digest(all_units()[STEP]), cores])
 
 
 def unit_digest(unit: Unit) -> str:

@@ -73,7 +73,7 @@ class KeptCases:
 
 def _examples(custom: Instruction) -> Iterator[tuple[list[tuple[int, ...]], list[int]]]:
     """A case for each element group of its description's example: operands, and choices."""
-    example, size = custom.spec.example, custom.element_bits // 8
+    example, size = custom.example, custom.element_bits // 8
     rows = example.rows
     choices = [
         bits.numbers.index(example.immediates.get(bits.name, 0)) for bits in custom.immediates
@@ -91,7 +91,7 @@ def _examples(custom: Instruction) -> Iterator[tuple[list[tuple[int, ...]], list
 def bench_sources(units: Sequence[Unit]) -> dict[str, str]:
     isa = isa_for([each.extension.name.lower() for unit in units for each in unit.instructions])
     customs = dict.fromkeys(each for unit in units for each in unit.instructions)
-    examples = [case for custom in customs for case in _examples(custom)]
+    examples = [case for custom in customs if custom.spec.example for case in _examples(custom)]
     values = {"subjects": _subjects(units), "isa": isa, "slots": SLOTS, "examples": examples}
     names = ("bench.sv", "subjects.hpp")
     made = {name: render_file(TEMPLATES / f"{name}.j2", **values) for name in names}

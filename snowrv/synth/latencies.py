@@ -17,7 +17,9 @@ def latency_settings(core: CoreSettings, units: Iterable[Datapath]) -> dict[str,
         served = sorted(priced(core, load_isa()).intersection(unit.serves))
         for key in map(latency_setting, filter(has_own_latency, served)):
             if core.vector or not key.startswith("vector."):
-                settings[key] = max(needed_latency(core, unit.stages), settings.get(key, 0))
+                settings[key] = max(
+                    needed_latency(core, unit.inside(core.custom.host).stages), settings.get(key, 0)
+                )
         if unit.name.endswith(FIELD):
             settings["custom.sboxes"] = "field"
     return settings
@@ -28,7 +30,8 @@ def hardware_settings(core: CoreSettings, in_field: bool, latencies: str | None)
     customs = load_isa().instructions
     settings: dict[str, Any] = {}
     if latencies == "stated":
-        counted = (each for each in customs if each.mnemonic not in core.custom.latency)
+        stated = (each for each in customs if each.spec.longest_path is not None)
+        counted = (each for each in stated if each.mnemonic not in core.custom.latency)
         settings = {latency_setting(i.mnemonic): core.custom.by_rule(i.steps) for i in counted}
     if in_field or latencies == "synthesised":
         synthesis = with_own_units(

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from snowrv.errors import ToolError
+from snowrv.spec.datapaths import recorded_cores
 from snowrv.synth.cuts import Cutter, Stages
 from snowrv.synth.flow import Built, Mapped, shortest_period_ns, synthesise
 from snowrv.synth.folding import with_only_state_registers
@@ -66,12 +67,16 @@ def _as_one_stage(mapped: Mapped, library: Library, scratch: Path) -> tuple[Netl
     return with_only_state_registers(timed), shortest_period_ns(scratch, timed)
 
 
-def pipeline(unit: Unit, library: Library) -> Built:
-    """The clock is the one that the step's unit meets as a single stage."""
+def pipeline(unit: Unit, library: Library, host: str | None = None) -> Built:
+    """The clock is that real core's, or else the one that the step's unit meets as one stage."""
     mapped, step = synthesise(unit, library), all_units()[STEP]
     is_step = unit.name == STEP
     clock_ns = math.inf if is_step else pipeline(step, library).figures["clock_ns"]
-    steps = mapped.figures["delay_ns"] / synthesise(step, library).figures["delay_ns"]
+    logic_ns = synthesise(step, library).figures["delay_ns"]  # the time for a stage's logic
+    if host:
+        logic_ns += recorded_cores()[host].clock_ns - clock_ns
+        clock_ns = recorded_cores()[host].clock_ns
+    steps = mapped.figures["delay_ns"] / logic_ns
 
     def work(scratch: Path, folder: Path) -> None:
         if unit.fold:

@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -13,6 +14,7 @@ from snowrv.synth.conditions import unit_digest
 from snowrv.synth.units import all_units
 
 SECOND_OPINION = paths.RECORDED / "synthesis-sg13g2.json"
+COMPARED = paths.RECORDED / "synthesis-generated.json"  # written units, each with its generated one
 
 
 class UnitCost(Datapath, frozen=True):
@@ -26,11 +28,7 @@ class UnitCost(Datapath, frozen=True):
     steps: float
     power_uw: float
     sha256: str
-    # Of its pipelined form. A library without flip-flops gives zeros.
-    registers: int = 0
-    pipelined_nand2: int = 0
-    clock_ns: float = 0
-    pj_per_operation: float = 0
+    equivalence: Literal["generated", "proved", "sampled"] = "sampled"
 
 
 class Synthesis(BaseModel, frozen=True):

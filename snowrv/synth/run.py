@@ -1,25 +1,29 @@
 """Checks units, synthesises them, and pipelines them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 
 from snowrv.build.cache import cached, store_text
 from snowrv.build.tools import OPENSTA, VERILATOR, YOSYS
 from snowrv.errors import SnowrvError, WrongResultError
+from snowrv.spec.added import vector_instructions
+from snowrv.spec.datapaths import Hosted, recorded_cores
+from snowrv.spec.isa.loading import load_isa
 from snowrv.support.files import write_whole
 from snowrv.support.folder import writing_in
 from snowrv.support.progress import run_all, working
 from snowrv.synth.conditions import ACTIVITY, CLOCK_MHZ, unit_digest
 from snowrv.synth.energy import pj_per_operation, power_uw
 from snowrv.synth.equivalence import RANDOM_CASES, KeptCases, check_units
-from snowrv.synth.flow import synthesise
+from snowrv.synth.flow import Built, synthesise
 from snowrv.synth.folding import steps_and_results
 from snowrv.synth.gates import back_to_back
 from snowrv.synth.library import Library, read_library
 from snowrv.synth.netlist import Netlist
 from snowrv.synth.pipelining import pipeline
+from snowrv.synth.proofs import is_proved
 from snowrv.synth.results import Synthesis, UnitCost
 from snowrv.synth.units import STEP, Unit, all_units
 
@@ -39,9 +43,8 @@ def check_pipelined(unit: Unit, netlist: Netlist, library: Library, cases: KeptC
             )
 
 
-def _energy_once_checked(unit: Unit, library: Library, cases: KeptCases) -> float:
+def _energy_once_checked(unit: Unit, pipelined: Built, library: Library, cases: KeptCases) -> float:
     """Of an operation on uniformly random operands."""
-    pipelined = pipeline(unit, library)
 
     def build(folder: Path) -> None:
         netlist, random = pipelined.netlist(), Random(0)
@@ -66,25 +69,39 @@ def _energy_once_checked(unit: Unit, library: Library, cases: KeptCases) -> floa
     return float((folder / "pj.json").read_text("utf-8"))
 
 
-def _once_pipelined(unit: Unit, library: Library, cases: KeptCases) -> dict[str, float]:
-    figures = pipeline(unit, library).figures
+def _once_pipelined(
+    unit: Unit, library: Library, cases: KeptCases, host: str | None = None
+) -> dict[str, float]:
+    figures = (pipelined := pipeline(unit, library, host)).figures
     return figures | {
         "pipelined_nand2": round(library.in_nand2(figures["pipelined_um2"])),
-        "pj_per_operation": round(_energy_once_checked(unit, library, cases), 3),
+        "pj_per_operation": round(_energy_once_checked(unit, pipelined, library, cases), 3),
     }
 
 
+def _in_cores(unit: Unit, library: Library, cases: KeptCases) -> Iterator[tuple[str, Hosted]]:
+    """Those whose RTL we have are scalar, and were synthesised in the default library."""
+    is_scalar = not vector_instructions(load_isa()).issuperset(unit.serves)
+    for name, core in recorded_cores().items() if is_scalar else ():
+        if library.sha256 == core.library_sha256:
+            figures = _once_pipelined(unit, library, cases, name)
+            share = round(figures["pipelined_nand2"] / core.nand2, 4)
+            yield name, Hosted.model_validate(figures | {"share_of_core": share})
+
+
 def _cost(unit: Unit, library: Library, cases: KeptCases) -> UnitCost:
+    equivalence = "generated" if unit.is_generated else "proved" if is_proved(unit) else "sampled"
     figures = (mapped := synthesise(unit, library)).figures
     step = synthesise(all_units()[STEP], library).figures["delay_ns"]
     return UnitCost.model_validate(
         figures
         | {"name": unit.name, "title": unit.title, "bits": unit.inputs[0]}
-        | {"serves": unit.serves, "sha256": unit_digest(unit)}
+        | {"serves": unit.serves, "sha256": unit_digest(unit), "equivalence": equivalence}
         | {"nand2": round(library.in_nand2(figures["area_um2"]))}
         | {"power_uw": round(power_uw(mapped.netlist(), library), 3)}
         | {"steps": round(figures["delay_ns"] / step, 3)}
         | (_once_pipelined(unit, library, cases) if library.cells.flip_flop else {})
+        | {"in_cores": dict(_in_cores(unit, library, cases))}
     )
 
 

@@ -1,7 +1,7 @@
 """The units in rtl/: the paper's blocks, the ratified ones, and each instruction's datapath."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache
@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from snowrv.build.verilog import module_files, sources_of
+from snowrv.build.logic.instructions import logic_of, require_hardware
+from snowrv.build.verilog import generated_file, is_generated, module_files, sources_of
 from snowrv.errors import BadInputError, choose
-from snowrv.spec.datapaths import FIELD, FOLDED
+from snowrv.spec.datapaths import FIELD, FOLDED, GENERATED
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.isa.model import Instruction
 from snowrv.support import paths
@@ -64,6 +65,10 @@ class Unit:
     @property
     def is_shipped(self) -> bool:
         return all(path.is_relative_to(paths.RTL) for path in self.sources)
+
+    @property
+    def is_generated(self) -> bool:
+        return is_generated(self.sources[0])
 
     @property
     def parameters(self) -> dict[str, int]:
@@ -126,9 +131,35 @@ def all_units(replacements: Sequence[Path] = ()) -> dict[str, Unit]:
     return units
 
 
+def generated_twins(units: Iterable[Unit]) -> dict[str, Unit]:
+    """What each instruction's function would give in place of its written unit."""
+    own = {
+        unit.instructions[0]: unit
+        for unit in units
+        if unit.instructions
+        and unit.name == unit.instructions[0].mnemonic
+        and not unit.is_generated
+    }
+    twins, files = {}, module_files()
+    for instruction, logic in logic_of(load_isa(), [*own]).items():
+        unit, module = own[instruction], f"{instruction.function}_generated"
+        if logic.verilog:
+            renamed = logic.verilog.replace(f"module {unit.module} ", f"module {module} ", 1)
+            file = generated_file(module, logic.model_copy(update={"verilog": renamed}))
+            name, sources = unit.name + GENERATED, sources_of(module, files | {module: file})
+            twins[name] = replace(unit, name=name, module=module, sources=sources)
+    return twins
+
+
 def find_units(names: Sequence[str]) -> list[Unit]:
     """No names means every unit. The step's unit is always among them."""
     units = all_units()
+    compared = [name.removesuffix(GENERATED) for name in names if name.endswith(GENERATED)]
+    units |= generated_twins(units[name] for name in compared if name in units) if compared else {}
+    lacking = {name.removesuffix(GENERATED) for name in names if name not in units}
+    require_hardware(
+        load_isa(), [each for each in load_isa().instructions if each.mnemonic in lacking]
+    )
     return [choose("unit", name, units) for name in dict.fromkeys([*(names or units), STEP])]
 
 

@@ -126,6 +126,7 @@ struct Core {
   unsigned crossing_cycles = 0;
   std::optional<unsigned> store_to_load_cycles;
   std::optional<Misaligned> misaligned;  // without it, such an access traps
+  bool writes_back_in_order = false;
   bool predicts_vl = false;
   MinorCosts minor;
   std::optional<WindowShape> out_of_order;

@@ -180,9 +180,17 @@ Cycle InOrder::start(const Operation& operation, Cursor& cursor) {
 
   // A load whose line is still on its way frees its unit, and only its result is late.
   const Cycle late = commits ? 0 : missed;
-  const Cycle ready = begin + late + result_delay;
+  Cycle ready = begin + late + result_delay;
   unit_free_ = begin + cycles;
-  for (Pipe& pipe : pipes) hold<kPath>(pipe.free, begin + cycles);
+  if (core_.writes_back_in_order) {
+    // It stays in its unit while the write-back stage waits for an earlier result.
+    if (written_back_ > unit_free_) {
+      ready = std::max(ready, written_back_ + (ready > unit_free_));
+      unit_free_ = written_back_;
+    }
+    written_back_ = ready;
+  }
+  for (Pipe& pipe : pipes) hold<kPath>(pipe.free, unit_free_);
   if (engine) hold<kPath>(engine->free, begin + timing.interval);
   if (queued) *entry = units.last_start = begin;
   if (kVector) vector_registers_.record(operation, self_.at(begin + late), cycles);

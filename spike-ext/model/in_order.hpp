@@ -75,8 +75,9 @@ class InOrder final : public CycleModel {
   std::optional<CommitQueue> commit_;
 
   Cursor cursor_;
-  Cycle unit_free_ = 0;  // after the instruction before this one
-  Wait fetched_;         // when fetch had followed the last branch
+  Cycle unit_free_ = 0;     // after the instruction before this one
+  Cycle written_back_ = 0;  // its result, on a core that writes them in order
+  Wait fetched_;            // when fetch had followed the last branch
   std::array<Register, kScalarRegisters> scalars_{};
   Wait vl_ready_;
   VectorRegisters vector_registers_;

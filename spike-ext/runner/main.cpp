@@ -33,7 +33,7 @@ FIELDS(WindowShape, reorder_buffer, issue_queue, load_queue, store_queue, rename
        split_queue, line_cycles, store_cycles, release_cycles)
 FIELDS(Misaligned, word_bytes, cycles)
 FIELDS(Core, issue_width, vector, units, classes, rules, predictor, l1i, l1d, l2, crossing_cycles,
-       store_to_load_cycles, misaligned, predicts_vl, minor, out_of_order)
+       store_to_load_cycles, misaligned, writes_back_in_order, predicts_vl, minor, out_of_order)
 FIELDS(RegisterField, low, width, base, span, size)
 FIELDS(MemoryForm, addressing, bytes, stores)
 FIELDS(Form, timing_class, results, sources, memory, reads_vl, writes_vl, may_leak, traits)

@@ -57,6 +57,7 @@ def test_what_is_in_doubt_is_refused(changes, message, tmp_path):
 @pytest.mark.parametrize(
     "typed", ["0x00000013, 0x00000007", "00000013:00000007", "00000013\N{NO-BREAK SPACE}00000007"]
 )
+@pytest.mark.usefixtures("described")
 def test_an_example_in_any_notation(own, typed):
     edit(own / "isa-spec/xspeck/vspeck.vv.yaml", '"00000013 00000007"', typed)
     assert load_isa().instruction("vspeck").spec.example.result == "00000013 00000007"

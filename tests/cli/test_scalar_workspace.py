@@ -5,6 +5,7 @@ import re
 
 import pytest
 from common import edit, snowrv, succeeds
+from functions import describe
 from pages import follow
 
 from snowrv.support import workspace
@@ -66,6 +67,7 @@ def study(own):
 
 
 def test_a_lint_warning_is_shown_and_costs_no_table(own):
+    describe(own, "scalar")
     edit(own / UNIT, "endmodule", "  wire [3:0] spare = rs1[3:0];\nendmodule")
     done, rows = study(own)
     assert done.returncode == 0
@@ -74,6 +76,7 @@ def test_a_lint_warning_is_shown_and_costs_no_table(own):
 
 
 def test_verilog_that_is_wrong_only_on_its_own_example_fails_with_the_operands(own):
+    describe(own, "scalar")
     edit(own / UNIT, "rs1 ^ rs2", "rs1 == 32'h80000001 && rs2 == 2 ? 32'h0 : rs1 ^ rs2")
     done = snowrv("synth", "acme.xorrol")
     assert (done.returncode, bool(re.search(r"(?s)rs1.*80000001.*rs2", done.stderr))) == (1, True)
@@ -81,6 +84,7 @@ def test_verilog_that_is_wrong_only_on_its_own_example_fails_with_the_operands(o
 
 @pytest.mark.parametrize("wrong", ["rs1 | rs2", "rs1 ^ rs3 ^"])
 def test_a_unit_that_fails_costs_only_its_area(own, wrong):
+    describe(own, "scalar")
     edit(own / UNIT, "rs1 ^ rs2", wrong)
     done, rows = study(own)
     assert "acme.xorrol" in done.stderr

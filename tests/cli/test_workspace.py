@@ -87,6 +87,7 @@ def test_a_kernel_that_lacks_the_function_of_its_interface(own):
     assert (done.returncode, "speck_ctr" in done.stderr) == (2, True)
 
 
+@pytest.mark.usefixtures("described")
 def test_files_as_windows_saves_them_give_the_same(own):
     commands = [
         f"{RUN} --core narrow",
@@ -205,6 +206,7 @@ def test_it_can_add_an_implementation_of_our_algorithm_and_a_hash(own):
         ("rtl/vspeck_vv.v", ".c(vs1)", ".c(vs3)", "synth acme.vspeck.vv", 1, r"vspeck_vv.v:8:"),
     ],
 )
+@pytest.mark.usefixtures("described")
 def test_a_mistake_is_reported_with_its_file_and_line(
     own, file, old, new, command, status, message
 ):

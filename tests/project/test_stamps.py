@@ -115,7 +115,7 @@ def test_comments_make_nothing_stale(recorded, changed):
         "gem5-model/decoder.hpp",
     ):
         changed(name, "#pragma once", "#pragma once  // why\n\n/* and\n why not */")
-    changed("rtl/instructions/swapxor.v", "endmodule", "// why\nendmodule")
+    changed("rtl/instructions/vsvxor_vv.v", "endmodule", "// why\nendmodule")
     changed("kernels/snowv-gcm/snow.S", "\nFUNCTION", "\n// why\nFUNCTION")
     for name in ("isa-spec/timing.toml", "experiments/cores/x60.toml"):
         changed(name, "\n[", "\n# why\n[")
@@ -148,7 +148,7 @@ def test_comments_make_nothing_stale(recorded, changed):
         ),
         ("spike-ext/model/in_order.cpp", "std::max(", "std::min(", CHIPS),
         ("experiments/cores/x280.toml", "issue_width = 2", "issue_width = 1", {"x280": "stale"}),
-        ("rtl/instructions/swapxor.v", "^ rs2", "| rs2", {"snow.swapxor": "stale"}),
+        ("rtl/instructions/v3ghash_vv.v", "^ vs1", "| vs1", {"snow.v3ghash.vv": "stale"}),
     ],
 )
 def test_a_change_makes_just_its_own_evidence_stale(recorded, changed, name, old, new, stale):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -220,3 +221,28 @@ def test_a_record_and_a_waveform(tmp_path):
 def test_what_it_cannot_do_is_refused(options, message):
     done = snowrv(*RUN, *options)
     assert (done.returncode, message in " ".join(done.stderr.split())) == (2, True), done.stderr
+
+
+@pytest.mark.parametrize("latency", [2, 3, 8])
+def test_the_model_follows_a_long_unit_through_write_back(latency):
+    point = Point(find_kernel("uea2", "snow32"), slower(latency), 333)
+    model, rtl = (measure(replace(point, sim=sim)).cycles for sim in ("spike", "rtl"))
+    assert model == pytest.approx(rtl, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("body", "cycles"),
+    [
+        ("snow.s2word t0, t0, t1", 8),
+        ("snow.s2word t0, a0, a1; nop; nop", 9),  # the first nop hides behind it
+        ("snow.s2word t0, a0, a1; snow.s2word t1, a0, a1", 8),  # the second starts meanwhile
+        ("snow.s2word t0, a0, a1; mulh t1, a0, a1", 8),
+    ],
+)
+def test_only_the_next_instruction_overlaps_a_long_one(body, cycles):
+    def taken(sim, copies):
+        program = assemble(f".rept {copies}\n{body}\n.endr\nret", EXTENSIONS, 32)
+        outcome = simulator(sim).run(program, slower(8), [Call("subject", [])], 10)
+        return outcome.report.calls[0].totals.cycles
+
+    assert [taken(sim, 48) - taken(sim, 24) for sim in ("spike", "rtl")] == [24 * cycles] * 2

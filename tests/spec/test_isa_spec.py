@@ -4,7 +4,6 @@ import re
 import shutil
 import struct
 import subprocess
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -17,7 +16,7 @@ from snowrv.build.generate.outputs import stale_files, write_committed
 from snowrv.errors import BadInputError
 from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.loading import load_isa
-from snowrv.support import paths
+from snowrv.support import paths, workspace
 from snowrv.support.files import write_files
 from snowrv.support.yaml import yaml_reader
 
@@ -271,14 +270,14 @@ def problems():
 
 def test_every_mistake_is_reported_at_once(kinds):
     edit(kinds / "radd.yaml", "synopsis:", "synopsys:")
-    edit(kinds / "radd.yaml", "longest_path: [add]\n", "")
+    edit(kinds / "radd.yaml", "longest_path: [add]", "longest_path: [multiply]")
     edit(kinds / "imul.yaml", "[imm12]", "[imm21]")
     edit(kinds / "vmix.vi.yaml", "simm5: -4", "simm5: 16")
     edit(kinds / "vmix.vi.yaml", "maskable: true", "width: 32")
     text = "\n".join(problems())
     for wanted in (
         r"radd.yaml:3: .*Did you mean 'synopsis'",
-        r"radd.yaml.*longest_path: is missing.*\[\] is for XORs",
+        r"radd.yaml.*longest_path: cannot be .*\[\] is for XORs",
         r"imul.yaml:7: .*Did you mean 'imm12'",
         r"vmix.vi.yaml:\d+: example: .* from -16 to 15, not 16",
         r"vmix.vi.yaml:6: width: is for scalar",
@@ -286,15 +285,18 @@ def test_every_mistake_is_reported_at_once(kinds):
         assert re.search(wanted, text), text
 
 
-def test_the_encodings_that_are_suggested_together_all_fit_together(kinds):
+def test_every_form_is_given_an_encoding_that_it_could_have_stated(kinds):
     files = sorted(set(kinds.glob("*.yaml")) - {kinds / "extension.yaml"})
     for file in files:
         file.write_text(re.sub(r"(?m)^encoding:.*\n", "", file.read_text()))
-    advice = [re.fullmatch(r"(.*):2: it has no .* free: (.*)", line) for line in problems()]
-    assert len(advice) == len(files)
-    for file, line in (each.groups() for each in advice):
-        edit(Path(file), "\nsources:", f"\n{line}\nsources:")
-    assert len(load_isa().members(load_isa().extensions[-1])) == len(files)
+    given = load_isa().members(load_isa().extensions[-1])
+    (kinds / "encodings.toml").unlink()
+    for each in given:
+        edit(each.path, "\nsources:", f"\nencoding: {each.spec.encoding}\nsources:")
+    workspace.read_again()
+    stated = load_isa().members(load_isa().extensions[-1])
+    assert [each.match for each in stated] == [each.match for each in given]
+    assert len(stated) == len(files)
 
 
 @pytest.mark.parametrize(

@@ -140,6 +140,7 @@ def test_no_default_is_optimistic_and_all_that_runs_has_a_unit(core, algorithm, 
         assert [name for name in record.added if not point.core.settings.unit_for(name)] == []
 
 
+@pytest.mark.usefixtures("described")
 def test_a_workspaces_unit_gives_its_latency_whatever_its_description_counts(own):
     run = ("run", "speck", "--impl=xspeck", "--bytes=64", "--json")
     before = json.loads(succeeds(*run).stdout)

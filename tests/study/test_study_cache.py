@@ -92,8 +92,9 @@ def _emptied(cache):
     return cache
 
 
+@pytest.mark.usefixtures("described")
 def test_an_edit_reruns_just_what_it_touches(own, no_points):
-    (own / "rtl/vspeck_vv.v").unlink()  # so that the description gives the latency
+    (own / "rtl/vspeck_vv.v").unlink()  # so that the function gives the latency
     (own / "study.toml").write_text(MIXED + "[[tables]]\n")
     succeeds("study", "study.toml")
     instruction = own / "isa-spec/xspeck/vspeck.vv.yaml"
@@ -104,7 +105,7 @@ def test_an_edit_reruns_just_what_it_touches(own, no_points):
         (own / "cores/narrow.toml", "dlen = 128", "dlen = 64", ON_EACH_CORE),
         (instruction.with_name("semantics.hpp"), "// What each", "// This is what each", 0),
         (instruction, "Rotate, add", "Turn, add", 0),
-        (instruction, "[add]", "[add, add]", 2),
+        (instruction, "[add]", "[add, add]", 0),
         (instruction.with_name("semantics.hpp"), "rotr(vd, 8)", "rotl(vd, 24)", 2),
     ]
     for path, old, new, touched in edits:
@@ -112,6 +113,7 @@ def test_an_edit_reruns_just_what_it_touches(own, no_points):
         assert POINTS - cached(succeeds("study", "study.toml")) == touched, new
 
 
+@pytest.mark.usefixtures("described")
 def test_a_notebook_sees_an_edit(own):
     before = api.run("speck", "xspeck")["cycles"].item()
     (own / "rtl/vspeck_vv.v").write_text(IN_TWO_STAGES)
@@ -229,6 +231,7 @@ def test_a_notebook_sees_an_edit_to_a_module_of_the_reference(own):
         api.run("speck", "rvv")
 
 
+@pytest.mark.usefixtures("described")
 def test_an_edit_to_a_function_that_the_semantics_names_without_calling(own, no_points):
     folder = own / "isa-spec/xspeck"
     other = (folder / "vspeck.vv.yaml").read_text().replace("vspeck", "vother")

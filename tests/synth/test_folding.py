@@ -5,6 +5,7 @@ import json
 import pytest
 from common import snowrv, succeeds
 from cycles import E32, cycles_each
+from functions import describe
 
 from snowrv.measure.point import Point
 from snowrv.measure.timed_call import measure
@@ -79,7 +80,7 @@ def test_a_budget_search_chooses_it(tmp_path):
 @pytest.fixture
 def workspace(tmp_path):
     start_workspace(tmp_path / "w", "scalar")
-    return tmp_path / "w"
+    return describe(tmp_path / "w", "scalar")
 
 
 def synthesised(workspace, verilog):
@@ -90,6 +91,7 @@ def synthesised(workspace, verilog):
 def test_a_workspaces_unit_can_be_folded_and_is_priced_with_its_state(workspace):
     unit = json.loads(synthesised(workspace, FOLDED_XORROL).stdout)["units"][0]
     assert (unit["stages"], unit["interval"], unit["registers"]) == (4, 4, 37 + 4)
+    assert unit["equivalence"] == "proved"
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def test_so_does_a_unit_with_each_kind_of_operand():
         ("constants.vh", "7b777c63", "7b777d63", "sbox_aes"),  # one bit of one entry
         ("blocks/adder.v", "span < WIDTH", "span < WIDTH / 2", "add_xor"),  # only long carries
         ("instructions/vsvxor_vv.v", "variant[1]", "variant[1] & half", "snow.vsvxor.vv"),
-        ("instructions/swapxor.v", "^ rs2", "| rs2", "snow.swapxor"),
+        ("generated/swapxor.v", "^ rs2", "| rs2", "snow.swapxor"),
     ],
 )
 def test_a_broken_unit_fails(file, old, new, unit, tmp_path):

@@ -6,11 +6,12 @@ A folder holds a commit message, the hooks into LLVM's own files, and the new fi
 from dataclasses import dataclass
 from pathlib import Path
 
-from snowrv.build.generate.render import NOTICE, render_file
+from snowrv.build.generate.render import render_file
 from snowrv.spec.core_files import load_core
 from snowrv.spec.isa.model import Isa
 from snowrv.spec.timing import timing_classes
 from snowrv.support import paths
+from snowrv.support.files import NOTICE
 
 SOURCE = paths.LLVM_PATCH / "source"
 

@@ -8,11 +8,12 @@ import wavedrom
 
 from snowrv.build.generate.data_flow import data_flow_diagram
 from snowrv.build.generate.intrinsics import reads_first_group
-from snowrv.build.generate.render import NOTICE, render
+from snowrv.build.generate.render import render
 from snowrv.spec.core_files import load_core, shipped_cores
 from snowrv.spec.isa.descriptions import STEPS
 from snowrv.spec.isa.model import Instruction, Isa
 from snowrv.spec.isa.semantics import operation_source
+from snowrv.support.files import NOTICE
 
 
 def encoding_cells(instruction: Instruction) -> list[dict[str, object]]:

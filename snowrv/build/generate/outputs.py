@@ -1,6 +1,7 @@
 """What `snowrv generate` writes, and whether the committed part is current."""
 
 import json
+from collections.abc import Collection
 from pathlib import Path
 
 from snowrv.build.generate.headers import (
@@ -11,11 +12,13 @@ from snowrv.build.generate.headers import (
 )
 from snowrv.build.generate.llvm_patches import patch_series
 from snowrv.build.generate.manual import manual_pages
-from snowrv.build.generate.render import NOTICE
+from snowrv.build.logic.instructions import completed
+from snowrv.build.verilog import generated_text, is_generated, stored_modules, without_modules
 from snowrv.spec.isa.descriptions import ExtensionDescription, InstructionDescription
+from snowrv.spec.isa.loading import built_in_isa
 from snowrv.spec.isa.model import Isa
 from snowrv.support import paths, workspace
-from snowrv.support.files import write_files
+from snowrv.support.files import NOTICE, write_files
 from snowrv.support.folder import writing_in
 
 
@@ -42,16 +45,28 @@ def _patches(isa: Isa) -> dict[str, str]:
     return {f"{patch.name}.patch": patch.as_mail() for patch in patch_series(isa)}
 
 
+def _verilog_folder(isa: Isa) -> Path:
+    return isa.folder.with_name(paths.RTL.name) / "generated"
+
+
+def _verilog(isa: Isa, passed_over: Collection[str]) -> dict[str, str]:
+    made = without_modules(isa, passed_over).items()
+    return {f"{name}.v": generated_text(logic) for name, logic in made if logic.verilog}
+
+
 def _committed(isa: Isa) -> dict[Path, str]:
+    written = [name for name, file in stored_modules().items() if not is_generated(file)]
+    verilog = {_verilog_folder(isa) / name: text for name, text in _verilog(isa, written).items()}
     manual = {manual_folder(isa) / name: text for name, text in manual_pages(isa).items()}
     patches = {_patch_folder(isa) / name: text for name, text in _patches(isa).items()}
-    return manual | patches
+    return manual | patches | verilog
 
 
 def stale_files(isa: Isa) -> list[Path]:
     """Committed files that are missing, out of date, or generated for something now gone."""
     wanted = _committed(isa)
     present = [*manual_folder(isa).rglob("*.*"), *_patch_folder(isa).glob("*.patch")]
+    present += _verilog_folder(isa).glob("*.v")
     found = {path: path.read_text("utf-8", "replace") for path in present}
     generated = {path for path, text in found.items() if NOTICE in text.partition("\n")[0]}
     return sorted(path for path in {*wanted, *generated} if wanted.get(path) != found.get(path))
@@ -72,6 +87,8 @@ def write_build_folder(isa: Isa, out: Path, with_manual: bool) -> None:
     files = kernel_headers(isa) | listed_headers() | plugin_headers(isa) | _schemas()
     files["gem5_extras.sha256"] = extras_digest(isa)
     if with_manual:
+        isa, ours = completed(isa), [each.function for each in built_in_isa().instructions]
+        files |= {f"rtl/{name}": text for name, text in _verilog(isa, ours).items()}
         pages = manual_pages(isa, beside_the_docs=False)
         files |= {f"manual/{name}": text for name, text in pages.items()}
         files |= {f"llvm-patch/{name}": text for name, text in _patches(isa).items()}

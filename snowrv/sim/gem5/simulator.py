@@ -20,7 +20,7 @@ from snowrv.sim.protocol import Check, Installation
 from snowrv.sim.repeat import repeated
 from snowrv.sim.spike import SpikeSimulator
 from snowrv.spec.core import Core
-from snowrv.spec.datapaths import recorded_datapaths
+from snowrv.spec.datapaths import recorded_timings
 from snowrv.spec.isa.fields import FIELDS
 from snowrv.spec.isa.loading import built_in_isa
 from snowrv.spec.isa.model import Isa
@@ -67,7 +67,7 @@ class Gem5Simulator:
 
     def prepare(self, isa: Isa) -> Installation:
         gem5, spike = find_gem5(isa), _SPIKE.prepare(isa)
-        steps = repr([*(custom.steps for custom in gem5.isa.instructions), recorded_datapaths()])
+        steps = repr([*(custom.steps for custom in gem5.isa.instructions), recorded_timings()])
         return Installation(
             f"{spike.versions}, gem5 {gem5.version}",
             stamp([spike.sources_sha256, gem5.extras_sha256, _SCRIPT, steps]),

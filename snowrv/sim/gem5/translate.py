@@ -32,6 +32,7 @@ _NOT_IN_GEM5 = {
     "predictor.straddle_cycles": "gem5 fetches whole lines",
     "l1d.store_to_load_cycles": "gem5 has its own forwarding",
     "misaligned.cycles": "gem5 splits only an access that lies in two lines",
+    "writes_back_in_order": "gem5 has its own commit",
     "custom.engines": "gem5's units are all pipelined",
     "what_if_penalty": "gem5 gives an assumed instruction the latency of its class",
 }

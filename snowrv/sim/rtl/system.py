@@ -57,7 +57,7 @@ def why_not_attached(instruction: Instruction) -> str | None:
     if instruction.reads_destination:
         return "the core's port gives it rs1 and rs2, and not rd"
     if instruction.function not in module_files():
-        return f"it has no Verilog; write rtl/{instruction.function}.v"
+        return f"its function cannot be hardware, and there is no rtl/{instruction.function}.v"
     return None
 
 
@@ -87,18 +87,18 @@ def generated_sources(rows: list[Row]) -> dict[str, str]:
     return {"units.sv": units, _BYPASS: fixed}
 
 
-def _core_files() -> list[str]:
+def core_files() -> list[Path]:
     """As its own manifest lists them, less the modules that only watch it."""
     root = _core_folder()
     manifest = (root / "cv32e40x_manifest.flist").read_text("utf-8")
     listed = re.findall(r"(?m)^\$\{DESIGN_RTL_DIR\}/(\S+)", manifest)
-    kept = (name for name in listed if "bhv" not in name or "gate" in name)
-    return [name if name == _BYPASS else str(root / "rtl" / name) for name in kept]
+    return [root / "rtl" / name for name in listed if "bhv" not in name or "gate" in name]
 
 
 def verilator_arguments() -> list[str]:
     """All but our own files."""
-    return [*_FLAGS, *_QUIET, *_core_files(), "units.sv"]
+    files = (_BYPASS if file.name == _BYPASS else str(file) for file in core_files())
+    return [*_FLAGS, *_QUIET, *files, "units.sv"]
 
 
 def build_system(isa: Isa) -> System:

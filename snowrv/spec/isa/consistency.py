@@ -11,7 +11,6 @@ from snowrv.support.numbers import counted
 
 Problem = tuple[str, str]  # the key that is at fault, and what is wrong with it
 
-_MOST_SCALAR_SOURCES = 2
 _MOST_VECTOR_IMMEDIATE_BITS = 11  # the header has a case for each value
 
 
@@ -40,8 +39,6 @@ def _of_vector(instruction: Instruction) -> Iterator[Problem]:
 def _of_scalar(instruction: Instruction) -> Iterator[Problem]:
     if instruction.spec.maskable:
         yield "maskable", "a scalar instruction has no mask"
-    if len(instruction.sources) > _MOST_SCALAR_SOURCES:
-        yield "sources", f"a scalar instruction has at most {_MOST_SCALAR_SOURCES}"
 
 
 def _of_encoding(instruction: Instruction, encoding: Encoding) -> Iterator[Problem]:
@@ -62,7 +59,7 @@ def _of_encoding(instruction: Instruction, encoding: Encoding) -> Iterator[Probl
 
 
 def _of_example(instruction: Instruction) -> Iterator[str]:
-    example, size = instruction.spec.example, instruction.group_size
+    example, size = instruction.example, instruction.group_size
     rows, immediates = example.rows, {bits.name: bits for bits in instruction.immediates}
     wanted = {"result", *(source.name for source in instruction.sources)}
     if rows.keys() != wanted or example.immediates.keys() != immediates.keys():
@@ -96,4 +93,5 @@ def contradictions(instruction: Instruction) -> Iterator[Problem]:
             yield key, f"'{a.name}' and '{b.name}' need the same bits; each operand has its own"
     if instruction.spec.encoding:
         yield from _of_encoding(instruction, instruction.spec.encoding)
-    yield from (("example", problem) for problem in _of_example(instruction))
+    if instruction.spec.example:
+        yield from (("example", problem) for problem in _of_example(instruction))

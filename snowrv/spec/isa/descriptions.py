@@ -14,6 +14,8 @@ from snowrv.support.yaml import AmbiguousNumber, HexNumber
 STEPS = {"sbox": 1, "add": 1, "clmul": 2}
 _MOST_STEPS = 100
 
+MNEMONIC = r"[a-z][a-z0-9]*(\.[a-z0-9]+)+"
+
 Source = Literal["vd", "vs2", "vs2[0]", "vs1", "rd", "rs1", "rs2"]
 
 
@@ -39,10 +41,8 @@ class ImmediateDescription(Section):
         return Immediate(name, low, high - low + 1, numbers, (*(self.values or ()),))
 
 
-# Those of .vi, of the I form and of a shift, which no extension need declare.
+# Those of the I form and of a shift, which no extension need declare.
 _STANDARD_IMMEDIATES = {
-    "simm5": ImmediateDescription(bits=[19, 15], signed=True),
-    "uimm5": ImmediateDescription(bits=[19, 15]),
     "imm12": ImmediateDescription(bits=[31, 20], signed=True),
     "shamt": ImmediateDescription(bits=[24, 20]),
 }
@@ -51,10 +51,10 @@ _STANDARD_IMMEDIATES = {
 class ExtensionDescription(Section):
     format: Format1
     name: Annotated[str, Field(pattern=r"^X[a-z][a-z0-9]+$")]
-    title: str
-    opcode: Literal["custom-0", "custom-1", "custom-2"]
-    description: str
-    rationale: str
+    title: str = "Custom instructions"
+    opcode: Literal["custom-0", "custom-1", "custom-2"] = "custom-0"
+    description: str = ""
+    rationale: str = ""
     immediates: dict[str, ImmediateDescription] = Field(default_factory=dict)
     instructions: list[str]
 
@@ -114,7 +114,7 @@ class Example(Section):
     rs2: Words | None = None
     immediates: dict[str, int] = Field(default_factory=dict)
     result: Words
-    working: str
+    working: str = ""
 
     @property
     def rows(self) -> dict[str, list[int]]:
@@ -128,10 +128,10 @@ def _path(stated: Any) -> Any:
 
     parts = stated if isinstance(stated, list) else [stated]
     if not all(map(is_part, parts)):
-        fault = "is missing" if stated is None else f"cannot be {stated!r:.60}"
         raise ValueError(
-            f"{fault}. List what lies on it, from {', '.join(STEPS)} and whole numbers of steps "
-            f"up to {_MOST_STEPS} for other logic, as in [sbox, 2]; [] is for XORs and wiring alone"
+            f"cannot be {stated!r:.60}. Leave it out, or list what lies on it, from "
+            f"{', '.join(STEPS)} and whole numbers of steps up to {_MOST_STEPS} for other logic, "
+            "as in [sbox, 2]; [] is for XORs and wiring alone"
         )
     return parts
 
@@ -144,22 +144,22 @@ class FlowValue(Section):
 
 
 class InstructionDescription(Section):
+    """The function gives most of what a file leaves out, and snowrv works out the rest."""
+
     format: Format1
-    mnemonic: Annotated[str, Field(pattern=r"^[a-z][a-z0-9]*(\.[a-z0-9]+)+$")]
-    synopsis: str
-    encoding: Encoding | None = None  # so that loading can suggest one
+    mnemonic: Annotated[str, Field(pattern=f"^{MNEMONIC}$")] = ""
+    synopsis: str = ""
+    encoding: Encoding | None = None
     elements: Elements | None = None  # a vector instruction's
     width: Literal[32, 64] | None = None  # a scalar one's
     maskable: Annotated[bool, Field(strict=False)] = False  # yes and no will do
-    sources: Annotated[dict[Source, str], Field(min_length=1)]
+    sources: Annotated[dict[Source, str], Field(min_length=1)] = Field(default_factory=dict)
     immediates: Annotated[list[str], Field(max_length=3)] = Field(default_factory=list)
-    result: str
-    longest_path: Annotated[list[str | int], BeforeValidator(_path)] = Field(
-        default_factory=lambda: None, validate_default=True
-    )
-    description: str
+    result: str = ""
+    longest_path: Annotated[list[str | int], BeforeValidator(_path)] | None = None
+    description: str = ""
     flow: Annotated[dict[str, FlowValue], Field(max_length=20)] = Field(default_factory=dict)
-    example: Example
+    example: Example | None = None
 
     @model_validator(mode="after")
     def _flow_is_connected(self) -> Self:

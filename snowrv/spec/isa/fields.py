@@ -1,11 +1,15 @@
 """The fields of an instruction word, where RVV and the base ISA put them."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 OPCODES = {"custom-0": 0b0001011, "custom-1": 0b0101011, "custom-2": 0b1011011}
 
 FIRST_GROUP = "[0]"  # after a vector source's name: its first element group serves every group
+
+# An immediate that needs no declaration, such as uimm3 or offset_simm7.
+SIZED_IMMEDIATE = re.compile(r"(?:[a-z]\w*_)?([su])imm([1-9]|1[0-7])")
 
 # The calling convention's names of x0 to x31.
 SCALAR_NAMES = [

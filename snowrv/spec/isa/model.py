@@ -7,29 +7,47 @@ from functools import cached_property
 from pathlib import Path
 
 from snowrv.errors import choose
-from snowrv.spec.isa.descriptions import STEPS, ExtensionDescription, InstructionDescription
+from snowrv.spec.isa.descriptions import (
+    STEPS,
+    Example,
+    ExtensionDescription,
+    ImmediateDescription,
+    InstructionDescription,
+)
 from snowrv.spec.isa.fields import (
     FIELDS,
     OPCODES,
     REGISTERS,
     SCALAR_FIELDS,
+    SIZED_IMMEDIATE,
     VECTOR_FIELDS,
     Bits,
     Immediate,
     Register,
 )
 from snowrv.support.digests import without_comments
+from snowrv.support.locations import place
 
 SEMANTICS = "semantics.hpp"
 
 _SCALAR_WIDTH = 32  # unless a description states another
 
 
+def function_name(mnemonic: str) -> str:
+    """In the semantics header: the mnemonic without the vendor's prefix."""
+    return mnemonic.partition(".")[2].replace(".", "_")
+
+
 @dataclass(frozen=True, eq=False)
 class Instruction:
     spec: InstructionDescription
     extension: ExtensionDescription
-    path: Path
+    folder: Path  # its extension's
+    path: Path | None  # of its description, if it has more than a function
+    defined_at: str  # the function's file and line
+
+    def place(self, *keys: str) -> str:
+        return place(self.path, *keys) if self.path else self.defined_at
 
     @property
     def mnemonic(self) -> str:
@@ -41,8 +59,12 @@ class Instruction:
 
     @property
     def function(self) -> str:
-        """Its name in the semantics header: the mnemonic without the vendor's prefix."""
-        return self.mnemonic.partition(".")[2].replace(".", "_")
+        return function_name(self.mnemonic)
+
+    @property
+    def example(self) -> Example:
+        assert self.spec.example, "build.logic works out those that descriptions leave out"
+        return self.spec.example
 
     @property
     def is_vector(self) -> bool:
@@ -71,15 +93,15 @@ class Instruction:
 
     @property
     def steps(self) -> int:
-        return sum(
-            STEPS[part] if isinstance(part, str) else part for part in self.spec.longest_path
-        )
+        parts = self.spec.longest_path or ()
+        return sum(STEPS[part] if isinstance(part, str) else part for part in parts)
 
     @property
     def longest_path(self) -> str:
         parts = (
             part if isinstance(part, str) else f"{part} of other logic"
-            for part in self.spec.longest_path
+            for part in self.spec.longest_path or ()
+            if part
         )
         return ", then ".join(parts) or "XORs and wiring only"
 
@@ -106,7 +128,19 @@ class Instruction:
 
     @cached_property
     def immediates(self) -> list[Immediate]:
-        return [self.extension.usable_immediates[name].named(name) for name in self.spec.immediates]
+        """One that is not declared, but that its name sizes, gets the lowest free bits."""
+        names, declared = self.spec.immediates, self.extension.usable_immediates
+        found = {name: declared[name].named(name) for name in names if name in declared}
+        fixed = [*self.registers, *([FIELDS["vm"]] if self.is_vector else [])]
+        for name in names:
+            if name not in found and (sized := SIZED_IMMEDIATE.fullmatch(name)):
+                width, taken = int(sized[2]), [*fixed, *found.values()]
+                places = [Bits(name, low, width) for low in range(FIELDS["rs1"].low, 33 - width)]
+                free = (each for each in places if not any(each.mask & bits.mask for bits in taken))
+                low = next(free, places[-1]).low
+                stated = ImmediateDescription(bits=[low + width - 1, low], signed=sized[1] == "s")
+                found[name] = stated.named(name)
+        return [found[name] for name in names]
 
     @property
     def operands(self) -> list[Bits]:

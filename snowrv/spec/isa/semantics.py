@@ -4,38 +4,18 @@ import json
 import re
 from pathlib import Path
 
-from snowrv.errors import BadInputError
+from snowrv.spec.isa.functions import find_function
 from snowrv.spec.isa.model import SEMANTICS, Header, Instruction, Isa
 from snowrv.support.digests import digest, without_comments
 from snowrv.support.documents import read
-from snowrv.support.locations import place
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)[">][ \t]*(?://.*)?$', re.MULTILINE)
 
 
-def _definition(instruction: Instruction, header: str) -> str | None:
-    start = re.search(
-        rf"^constexpr [^(\n]+ {instruction.function}\([^{{]*\{{", header, re.MULTILINE
-    )
-    if not start:
-        return None
-    depth = 1
-    for brace in re.compile("[{}]").finditer(header, start.end()):
-        depth += 1 if brace[0] == "{" else -1
-        if depth == 0:
-            return header[start.start() : brace.end()]
-    return None
-
-
 def operation_source(isa: Isa, instruction: Instruction) -> str:
-    header = isa.semantics_of(instruction)
-    found = _definition(instruction, header.content)
-    if not found:
-        raise BadInputError(
-            f"{place(instruction.path, 'mnemonic')}: define constexpr {instruction.function} in "
-            f"{header.path}, at the start of a line"
-        )
-    return found
+    function = find_function(isa.semantics_of(instruction).text, instruction.function)
+    assert function  # loading has checked
+    return function.source
 
 
 def _with_includes(path: Path, within: tuple[Path, ...]) -> str:

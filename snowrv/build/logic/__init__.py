@@ -1,0 +1,1 @@
+"""Turns a C++ function into combinational logic, and that into Verilog."""
