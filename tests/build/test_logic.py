@@ -146,12 +146,16 @@ REFUSED = {
     "return rs1 ? elsewhere(rs2) : 0;": r"calls \w*elsewhere",
     "return Word(float(rs1) * 0.5F);": "floating point",
     "while (rs1 > 3) rs1 -= 3; return rs1;": "runs more than 256 times",
+    'if (rs1) asm("" : "+r"(rs2)); return rs2;': "inline assembly",
+    "using V [[gnu::vector_size(4)]] = char; return Word(V(rs1) + V(rs2));": "a vector type",
     "return __builtin_clz(rs1);": "counts the zeros of 0",
 }
 SAFE = [
     "return rs2 < 32 ? rs1 << rs2 : 0;",
     "return rs2 ? (rs1 & 255) / rs2 : 0;",
     "return std::int16_t(rs1) * std::int16_t(rs2);",
+    "return rs1 & 1 ? [](snow::Cells copy) { return ++copy[7]; }(snow::Cells{rs2}) : 0;",
+    "return kFive[rs1 % 5];",
     "return rs1 < 5 ? kFive[rs1] : rs2;",
     "Word x; switch (rs1 & 1) { case 0: x = 1; break; case 1: x = rs2; } return x;",
 ]

@@ -92,7 +92,10 @@ def test_without_synthesis_the_recorded_areas_show(tmp_path, without_hardware_to
     study.write_text(f'format = 1\ntitle = "t"\n{axes}\ntables.values = "pipelined_kge"')
     done = succeeds("study", study, "--out", tmp_path, PATH=without_hardware_tools)
     assert (
-        three_figures(recorded_synthesis().by_name["aes32"].pipelined_nand2 / 1000) in done.stdout
+        three_figures(
+            recorded_synthesis().by_name["aes32"].inside("cv32e40x").pipelined_nand2 / 1000
+        )
+        in done.stdout
     )
 
 

@@ -246,7 +246,8 @@ def test_its_core_may_have_the_name_of_one_that_a_later_release_ships(own):
     (own / "cores").mkdir(exist_ok=True)
     (own / "cores/x100.toml").write_text('format = 1\nextends = "inorder"\nclock_mhz = 123')
     done = succeeds(*RUN.split(), "--core=x100", "--json")
-    assert json.loads(done.stdout)["clock_mhz"] == 123
+    record = json.loads(done.stdout)
+    assert record["mbit_per_s"] == pytest.approx(8 * 123 / record["cycles_per_byte"])
     assert "replaces snowrv's own core x100" in done.stderr
 
 

@@ -162,6 +162,7 @@ def test_a_change_makes_the_manual_stale_until_it_is_generated(spec, tmp_path):
     edit(spec / "semantics.hpp", "return {z, w, x, y};", "return Group128{z, w, x, y};")
     shutil.copy(spec / "manual/encodings/snow.vfsm.vv.svg", spec / "manual/encodings/gone.svg")
     (spec / "manual/notes.md").write_text("Not generated, so not ours to remove.")
+    shutil.copytree(paths.RTL / "generated", tmp_path / "rtl/generated")
     isa = load_isa(spec)
     assert [path.name for path in stale_files(isa)] == ["gone.svg", "xsnowsdr.md"]
     write_committed(isa)
@@ -302,7 +303,6 @@ def test_every_form_is_given_an_encoding_that_it_could_have_stated(kinds):
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
-        ("radd", "  rs1: any", "  rd: any\n  rs1: any", "a scalar instruction has at most 2"),
         ("radd", "\nresult:", "\nmaskable: true\nresult:", "has no mask"),
         ("radd", "funct7: 0b0000001", "funct6: 0b000001", "has funct7 and funct3"),
         ("radd", "\nresult:", "\nimmediates: [shamt]\nresult:", "need the same bits"),

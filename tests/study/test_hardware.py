@@ -29,8 +29,8 @@ bytes = 256
 """
 
 
-def kge(*names):
-    return sum(UNITS[name].pipelined_nand2 for name in names) / 1000
+def kge(*names, host=None):
+    return sum(UNITS[name].inside(host).pipelined_nand2 for name in names) / 1000
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_an_implementations_area_is_the_same_on_all_its_work(study):
             'streams = 16\n[[tables]]\nvalues = "pipelined_kge"'
         )
     )
-    assert {*frame["kernel"][:2]} == {"lanes", "slots"}
+    assert {*frame["kernel"][:2]} == {"lanes", "inorder"}
     both, _, slots, _ = frame["pipelined_kge"]
     assert list(frame["pipelined_kge"]) == [both, both, slots, slots]
     assert both > slots == pytest.approx(kge("v3g_shared", "snow.v3glfsr.vv", "and_not", "and_not"))
@@ -210,7 +210,7 @@ def test_a_vector_units_energy_counts_each_element_group(study):
 def test_the_best_design_for_a_budget(study, limit, impl, units):
     best = results_of(study(f"{MODEM}[budget]\n{limit}")).search.best
     assert [record.impl for record in best.records.values()] == [impl]
-    assert best.kge == pytest.approx(kge(*units))
+    assert best.kge == pytest.approx(kge(*units, host="cv32e40x"))
 
 
 def test_a_budget_that_nothing_meets_names_the_fastest(study, tmp_path):

@@ -33,6 +33,7 @@ MOST_ITERATIONS = 256  # of a loop that ends on its data
 MOST_CALLS_DEEP = 100
 _MOST_VARIABLE_BYTES = 1 << 16
 _NOT_THE_USERS = re.compile(r"__|(retval|ref|agg|coerce|tmp|this)\d*$")  # of variables
+_CASTS = ("zext", "sext", "trunc", "ptrtoint", "inttoptr", "bitcast")
 _IGNORED = re.compile(r"@llvm\.(lifetime|dbg|assume|experimental\.noalias)")
 _FAILS = re.compile(
     r"@(llvm\.trap|abort|__assert_fail|__cxa_\w+_exception|\w*(__throw_|assert)\w+)$"
@@ -195,13 +196,16 @@ class Execution:
             self.forbid(TRUE, "it calls through a pointer that depends on the operands")
             return None
         name = self._module.symbols[(address >> POINTER_BITS // 2) - 1]
+        mark = memory.mark()
         for position, operand in enumerate(instruction.operands):
             if operand.copied:
                 copy = memory.allocate("", operand.copied.size)
                 memory.store(copy, memory.load(arguments[position], 8 * operand.copied.size))
                 arguments[position] = copy
         if self._module.function(name):
-            return self.call(name, arguments)
+            returned = self.call(name, arguments)
+            memory.release(mark)
+            return returned
         if _IGNORED.match(name):
             return None
         arguments, kind = [*map(memory.used, arguments)], name.removeprefix("@llvm.").split(".")[0]
@@ -214,7 +218,8 @@ class Execution:
                 memory.store(arguments[0], bits)
             return None
         width = instruction.types[0].bits
-        result = self._operations.intrinsic(kind, arguments, width) if arguments else None
+        is_scalar = arguments and not instruction.operands[0].type.element
+        result = self._operations.intrinsic(kind, arguments, width) if is_scalar else None
         if result is None and _FAILS.match(name):
             self.forbid(TRUE, "it fails an assertion, throws, or ends without a return")
         elif result is None:
@@ -236,7 +241,7 @@ class Execution:
             result = self._called(instruction, values)
         elif opcode == "getelementptr" and kind:
             result = memory.element(memory.used(values[0]), kind, [*map(memory.used, values[1:])])
-        elif opcode in ("zext", "sext", "trunc", "ptrtoint", "inttoptr", "bitcast") and kind:
+        elif opcode in _CASTS and kind and not kind.element:
             result = resized(values[0], kind.bits, signed=opcode == "sext")
         elif opcode == "select":
             result = memory.choose(memory.used(values[0])[0], values[1], values[2])
@@ -245,15 +250,18 @@ class Execution:
             result = values[0][8 * offset :][: member.bits]
         elif opcode == "unreachable":
             self.forbid(TRUE, "it reaches a point that it must not, which is undefined")
+        elif opcode == "asm":
+            self.forbid(TRUE, "it has inline assembly")
         elif opcode not in ("br", "switch", "ret"):
-            if len(values) == 2 and not opcode.startswith("f"):
+            kinds = [*instruction.types, *(each.type for each in instruction.operands)]
+            is_vector = any(each.element for each in kinds)
+            if len(values) == 2 and not opcode.startswith("f") and not is_vector:
                 result = self._operations.binary(
                     opcode, instruction.words, *map(memory.used, values)
                 )
             if result is None:
-                what = (
-                    "floating point" if "fp" in opcode or opcode[0] == "f" else f"LLVM's {opcode}"
-                )
+                what = "a vector type" if is_vector else f"LLVM's {opcode}"
+                what = "floating point" if "fp" in opcode or opcode[0] == "f" else what
                 self.forbid(TRUE, f"it uses {what}, for which snowrv builds no hardware")
         return result
 

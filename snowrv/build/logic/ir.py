@@ -182,7 +182,8 @@ class _Reader:
             [*self.skip_attributes(_TYPE)]
             made.types = [self.type()]
             while self.next[:1] not in "@%":
-                self.take()
+                if self.take() == "asm":
+                    return Instruction(result, "asm", types=made.types)
             callee = Operand(_POINTER, self.value(_POINTER))
             made.operands = [*self.listed(self.operand), callee]
             return made

@@ -26,7 +26,7 @@ from snowrv.support.files import write_files
 _FLAGS = (
     *("-std=c++20", "-O0", "-S", "-emit-llvm", "-w", "-fconstexpr-steps=100000000"),
     *("-gline-tables-only", "-fno-discard-value-names", "-fno-exceptions", "-fno-stack-protector"),
-    *("-fno-caret-diagnostics", "-fdebug-compilation-dir=."),
+    *("-fno-caret-diagnostics", "-fdebug-compilation-dir=.", "-Wno-invalid-constexpr"),
 )
 _SOURCE_BYTES, _SOURCES, _IMMEDIATES, _INT_BITS = 32, 3, 3, 32  # as GroupOperands has them
 _ENTRY = Template("""
