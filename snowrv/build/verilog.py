@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,8 +12,8 @@ from snowrv.build.cache import cached
 from snowrv.build.logic.instructions import logic_of
 from snowrv.build.logic.translate import Logic
 from snowrv.build.tools import HOST_CXX, MAKE, VERILATOR, run, run_for_messages
-from snowrv.spec.isa.loading import load_isa
-from snowrv.spec.isa.model import Isa
+from snowrv.spec.isa.loading import built_in_isa, load_isa
+from snowrv.spec.isa.model import Instruction, Isa
 from snowrv.support import paths, workspace
 from snowrv.support.documents import read
 from snowrv.support.files import NOTICE, write_files
@@ -22,13 +22,13 @@ _SUFFIXES = (".v", ".vh")
 _FLAGS = ("-Wno-fatal", "--cc", "--exe", "--Mdir", ".", "-CFLAGS", "-std=c++20")
 
 
-def generated_text(logic: Logic) -> str:
-    return f"// {NOTICE}\n{logic.verilog}"
+def generated_text(module: str, logic: Logic) -> str:
+    return f"// {NOTICE}\n" + re.sub(r"^module \w+", f"module {module}", logic.verilog)
 
 
 def generated_file(module: str, logic: Logic) -> Path:
     def write(folder: Path) -> None:
-        write_files(folder, {f"{module}.v": generated_text(logic)})
+        write_files(folder, {f"{module}.v": generated_text(module, logic)})
 
     return cached("verilog", [module, logic.verilog], write) / f"{module}.v"
 
@@ -37,17 +37,27 @@ def is_generated(file: Path) -> bool:
     return NOTICE in read(file, "text").partition("\n")[0]
 
 
-def without_modules(isa: Isa, written: Collection[str]) -> dict[str, Logic]:
-    """The logic of each instruction that has no module, by its function's name."""
-    lacking = [each for each in isa.instructions if each.function not in written]
-    return {each.function: logic for each, logic in logic_of(isa, lacking).items()}
+def module_of(instruction: Instruction, files: Mapping[str, Path]) -> str:
+    """Its function's name. One that is generated for a workspace has the vendor's prefix too, so
+    that the function may have the name of one of our blocks, or of a Verilog keyword."""
+    file = files.get(instruction.function)
+    is_ours = instruction.extension in built_in_isa().extensions
+    is_written = file and not file.is_relative_to(paths.RTL)
+    return instruction.function if is_ours or is_written else instruction.mnemonic.replace(".", "_")
+
+
+def without_modules(isa: Isa, files: Mapping[str, Path]) -> dict[str, Logic]:
+    """The logic of each instruction whose module is not among the files, by that module."""
+    lacking = [each for each in isa.instructions if module_of(each, files) not in files]
+    made = logic_of(isa, lacking).items()
+    return {module_of(each, files): logic for each, logic in made if logic.verilog}
 
 
 def module_files(replacements: Sequence[Path] = ()) -> dict[str, Path]:
     """With one for each instruction that can have one, which if need be comes from its function."""
     files = stored_modules(replacements)
     made = without_modules(load_isa(), files).items()
-    return files | {name: generated_file(name, logic) for name, logic in made if logic.verilog}
+    return files | {module: generated_file(module, logic) for module, logic in made}
 
 
 def stored_modules(replacements: Sequence[Path] = ()) -> dict[str, Path]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from snowrv.build.logic.instructions import logic_of, require_hardware
-from snowrv.build.verilog import generated_file, is_generated, module_files, sources_of
+from snowrv.build.verilog import generated_file, is_generated, module_files, module_of, sources_of
 from snowrv.errors import BadInputError, choose
 from snowrv.spec.datapaths import FIELD, FOLDED, GENERATED
 from snowrv.spec.isa.loading import load_isa
@@ -110,12 +110,15 @@ def _plain_units(files: Mapping[str, Path]) -> Iterator[Unit]:
         yield Unit(
             name, block.title, module, sources, *ports, tuple(block.serves), operands=operands
         )
-    own = [(name, each.spec.synopsis, each.function, [name]) for name, each in by_mnemonic.items()]
-    own += [(name, each.title, name, each.serves) for name, each in manifest.shared.items()]
-    for name, title, module, serves in own:
+    own = [
+        (name, each.spec.synopsis, module_of(each, files), each.function, [name])
+        for name, each in by_mnemonic.items()
+    ]
+    own += [(name, each.title, name, name, each.serves) for name, each in manifest.shared.items()]
+    for name, title, module, stem, serves in own:
         if module in files:
             yield datapath(name, title, module, serves)
-        if (folded := f"{module}_folded") in files:
+        if (folded := f"{stem}_folded") in files:
             unit = datapath(name + FOLDED, f"{title}, folded", folded, serves)
             yield replace(unit, fold=_fold(files[folded]))
 
@@ -144,8 +147,7 @@ def generated_twins(units: Iterable[Unit]) -> dict[str, Unit]:
     for instruction, logic in logic_of(load_isa(), [*own]).items():
         unit, module = own[instruction], f"{instruction.function}_generated"
         if logic.verilog:
-            renamed = logic.verilog.replace(f"module {unit.module} ", f"module {module} ", 1)
-            file = generated_file(module, logic.model_copy(update={"verilog": renamed}))
+            file = generated_file(module, logic)
             name, sources = unit.name + GENERATED, sources_of(module, files | {module: file})
             twins[name] = replace(unit, name=name, module=module, sources=sources)
     return twins

@@ -11,6 +11,8 @@ from functions import FIRST_LINE, write_extension
 from snowrv.errors import BadInputError, MissingToolError
 from snowrv.spec.isa.loading import load_isa
 from snowrv.support import workspace
+from snowrv.synth.equivalence import Findings, check_units
+from snowrv.synth.units import all_units
 
 MAC = """
 // Adds the product of two registers to a third.
@@ -161,7 +163,13 @@ def test_its_manual_has_an_example_that_spike_confirms(lab):
     rows = re.findall(r"(?m)^(?:rd|rs1|rs2|result) +(\w+)", page)
     rd, rs1, rs2, result = (int(word, 16) for word in rows[:4])
     assert (result, "Adds the product of two" in page) == ((rd + rs1 * rs2) % 2**32, True)
-    assert "module mac (" in (lab / "build/generated/rtl/mac.v").read_text()
+    assert "module lab_mac (" in (lab / "build/generated/rtl/lab_mac.v").read_text()
+
+
+def test_a_function_may_have_the_name_of_a_block_or_of_a_verilog_keyword(lab):
+    write_extension(lab, MAC + binary("table", "adder"))
+    units = [all_units()[f"lab.{name}"] for name in ("mac", "table", "adder")]
+    assert ([unit.is_generated for unit in units], check_units(units)) == ([True] * 3, Findings())
 
 
 def test_a_third_source_holds_its_pipe_for_another_cycle(lab):

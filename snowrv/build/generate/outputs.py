@@ -1,7 +1,7 @@
 """What `snowrv generate` writes, and whether the committed part is current."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Mapping
 from pathlib import Path
 
 from snowrv.build.generate.headers import (
@@ -15,7 +15,6 @@ from snowrv.build.generate.manual import manual_pages
 from snowrv.build.logic.instructions import completed
 from snowrv.build.verilog import generated_text, is_generated, stored_modules, without_modules
 from snowrv.spec.isa.descriptions import ExtensionDescription, InstructionDescription
-from snowrv.spec.isa.loading import built_in_isa
 from snowrv.spec.isa.model import Isa
 from snowrv.support import paths, workspace
 from snowrv.support.files import NOTICE, write_files
@@ -49,13 +48,13 @@ def _verilog_folder(isa: Isa) -> Path:
     return isa.folder.with_name(paths.RTL.name) / "generated"
 
 
-def _verilog(isa: Isa, passed_over: Collection[str]) -> dict[str, str]:
-    made = without_modules(isa, passed_over).items()
-    return {f"{name}.v": generated_text(logic) for name, logic in made if logic.verilog}
+def _verilog(isa: Isa, files: Mapping[str, Path]) -> dict[str, str]:
+    made = without_modules(isa, files).items()
+    return {f"{module}.v": generated_text(module, logic) for module, logic in made}
 
 
 def _committed(isa: Isa) -> dict[Path, str]:
-    written = [name for name, file in stored_modules().items() if not is_generated(file)]
+    written = {name: file for name, file in stored_modules().items() if not is_generated(file)}
     verilog = {_verilog_folder(isa) / name: text for name, text in _verilog(isa, written).items()}
     manual = {manual_folder(isa) / name: text for name, text in manual_pages(isa).items()}
     patches = {_patch_folder(isa) / name: text for name, text in _patches(isa).items()}
@@ -87,8 +86,8 @@ def write_build_folder(isa: Isa, out: Path, with_manual: bool) -> None:
     files = kernel_headers(isa) | listed_headers() | plugin_headers(isa) | _schemas()
     files["gem5_extras.sha256"] = extras_digest(isa)
     if with_manual:
-        isa, ours = completed(isa), [each.function for each in built_in_isa().instructions]
-        files |= {f"rtl/{name}": text for name, text in _verilog(isa, ours).items()}
+        isa = completed(isa)
+        files |= {f"rtl/{name}": text for name, text in _verilog(isa, stored_modules()).items()}
         pages = manual_pages(isa, beside_the_docs=False)
         files |= {f"manual/{name}": text for name, text in pages.items()}
         files |= {f"llvm-patch/{name}": text for name, text in _patches(isa).items()}

@@ -9,7 +9,7 @@ from pathlib import Path
 from snowrv.build.cache import cached
 from snowrv.build.generate.render import render_file
 from snowrv.build.tools import HOST_CXX, VERILATOR
-from snowrv.build.verilog import module_files, sources_of, verilated
+from snowrv.build.verilog import module_files, module_of, sources_of, verilated
 from snowrv.errors import ToolError
 from snowrv.sim.decoding import standard_encodings
 from snowrv.spec.isa.model import Instruction, Isa
@@ -33,6 +33,7 @@ class Row:
     match: int
     mask: int
     custom: Instruction | None = None
+    module: str = "aes32"  # which the ratified ones need
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def why_not_attached(instruction: Instruction) -> str | None:
         return "the core has only 32-bit scalar registers"
     if instruction.reads_destination:
         return "the core's port gives it rs1 and rs2, and not rd"
-    if instruction.function not in module_files():
+    if module_of(instruction, files := module_files()) not in files:
         return f"its function cannot be hardware, and there is no rtl/{instruction.function}.v"
     return None
 
@@ -64,7 +65,10 @@ def why_not_attached(instruction: Instruction) -> str | None:
 def coprocessor_rows(isa: Isa) -> list[Row]:
     ratified = [Row(name, *standard_encodings()[name]) for name in _RATIFIED.split()]
     attached = (custom for custom in isa.instructions if not why_not_attached(custom))
-    return ratified + [Row(each.mnemonic, each.match, each.mask, each) for each in attached]
+    files = module_files()
+    return ratified + [
+        Row(each.mnemonic, each.match, each.mask, each, module_of(each, files)) for each in attached
+    ]
 
 
 def _core_folder() -> Path:
@@ -103,8 +107,8 @@ def verilator_arguments() -> list[str]:
 
 def build_system(isa: Isa) -> System:
     rows = coprocessor_rows(isa)
-    modules = ["aes32", *(row.custom.function for row in rows if row.custom)]
-    units = sorted({path for module in modules for path in sources_of(module, module_files())})
+    files = module_files()
+    units = sorted({path for row in rows for path in sources_of(row.module, files)})
     version, own = core_version(), [*sorted(FOLDER.iterdir()), *sorted(paths.HOST.glob("*.hpp"))]
     generated = generated_sources(rows)
 
