@@ -3,13 +3,15 @@
 import re
 import textwrap
 from dataclasses import dataclass, field
-from itertools import starmap, zip_longest
+from itertools import compress, starmap, zip_longest
 from typing import TYPE_CHECKING
 
 from pylatexenc.latexencode import unicode_to_latex
 
 if TYPE_CHECKING:  # `snowrv run` needs this module, and pandas takes a second to load
     import pandas as pd
+
+_TERMINAL_COLUMNS = 80
 
 
 def _markdown(text: str) -> str:
@@ -54,19 +56,23 @@ class Table:
     def names(self) -> list[str]:
         return [name for names in self.columns.values() for name in names]
 
-    def as_text(self) -> str:
+    def _lines(self, banners: list[str]) -> list[str]:
+        """The columns under these banners, aligned."""
+        under = [banner for banner, names in self.columns.items() for _ in names]
+        shown = [True, *(banner in banners for banner in under)]
         rows, indent = [["", *self.names]], "  " if self.has_sections else ""
         for name, section in self.sections.items():
             if self.has_sections:
                 rows.append([name])
             rows += [[indent + label, *cells] for label, *cells in section]
+        rows = [list(compress(row, shown)) for row in rows]
         filled = (row for row in rows if len(row) > 1)
         first, *widths = (max(map(len, column)) for column in zip_longest(*filled, fillvalue=""))
         first = max(first, *(min(len(name), 12) for name in self.sections))
         heading, end = [" " * first], 0
-        for banner, names in self.columns.items():
-            start, end = end, end + len(names)
-            room = sum(widths[start:end]) + len(names) - 1
+        for banner in banners:
+            start, end = end, end + len(self.columns[banner])
+            room = sum(widths[start:end]) + end - start - 1
             widths[start] += max(0, len(banner) - room)
             padded = f" {banner} " if len(banner) + 2 <= room else banner
             heading.append(padded.center(room, "-") if banner else " " * room)
@@ -75,11 +81,21 @@ class Table:
             padded = (cell.rjust(width) for cell, width in zip(cells, widths, strict=False))
             return " ".join([name.ljust(first), *padded]).rstrip()
 
-        lines = [self.title, ""]
-        if any(self.columns):
-            lines.append(" ".join(heading).rstrip())
-        notes = [textwrap.fill(note, 80) for note in self.notes]
-        return "\n".join([*lines, *starmap(line, rows), "", *notes]).rstrip("\n")
+        return [*([" ".join(heading).rstrip()] if any(banners) else []), *starmap(line, rows)]
+
+    def _fits(self, banners: list[str]) -> bool:
+        return max(map(len, self._lines(banners))) <= _TERMINAL_COLUMNS
+
+    def as_text(self) -> str:
+        """A banner of several columns that would run off the terminal starts a block below."""
+        blocks: list[list[str]] = []
+        for banner, names in self.columns.items():
+            if not blocks or (len(names) > 1 and not self._fits([*blocks[-1], banner])):
+                blocks.append([])
+            blocks[-1].append(banner)
+        parts = [self.title, *("\n".join(self._lines(banners)) for banners in blocks)]
+        notes = "\n".join(textwrap.fill(note, _TERMINAL_COLUMNS) for note in self.notes)
+        return "\n\n".join([*parts, notes]).rstrip("\n")
 
     def as_markdown(self) -> str:
         under = ((banner, name) for banner, names in self.columns.items() for name in names)

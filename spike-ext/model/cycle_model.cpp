@@ -4,6 +4,14 @@
 #include "out_of_order.hpp"
 
 namespace snowrv {
+namespace {
+
+bool is_return(const Operation& jump) {
+  constexpr unsigned kReturnAddress = 1;
+  return jump.scalar_result == 0 && jump.scalar_sources[0] == kReturnAddress;
+}
+
+}  // namespace
 
 Totals& Totals::operator+=(const Totals& other) {
   cycles += other.cycles;
@@ -62,10 +70,16 @@ Cycle CycleModel::fetch(const Operation& operation, Cycle now) {
 bool CycleModel::mispredicts(const Operation& operation) {
   totals_.events.branches += operation.conditional;
   if (!predictor_) return false;
-  const bool wrong = operation.conditional
-                         ? predictor_->mispredicts(operation.pc, operation.taken)
-                         : core_.predicts_vl && operation.vl_choice &&
-                               vl_predictor_.mispredicts(operation.pc, *operation.vl_choice);
+  bool wrong = false;
+  if (operation.conditional) {
+    wrong = predictor_->mispredicts(operation.pc, operation.taken);
+  } else if (operation.taken) {
+    // MinorCPU keeps a stack for returns. It knows another jump's target only from an earlier run.
+    wrong = core_.minor.taken_branch_cycles > 0 && !is_return(operation) &&
+            jumps_seen_.insert(operation.pc).second;
+  } else if (core_.predicts_vl && operation.vl_choice) {
+    wrong = vl_predictor_.mispredicts(operation.pc, *operation.vl_choice);
+  }
   totals_.events.branch_misses += wrong;
   return wrong;
 }

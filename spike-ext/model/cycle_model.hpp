@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "cache.hpp"
@@ -157,6 +158,7 @@ class CycleModel {
   std::optional<MemoryPort> l1i_;
   std::optional<Predictor> predictor_;
   VlPredictor vl_predictor_;
+  std::unordered_set<std::uint64_t> jumps_seen_;
   Access fetched_line_;  // without a cache, all of memory
 };
 

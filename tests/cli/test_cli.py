@@ -182,10 +182,13 @@ def test_reproduce(tmp_path):
     assert max(map(len, done.stdout.splitlines())) <= 80
 
     # The paper's row: 36.2 Mbit/s, which is 2.51 times 14.4. Ours is at its 75 MHz.
-    line = next(line.split() for line in done.stdout.splitlines() if "36.2" in line)
-    assert (line[0], line[1], line[5]) == ("sdr", "2.51×", "36.2")
+    speedups, rates = (
+        line.split() for line in done.stdout.splitlines() if " 2.51× " in line or " 36.2 " in line
+    )
+    assert (speedups[0], rates[0]) == ("sdr", "sdr")
+    assert (speedups[1], rates[1]) == ("2.51×", "36.2")
     ours = 8 * 1500 * 75 / cycles["sdr", "uea2", "sdr", 1500, 1]
-    assert float(line[6]) == pytest.approx(ours, rel=0.005)
+    assert float(rates[2]) == pytest.approx(ours, rel=0.005)
     assert "SNOW-V-GCM" in done.stdout
     for name in ("speedup", "throughput", "side-by-side"):
         assert (out / f"{name}.png").read_bytes().startswith(b"\x89PNG")

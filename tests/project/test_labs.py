@@ -41,7 +41,7 @@ def test_a_lab_that_says_otherwise_fails(tmp_path):
 def test_the_third_labs_instruction_is_short():
     blocks = BLOCK.findall(LABS[2].read_text("utf-8"))
     own = [text for _, mark, text in blocks if mark.startswith(("file=isa-spec", "file=rtl"))]
-    assert (len(own), sum(text.count("\n") for text in own) + 1 < 60) == (4, True)
+    assert (len(own), sum(text.count("\n") for text in own) + 1 < 15) == (2, True)
 
 
 @pytest.mark.parametrize(("page", "commands"), [("studies", 5), ("cores", 1), ("programs", 1)])

@@ -12,6 +12,7 @@ from matplotlib.text import Text
 from snowrv.report.chapter import chapter
 from snowrv.report.outline import outline
 from snowrv.report.style import house_style, style_of
+from snowrv.report.table import Table
 from snowrv.study.plan import plan_study
 from snowrv.study.run import measure_studies
 from snowrv.support import paths
@@ -163,6 +164,16 @@ def test_our_studies_have_every_figure_and_no_overlapping_labels(name, studies):
             assert [
                 text for text, box in labels if box.x0 < -1 or box.x1 > figure.bbox.x1 + 1
             ] == []
+
+
+@pytest.mark.parametrize(("digits", "blocks"), [(18, 1), (19, 2)])
+def test_a_table_wider_than_a_terminal_goes_on_below(digits, blocks):
+    """A row is its name of four letters, and four cells with a space before each."""
+    cells = [digit * digits for digit in "1234"]
+    columns = {"left": ["a", "b"], "right": ["c", "d"]}
+    table = Table("t", "Title", ("", ""), columns, {"": [["name", *cells]]}, [], None)
+    rows = [line.split()[1:] for line in table.as_text().splitlines() if line.startswith("name")]
+    assert (len(rows), [cell for row in rows for cell in row]) == (blocks, cells)
 
 
 def test_no_headline_figure_is_optimistic(studies):

@@ -213,6 +213,16 @@ def test_a_vl_other_than_the_last_is_a_misprediction_on_minor():
     assert [report.totals.events["branch_misses"] for report in reports] == [0, 0, 1, 0, 1]
 
 
+def test_minor_mispredicts_each_jump_once_and_no_return():
+    body = "mv t1, ra; jal 1f; j 2f; 1: ret; 2: mv ra, t1"
+
+    def misses(*overrides):
+        reports = run(body, overrides=overrides, counts=(1, 1))
+        return [report.totals.events["branch_misses"] for report in reports]
+
+    assert (misses(), misses("minor.taken_branch_cycles=2")) == ([0, 0], [2, 0])
+
+
 def test_with_a_commit_window_a_branch_resolves_after_older_work():
     # The branch issues beside the division, and is mispredicted the first time.
     body = "div t0, a1, a1; beq zero, zero, 1f; nop; 1: nop"

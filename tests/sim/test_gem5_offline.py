@@ -175,7 +175,7 @@ def test_it_agrees_at_widths_that_it_was_not_fitted_to():
 
 
 @pytest.mark.parametrize(
-    ("core", "mean", "worst"), [("minor", 4.6, 13.7), ("minor-memory", 5.8, 11.8)]
+    ("core", "mean", "worst"), [("minor", 4.1, 12.1), ("minor-memory", 5.2, 11.4)]
 )
 def test_it_agrees_with_cold_caches_unless_they_prefetch(core, mean, worst):
     pairs = compared("validation-cold", core)
