@@ -54,7 +54,8 @@ class SnowDecoder(RiscvDecoder):
     # By name, since the monitor needs the processor, and that needs its decoder.
     monitor = Param.String("The SnowMonitor that answers a whole program's system calls")
     chaining = Param.Bool("Whether a micro-op waits only for its own sources")
-    classes = VectorParam.String("A beat, an assembly, and then each timing class")
+    classes = VectorParam.String("A beat, an assembly, an update, and then each timing class")
+    port_cycles = VectorParam.Unsigned("For each, the cycles in which operands wait for a port")
     op_classes = VectorParam.OpClass("For each, its operation class")
     awaited_tokens = VectorParam.UInt32("For each, a bit for every token that it reads")
     own_tokens = VectorParam.UInt32("For each, a bit for any token that it writes")

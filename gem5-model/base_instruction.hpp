@@ -20,6 +20,7 @@ struct Timing {
   OpClass op_class;
   std::vector<unsigned> awaited_tokens;
   std::vector<unsigned> own_token;  // one or none
+  unsigned port_cycles = 0;         // for which it holds its unit, while operands take turns
 };
 
 struct Operands {

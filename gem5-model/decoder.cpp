@@ -8,8 +8,6 @@
 namespace gem5::snow {
 namespace {
 
-constexpr std::size_t kBeat = 0, kAssembly = 1;  // the first two classes
-
 // The others need more of gem5's own machinery than ScalarInstruction passes on.
 bool takes_our_class(const StaticInst& stock, RiscvISA::ExtMachInst word) {
   const bool is_system = word.opcode == 0x73 || word.opcode == 0x0F || word.opcode == 0x7B;
@@ -33,6 +31,7 @@ SnowDecoder::SnowDecoder(const SnowDecoderParams& params)
   for (std::size_t i = 0; i < params.op_classes.size(); ++i) {
     Timing& timing = timings_.emplace_back();
     timing.op_class = params.op_classes[i];
+    timing.port_cycles = params.port_cycles[i];
     for (unsigned token = 0; token < kTokens; ++token) {
       if (params.awaited_tokens[i] >> token & 1) timing.awaited_tokens.push_back(token);
       if (params.own_tokens[i] >> token & 1) timing.own_token.push_back(token);
@@ -99,11 +98,16 @@ StaticInstPtr SnowDecoder::decode_vector(Addr address) {
 
 StaticInstPtr SnowDecoder::make_micro_ops(rvv::Cracked cracked, const Timing& own) const {
   using Role = rvv::MicroOp::Role;
+  const rvv::MicroOp& first = cracked.micro_ops.front();
+  rvv::MicroOp idle;
+  idle.sources = first.sources, idle.scalar_sources = first.scalar_sources, idle.is_scalar = true;
+  cracked.micro_ops.insert(cracked.micro_ops.begin(), own.port_cycles, idle);
+
   std::vector<StaticInstPtr> parts;
   for (rvv::MicroOp& micro_op : cracked.micro_ops) {
-    const Timing& timing = micro_op.role == Role::kWork
-                               ? own
-                               : timings_[micro_op.role == Role::kBeat ? kBeat : kAssembly];
+    // The first classes are those of the other roles.
+    const Timing& timing =
+        micro_op.role == Role::kWork ? own : timings_[std::size_t(micro_op.role)];
     parts.emplace_back(new VectorMicroOp(emi, cracked.text, timing, std::move(micro_op), vlen));
   }
   if (parts.size() == 1) return parts.front();

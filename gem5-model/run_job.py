@@ -12,7 +12,7 @@ import m5
 from m5 import objects
 
 # Those that the ISA names, and then all that micro-ops and tokens do.
-SCALAR_REGISTERS, VECTOR_REGISTERS = 33, 256
+SCALAR_REGISTERS, VECTOR_REGISTERS = 33, 264
 PATIENCE_CYCLES = 2_000_000
 
 

@@ -16,7 +16,8 @@ Operands operands_of(const rvv::MicroOp& micro_op) {
   for (const unsigned reg : micro_op.scalar_sources)
     operands.sources.push_back(scalar_register(reg));
   for (const unsigned reg : micro_op.results) operands.results.push_back(kVectorRegisters[reg]);
-  if (micro_op.scalar_result) operands.results.push_back(scalar_register(*micro_op.scalar_result));
+  for (const unsigned reg : micro_op.scalar_results)
+    operands.results.push_back(scalar_register(reg));
   return operands;
 }
 
@@ -52,7 +53,7 @@ rvv::State& VectorMicroOp::read_sources(ExecContext* context) const {
   for (const unsigned reg : micro_op_.sources) {
     VectorRegister value;
     context->getRegOperand(this, index++, &value);
-    std::memcpy(state.source(reg), value.as<std::uint8_t>(), register_bytes_);
+    std::memcpy(state.source(reg), value.as<std::uint8_t>(), state.size_of(reg));
   }
   for (std::size_t i = 0; i < micro_op_.scalar_sources.size(); ++i) {
     state.scalars[i] = context->getRegOperand(this, index++);
@@ -66,9 +67,12 @@ void VectorMicroOp::finish(ExecContext* context, rvv::State& state) const {
   micro_op_.run(state);
   int index = 0;
   for (const unsigned reg : micro_op_.results) {
-    std::memcpy(context->getWritableRegOperand(this, index++), state.result(reg), register_bytes_);
+    std::memcpy(context->getWritableRegOperand(this, index++), state.result(reg),
+                state.size_of(reg));
   }
-  if (micro_op_.scalar_result) context->setRegOperand(this, index, state.scalar_result);
+  for (std::size_t i = 0; i < micro_op_.scalar_results.size(); ++i) {
+    context->setRegOperand(this, index++, state.scalar_results[i]);
+  }
   if (state.saturated) context->setMiscReg(RiscvISA::MISCREG_VXSAT, 1);
   if (state.float_flags) context->setMiscReg(RiscvISA::MISCREG_FFLAGS_EXE, state.float_flags);
 }
@@ -89,8 +93,12 @@ Fault VectorMicroOp::access_memory(ExecContext* context, rvv::State& state, bool
                  : context->initiateMemRead(address, access.bytes, 0, enabled);
 }
 
+Fault VectorMicroOp::use_unit(ExecContext* context, bool dirties) const {
+  return micro_op_.is_scalar ? NoFault : use_vector_unit(context, dirties);
+}
+
 Fault VectorMicroOp::execute(ExecContext* context, trace::InstRecord*) const {
-  if (Fault fault = micro_op_.is_scalar ? NoFault : use_vector_unit(context, true)) return fault;
+  if (Fault fault = use_unit(context, true)) return fault;
   rvv::State& state = read_sources(context);
   if (Fault fault = access_memory(context, state, true)) return fault;
   finish(context, state);
@@ -99,7 +107,7 @@ Fault VectorMicroOp::execute(ExecContext* context, trace::InstRecord*) const {
 
 Fault VectorMicroOp::initiateAcc(ExecContext* context, trace::InstRecord*) const {
   // MinorCPU may call this on a wrong path, so the status is left to completeAcc.
-  if (Fault fault = use_vector_unit(context, false)) return fault;
+  if (Fault fault = use_unit(context, false)) return fault;
   return access_memory(context, read_sources(context), false);
 }
 
@@ -108,7 +116,7 @@ Fault VectorMicroOp::completeAcc(PacketPtr packet, ExecContext* context, trace::
   rvv::State& state = read_sources(context);
   if (packet) packet->writeData(state.memory.data());  // there is none if all is masked off
   finish(context, state);
-  return use_vector_unit(context, true);
+  return use_unit(context, true);
 }
 
 void VectorMicroOp::advancePC(PCStateBase& state) const {

@@ -19,6 +19,7 @@ class VectorMicroOp : public Instruction {
   void advancePC(ThreadContext* thread) const override { advance_thread(*this, thread); }
 
  private:
+  Fault use_unit(ExecContext* context, bool dirties) const;
   rvv::State& read_sources(ExecContext* context) const;
   void finish(ExecContext* context, rvv::State& state) const;
   Fault access_memory(ExecContext* context, rvv::State& state, bool at_once) const;

@@ -8,8 +8,9 @@ namespace {
 bool is_legal(const Context& it, const Arithmetic& instruction) {
   const Operand result = instruction.result;
   const auto allowed = [&](const Source& source) {
-    return it.is_legal(source) && (source.must_not_overlap ? !it.overlap(result, source)
-                                                           : it.may_overwrite(result, source));
+    const bool fits =
+        source.must_not_overlap ? !it.overlap(result, source) : it.may_overwrite(result, source);
+    return it.is_legal(source) && (fits || !instruction.writes_result);
   };
   const Config& config = it.config;
   return it.is_legal(result) && std::ranges::all_of(instruction.sources, allowed) &&
@@ -19,7 +20,7 @@ bool is_legal(const Context& it, const Arithmetic& instruction) {
 }
 
 MicroOp compute_span(const Context& it, const Arithmetic& instruction, Span span) {
-  MicroOp micro_op;
+  MicroOp micro_op{.sources = instruction.state_sources, .results = instruction.state_results};
   for (const Source& source : instruction.sources) {
     it.add_registers(micro_op.sources, source, source.reach ? source.reach(span) : span);
   }
@@ -27,7 +28,7 @@ MicroOp compute_span(const Context& it, const Arithmetic& instruction, Span span
   if (it.keeps_elements(instruction.result, span, instruction.masked)) {
     it.add_registers(micro_op.sources, instruction.result, span);
   }
-  it.add_registers(micro_op.results, instruction.result, span);
+  if (instruction.writes_result) it.add_registers(micro_op.results, instruction.result, span);
   if (instruction.scalar_source) micro_op.scalar_sources = {*instruction.scalar_source};
   micro_op.compute = [span, compute = instruction.compute, group = instruction.group,
                       masked = instruction.masked](State& state) {
@@ -43,7 +44,10 @@ MicroOp compute_span(const Context& it, const Arithmetic& instruction, Span span
 std::optional<Cracked> crack_arithmetic(const Context& it, const Arithmetic& instruction) {
   if (!is_legal(it, instruction)) return std::nullopt;
   const unsigned vl = it.config.vl;
-  const unsigned step = std::max(instruction.group, it.machine.vlen / instruction.result.bits);
+  // A group that needs the state which the one before it leaves is a micro-op of its own.
+  const unsigned in_register = it.machine.vlen / instruction.result.bits;
+  const unsigned step =
+      std::max(instruction.group, instruction.state_results.empty() ? in_register : 1);
   std::vector<MicroOp> work;
   for (unsigned first = it.config.vstart; first < vl; first += step - first % step) {
     work.push_back(

@@ -19,6 +19,10 @@ struct Arithmetic {
   unsigned group = 1;  // elements that are computed together
   bool masked = false;
   bool takes_squared_time = false;
+  // A custom instruction may have state registers. With those, it need not write `result`.
+  std::vector<unsigned> state_sources = {};
+  std::vector<unsigned> state_results = {};
+  bool writes_result = true;
   // Computes the element or the group that starts at that index.
   std::function<void(State&, unsigned)> compute = {};
 };

@@ -19,13 +19,13 @@ unsigned count_below(const Context& it, State& state, unsigned end) {
 
 Cracked to_scalar(const Context& it) {
   const bool counts = it.vs1() == kCount;
-  MicroOp micro_op{.sources = {it.vs2()}, .scalar_result = it.vd()};
+  MicroOp micro_op{.sources = {it.vs2()}, .scalar_results = {it.vd()}};
   if (it.masked()) add_once(micro_op.sources, 0);
   micro_op.compute = [=](State& state) {
     const unsigned vl = it.config.vl;
     unsigned first = 0;
     while (first < vl && !is_set(it, state, first)) ++first;
-    state.scalar_result = counts ? count_below(it, state, vl) : first < vl ? first : -1ULL;
+    state.scalar_results[0] = counts ? count_below(it, state, vl) : first < vl ? first : -1ULL;
   };
   return {assembly(counts ? "vcpop.m" : "vfirst.m",
                    {scalar_name(it.vd()), vector_name(it.vs2()), mask_text(it)}),

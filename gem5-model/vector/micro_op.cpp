@@ -24,9 +24,9 @@ void State::put(unsigned reg, unsigned bits, unsigned index, std::uint64_t value
 void MicroOp::run(State& state) const {
   for (const unsigned reg : results) {
     if (std::ranges::count(sources, reg)) {
-      std::memcpy(state.result(reg), state.source(reg), state.register_bytes);
+      std::memcpy(state.result(reg), state.source(reg), state.size_of(reg));
     } else {
-      std::memset(state.result(reg), 0xFF, state.register_bytes);
+      std::memset(state.result(reg), 0xFF, state.size_of(reg));
     }
   }
   state.saturated = false, state.float_flags = 0;

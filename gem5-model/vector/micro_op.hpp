@@ -19,7 +19,9 @@ inline constexpr unsigned kMaxRegisterBytes = 128;
 inline constexpr unsigned kConfig = 32;  // stands for vl and vtype
 inline constexpr unsigned kBeat = 33;    // links the cycles of an instruction that takes several
 inline constexpr unsigned kFirstTemporary = 34;
-inline constexpr unsigned kRegisters = kFirstTemporary + 192;  // enough while VLEN <= 8 * DLEN
+inline constexpr unsigned kFirstState = kFirstTemporary + 192;  // enough while VLEN <= 8 * DLEN
+// The extensions' state is renamed as any register is, so squashed work leaves it alone.
+inline constexpr unsigned kRegisters = kFirstState + 8;
 
 inline constexpr unsigned kFirstFloat = 32;  // among the scalar registers
 
@@ -59,8 +61,8 @@ struct State {
   unsigned register_bytes = 0;
   File in;
   File out;
-  std::array<std::uint64_t, 2> scalars;
-  std::uint64_t scalar_result;
+  std::array<std::uint64_t, 8> scalars;
+  std::array<std::uint64_t, 4> scalar_results;
   unsigned fixed_rounding, float_rounding;  // vxrm and frm
   bool saturated;
   unsigned float_flags;
@@ -68,8 +70,11 @@ struct State {
   std::array<std::uint8_t, kMaxRegisterBytes> memory;
   std::bitset<kMaxRegisterBytes> enabled;
 
-  std::uint8_t* source(unsigned reg) { return &in[std::size_t{reg} * register_bytes]; }
-  std::uint8_t* result(unsigned reg) { return &out[std::size_t{reg} * register_bytes]; }
+  std::size_t size_of(unsigned reg) const {
+    return reg < kFirstState ? register_bytes : kMaxRegisterBytes;
+  }
+  std::uint8_t* source(unsigned reg) { return &in[reg * size_of(reg)]; }
+  std::uint8_t* result(unsigned reg) { return &out[reg * size_of(reg)]; }
 
   // Elements of a register group. A mask's are one bit wide.
   std::uint64_t get(unsigned reg, unsigned bits, unsigned index);
@@ -85,15 +90,15 @@ struct Access {
 };
 
 struct MicroOp {
-  // Most have their instruction's timing class. A beat only holds the pipe for a cycle, and an
-  // assembly joins what several loads have brought.
-  enum class Role : std::uint8_t { kWork, kBeat, kAssembly };
+  // Most have their instruction's timing class. A beat only holds the pipe for a cycle, an
+  // assembly joins what several loads have brought, and an update follows a custom access.
+  enum class Role : std::uint8_t { kBeat, kAssembly, kUpdate, kWork };
 
   Role role = Role::kWork;
   std::vector<unsigned> sources = {};
   std::vector<unsigned> results = {};
   std::vector<unsigned> scalar_sources = {};
-  std::optional<unsigned> scalar_result = {};
+  std::vector<unsigned> scalar_results = {};
   std::optional<Access> access = {};
   std::function<void(State&)> compute = {};
   bool is_scalar = false;  // it has nothing to do with the vector unit

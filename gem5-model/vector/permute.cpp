@@ -116,10 +116,10 @@ Cracked to_scalar(const Context& it) {
   const unsigned result = it.vd() + (is_float ? kFirstFloat : 0);
   const auto compute = [=](State& state) {
     const std::uint64_t value = state.get(it.vs2(), it.sew(), 0);
-    state.scalar_result = is_float ? boxed(value, it.sew()) : sign_extend(value, it.sew());
+    state.scalar_results[0] = is_float ? boxed(value, it.sew()) : sign_extend(value, it.sew());
   };
   return {assembly(is_float ? "vfmv.f.s" : "vmv.x.s", {scalar_name(result), vector_name(it.vs2())}),
-          fill_cycles({{.sources = {it.vs2()}, .scalar_result = result, .compute = compute}},
+          fill_cycles({{.sources = {it.vs2()}, .scalar_results = {result}, .compute = compute}},
                       it.beats(it.sew()))};
 }
 

@@ -63,7 +63,7 @@ bool is_zfa(const Context& it) {
 
 std::optional<Cracked> crack_zfa(const Context& it) {
   const unsigned kind = funct5(it), bits = width(it);
-  MicroOp micro_op{.scalar_result = it.vd() + (kind == kCompare ? 0 : kFirstFloat),
+  MicroOp micro_op{.scalar_results = {it.vd() + (kind == kCompare ? 0 : kFirstFloat)},
                    .is_scalar = true};
   if (kind != kLoadImmediate) micro_op.scalar_sources = {kFirstFloat + it.vs1()};
   if (kind == kMinMax || kind == kCompare)
@@ -75,7 +75,7 @@ std::optional<Cracked> crack_zfa(const Context& it) {
         state, stated == kDynamicRounding ? state.float_rounding : stated,
         [&] { return kind == kLoadImmediate ? constant(it.vs1(), bits) : compute(it, x, y); });
     if (kind == kLoadImmediate) state.float_flags = 0;
-    state.scalar_result = kind == kCompare ? result : boxed(result, bits);
+    state.scalar_results[0] = kind == kCompare ? result : boxed(result, bits);
   };
   return Cracked{"", {micro_op}};
 }

@@ -1,6 +1,7 @@
 // Gives every unit the same operands. Prints a line for each with its first wrong case, if any.
 // Its arguments are the number of random cases, and how many to keep in which file.
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -21,7 +22,7 @@ namespace {
 using snowrv::Case;
 using snowrv::kExamples;
 using snowrv::kSubjects;
-using snowrv::Operand;
+using snowrv::Words;
 
 constexpr unsigned kByteValues = 256;
 
@@ -31,7 +32,7 @@ Case make_case(unsigned number, std::mt19937& random) {
   const auto run = [&] { return random() % 2 ? 0 : ~std::uint32_t{0} << random() % 32; };
   Case made{.operands = {}, .choices = {}};
   for (std::uint32_t& choice : made.choices) choice = random();
-  for (Operand& operand : made.operands) {
+  for (Words& operand : made.operands) {
     for (std::uint32_t& word : operand) {
       if (number < kByteValues) {
         word = number * 0x01010101;
@@ -44,27 +45,26 @@ Case make_case(unsigned number, std::mt19937& random) {
   return made;
 }
 
-int immediate(const snowrv::Subject& subject, const Case& given, unsigned i) {
-  const snowrv::Immediate& range = subject.immediates.items[i];
-  return range.least + int(given.choices[i] % (range.most - range.least + 1));
+int immediate(const snowrv::Port& port, const Case& given) {
+  return port.least + int(given.choices[port.slot] % port.values);
 }
 
-Operand expected_result(const snowrv::Subject& subject, const Case& given) {
-  Operand result{};
-  snowrv::GroupOperands operands{};
-  operands.result = reinterpret_cast<std::byte*>(result.data());
-  for (unsigned i = 0; i < snowrv::kMaxSources; ++i) {
-    operands.sources[i] = reinterpret_cast<const std::byte*>(&given.operands[subject.inputs[i]]);
+Words expected_result(const snowrv::Subject& subject, const Case& given) {
+  snowrv::Inputs inputs{};
+  std::array<int, snowrv::kMaxInputs> immediates{};
+  for (std::size_t i = 0; i < subject.ports.size(); ++i) {
+    const snowrv::Port& port = subject.ports[i];
+    if (port.values) immediates[i] = immediate(port, given);
+    inputs[i] = port.values ? reinterpret_cast<const std::byte*>(&immediates[i])
+                            : reinterpret_cast<const std::byte*>(&given.operands[port.slot]);
   }
-  for (unsigned i = 0; i < subject.immediates.count; ++i) {
-    operands.immediates[i] = immediate(subject, given, i);
-  }
-  subject.expected(operands);
+  Words result{};
+  subject.expected(inputs, reinterpret_cast<std::byte*>(result.data()));
   return result;
 }
 
 // Its words in hexadecimal, from the lowest.
-std::string words(const Operand& value, unsigned bits) {
+std::string words(const Words& value, unsigned bits) {
   std::ostringstream text;
   for (unsigned low = 0; low < bits; low += 32) {
     const unsigned width = std::min(32U, bits - low);
@@ -74,20 +74,16 @@ std::string words(const Operand& value, unsigned bits) {
   return text.str();
 }
 
-std::string difference(const snowrv::Subject& subject, const Case& given, const Operand& got,
-                       const Operand& wanted) {
+std::string difference(const snowrv::Subject& subject, const Case& given, const Words& got,
+                       const Words& wanted) {
   unsigned word = 0;
   while (got[word] == wanted[word]) ++word;
   std::string text = "word " + std::to_string(word) + " is " + words({got[word]}, 32) + ", not " +
                      words({wanted[word]}, 32) + ", for";
-  for (unsigned i = 0; i < subject.ports.size(); ++i) {
-    const snowrv::Port& port = subject.ports[i];
-    text += std::string(i ? ", " : " ") + port.name + " = " +
-            words(given.operands[subject.inputs[i]], port.bits);
-  }
-  for (unsigned i = 0; i < subject.immediate_names.size(); ++i) {
-    text += std::string(", ") + subject.immediate_names[i] + " = " +
-            std::to_string(immediate(subject, given, i));
+  for (const snowrv::Port& port : subject.ports) {
+    text += std::string(&port == subject.ports.data() ? " " : ", ") + port.name + " = ";
+    text += port.values ? std::to_string(immediate(port, given))
+                        : words(given.operands[port.slot], port.bits);
   }
   return text;
 }
@@ -104,7 +100,7 @@ int main(int, char** arguments) {
   for (unsigned number = 0; number < cases + kExamples.size(); ++number) {
     const Case given = number < cases ? make_case(number, random) : kExamples[number - cases];
     for (unsigned i = 0; i < given.operands.size(); ++i) {
-      std::memcpy(bench->operands[i].data(), &given.operands[i], sizeof(Operand));
+      std::memcpy(bench->operands[i].data(), &given.operands[i], sizeof(Words));
     }
     for (unsigned i = 0; i < given.choices.size(); ++i) bench->choices[i] = given.choices[i];
     bench->eval();
@@ -113,9 +109,9 @@ int main(int, char** arguments) {
     };
     keep(given);
     for (unsigned i = 0; i < kSubjects.size(); ++i) {
-      Operand got;
+      Words got;
       std::memcpy(&got, bench->results[i].data(), sizeof got);
-      const Operand wanted = expected_result(kSubjects[i], given);
+      const Words wanted = expected_result(kSubjects[i], given);
       keep(wanted);
       if (got == wanted || !problems[i].empty()) continue;
       problems[i] = number < cases ? "case " + std::to_string(number) : "a description's example";

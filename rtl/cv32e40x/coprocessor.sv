@@ -9,6 +9,7 @@ module coprocessor (
     // The core forgets to write back an instruction that is accepted while it cannot leave decode.
     input logic execute_ready,
     input logic [15:0] latencies[units_pkg::COUNT],  // each at least 2
+    input logic [15:0] state_latencies[units_pkg::COUNT],
     if_xif.coproc_issue offer,
     if_xif.coproc_commit verdict,
     if_xif.coproc_result reply,
@@ -24,14 +25,34 @@ module coprocessor (
   logic executing;
   logic [3:0] id;
   logic [31:0] word, rs1, rs2, value;
-  logic [15:0] latency;
-  units units (.word, .rs1, .rs2, .latencies, .value, .latency);
-
   // The core also offers its CSR accesses, and kills them once they are refused.
   wire decided = executing && verdict.commit_valid && verdict.commit.id == id;
   wire accepted = offer.issue_valid && offer.issue_ready && offer.issue_resp.accept;
   assign killed = decided && verdict.commit.commit_kill;
-  assign offer.issue_ready = execute_ready && (!executing || decided);
+
+  logic [15:0] latency, state_latency;
+  logic [7:0] written_state;
+  wire commits = decided && !killed;
+  units units (.*);
+
+  // An instruction waits until the state that it names has come out of the unit that wrote it.
+  logic [15:0] state_cycles_left[8];
+  logic [7:0] busy_state;
+  always_comb begin
+    for (int n = 0; n < 8; n++) begin
+      busy_state[n] = state_cycles_left[n] != 0 || executing && written_state[n] && state_latency > 1;
+    end
+  end
+  always_ff @(posedge clock, negedge reset_n) begin
+    for (int n = 0; n < 8; n++) begin
+      if (!reset_n) state_cycles_left[n] <= 0;
+      else if (commits && written_state[n] && state_latency > 1) state_cycles_left[n] <= state_latency - 2;
+      else if (state_cycles_left[n] != 0) state_cycles_left[n] <= state_cycles_left[n] - 1;
+    end
+  end
+
+  wire has_state = (busy_state & units_pkg::state_of(offer.issue_req.instr)) == 0;
+  assign offer.issue_ready = execute_ready && (!executing || decided) && has_state;
   always_comb begin
     offer.issue_resp = '0;
     offer.issue_resp.accept = |units_pkg::decoded(offer.issue_req.instr);
@@ -58,7 +79,7 @@ module coprocessor (
       for (int slot = 0; slot < 2; slot++) begin
         if (queue[slot].cycles_left != 0) queue[slot].cycles_left <= queue[slot].cycles_left - 1;
       end
-      if (decided && !killed) begin
+      if (commits) begin
         queue[tail[0]] <= {id, word[11:7], value, latency - 16'd2};
         tail <= tail + 1;
       end

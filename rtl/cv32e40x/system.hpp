@@ -33,12 +33,13 @@ struct Request {
   Word call = 0;  // the addresses of the harness's labels
   Word resume = 0;
   std::vector<std::uint64_t> limits;  // of each call's instructions
-  std::vector<std::uint16_t> latencies;
+  std::vector<std::uint16_t> latencies, state_latencies;
   std::string waveform;    // of the last call, unless it is empty
   double wait_chance = 0;  // that memory holds up a request or an answer in a cycle
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, memory_file, memory_base, entry, is_program, call,
-                                   resume, limits, latencies, waveform, wait_chance)
+                                   resume, limits, latencies, state_latencies, waveform,
+                                   wait_chance)
 
 class Memory {
  public:
@@ -109,6 +110,7 @@ class System {
     if (!request.waveform.empty()) top_->trace(&waveform_, kAllLevels);
     top_->entry = boot_address;
     std::ranges::copy(request.latencies, &top_->latencies[0]);
+    std::ranges::copy(request.state_latencies, &top_->state_latencies[0]);
     for (const bool running : {true, false, true}) {
       top_->reset_n = running;
       top_->eval();

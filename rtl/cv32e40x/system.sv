@@ -6,6 +6,7 @@ module system
     input logic        reset_n,
     input logic [31:0] entry,
     input logic [15:0] latencies[units_pkg::COUNT],
+    input logic [15:0] state_latencies[units_pkg::COUNT],
 
     output logic        fetch_request,
     output logic [31:0] fetch_address,
@@ -50,7 +51,7 @@ module system
   );
 
   coprocessor coprocessor (
-      .clock, .reset_n, .latencies, .killed, .execute_ready(core.ex_ready),
+      .clock, .reset_n, .latencies, .state_latencies, .killed, .execute_ready(core.ex_ready),
       .offer(port), .verdict(port), .reply(port)
   );
   assign port.compressed_ready = 1;

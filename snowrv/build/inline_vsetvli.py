@@ -12,9 +12,10 @@ MARK = "inline_vsetvli"  # starts the name of a label on each one that the C hea
 _SETTING = re.compile(r"vseti?vli\s+(\w+), *(\w+), *(.*)")
 _MARKED = re.compile(rf"{MARK}\w*:")
 _FOR_DEBUGGERS = re.compile(r"\.Ltmp\d+:")  # such a label, unless an instruction names it
-# Any that may change vl or vtype in another way, and whatever is not plainly an instruction.
+# Any that may change vl or vtype in another way, and whatever is not plainly an instruction. A
+# custom scalar one may write any of its registers.
 _BARRIER = re.compile(
-    r"call|tail|c?\.?j|ret|ecall|csr|vsetvl|vl\w+ff\.|\.(?!insn r|loc|file|cfi)|.*[:;]"
+    r"call|tail|c?\.?j|ret|ecall|csr|vsetvl|vl\w+ff\.|\.(?!insn r.*\bv\d|loc|file|cfi)|.*[:;]"
 )
 _STORE_OR_BRANCH = re.compile(r"(f?s[bhwd]|b(eq|ne|lt|le|gt|ge)[uz]?)\s")
 

@@ -135,7 +135,8 @@ def build_plugin(spike: Spike, isa: Isa) -> Path:
 
 
 def build_runner(spike: Spike) -> Path:
-    sources, headers = _sources("host", "model", "runner"), runner_headers()
+    sources = [*_sources("host", "model", "runner"), paths.SPIKE_EXT / "plugin/probe.hpp"]
+    headers = runner_headers()
     command = [HOST_CXX.path, *spike.compile_flags, "-flto=auto", "-I."]
 
     def build(folder: Path) -> None:

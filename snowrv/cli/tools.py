@@ -88,7 +88,8 @@ def synth(
     else:
         from snowrv.report import costs  # pandas takes a second to load
 
-        makers = (costs.units_table, costs.latency_table, costs.hosted_table, costs.generated_table)
+        makers = [costs.units_table, costs.state_table, costs.latency_table]
+        makers += [costs.hosted_table, costs.generated_table]
         tables = [make(done) for make in makers]
         print(*(table.as_text() for table in tables if len(table.data)), sep="\n\n\n")
     for warning in done.warnings:

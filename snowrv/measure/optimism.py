@@ -20,12 +20,13 @@ def optimism(
 ) -> Iterator[str]:
     """`ran` has the sites of each mnemonic."""
     timings = core.class_timings(isa)
+    loading = {each.mnemonic: core.lead_of(each) for each in isa.instructions if each.access}
     for name in sorted(priced(core, isa).intersection(ran)):
         if not (unit := core.unit_for(name)):
             continue
         by_class = Demand(latency=timings[ran[name][0].instruction_class][1])
         demands = [site.demand or by_class for site in ran[name]]
-        latency = min(demand.latency for demand in demands)
+        latency = min(demand.latency for demand in demands) - loading.get(name, 0)
         if unit.is_estimate:
             yield f"{name} has an estimated latency, since its unit could not be synthesised"
         elif latency < (needed := _least_latency(core, name, unit.stages)):

@@ -47,10 +47,7 @@ def this_machine(sim: str, isa: Isa) -> Machine:
 @lru_cache(maxsize=1024)
 def program_digest(program: Program) -> str:
     """It takes in the descriptions of the custom instructions that it holds, and all semantics."""
-    shapes = [
-        (i.mnemonic, i.match, i.mask, i.element_bits, i.group_size, i.sources, i.immediates)
-        for i in program.custom_instructions
-    ]
+    shapes = [(i.mnemonic, i.match, i.mask, i.signatures) for i in program.custom_instructions]
     semantics = [header.code for header in program.isa.headers.values() if shapes]
     built = [program.sha256, program.compiler, *program.flags, *program.extensions]
     return digest([*built, repr(shapes), *semantics])

@@ -19,6 +19,7 @@ from snowrv.spec.papers import load_paper
 from snowrv.study.selection import stale_notes
 from snowrv.support.numbers import ABSENT, three_figures
 from snowrv.synth.results import COMPARED, SECOND_OPINION, Synthesis, UnitCost, recorded_synthesis
+from snowrv.synth.storage import state_costs
 from snowrv.synth.units import STEP
 
 _FIGURES = {"area_um2": "area (µm²)", "delay_ns": "delay (ns)", "power_uw": "power (µW)"}
@@ -94,6 +95,18 @@ def hosted_table(run: Synthesis) -> Table:
     return Table(
         "in-cores", "Units in a real core", ("core", "unit"), columns, sections, notes, data
     )
+
+
+def state_table(run: Synthesis) -> Table:
+    """The state registers of its units' instructions, which those units' areas leave out."""
+    served = {name for unit in run.units for name in unit.serves}
+    customs = [each for each in load_isa().instructions if each.mnemonic in served]
+    costs = state_costs(customs, load_core("inorder").settings)
+    data = pd.DataFrame(each.model_dump(include={"name", "bits", "nand2"}) for each in costs)
+    rows = [[row.name, f"{row.bits:,}", f"{row.nand2:,}"] for row in data.itertuples()]
+    notes = ["These come on top of the units: flip-flops, and multiplexers for their writers."]
+    columns = {"": ["bits", "NAND2"]}
+    return Table("state", "State registers", ("", "register"), columns, {"": rows}, notes, data)
 
 
 def _twins(run: Synthesis) -> list[tuple[UnitCost, UnitCost]]:

@@ -67,6 +67,7 @@ def core_request(core: CoreSettings, isa: Isa) -> dict[str, Any]:
     counts, vector, window = core.resources(isa), core.vector_unit, core.out_of_order
     units = list(counts)
     alone = {name for name, timing in timing_classes().items() if timing.runs_alone}
+    leads = {custom.mnemonic: core.lead_of(custom) for custom in isa.instructions}
     has_ports = vector.shares_write_port is not False
     return {
         "issue_width": core.issue_width,
@@ -88,6 +89,7 @@ def core_request(core: CoreSettings, isa: Isa) -> dict[str, Any]:
         ],
         "classes": {
             name: {"unit": units.index(unit), "latency": latency, "runs_alone": name in alone}
+            | {"lead": leads.get(name, 0)}
             for name, (unit, latency) in core.class_timings(isa).items()
         },
         "rules": _rules(core, isa, units),

@@ -6,8 +6,16 @@ from functools import cache
 
 from snowrv.build.spike import find_spike
 from snowrv.spec.isa.fields import FIELDS
-from snowrv.spec.isa.model import Isa
-from snowrv.spec.operands import Operands, parse_operands
+from snowrv.spec.isa.model import Instruction, Isa
+from snowrv.spec.isa.operands import Operand
+from snowrv.spec.operands import (
+    FIRST_FLOAT,
+    FIRST_STATE,
+    MemoryAccess,
+    Operands,
+    Register,
+    parse_operands,
+)
 from snowrv.spec.timing import mnemonic_of, timing_classes
 
 # What a row may fix besides, as in "csrrs(rs1=0)": each field's lowest bit and its width.
@@ -49,6 +57,35 @@ def _pattern(name: str, timing_class: str, operands: str) -> Pattern:
     return Pattern(name, match, mask, timing_class, parse_operands(operands, funct3))
 
 
+def _registers(custom: Instruction, operand: Operand) -> list[Register]:
+    field = operand.low, operand.width
+    if operand.is_vector:
+        span = "first" if operand.place == "first" else "scaled"
+        return [Register(*field, 0, span, custom.scale_of(operand))]
+    bases = {"float": [FIRST_FLOAT], "state": [FIRST_STATE + operand.state_number]}
+    numbers = bases.get(operand.place, range(operand.integer_registers))
+    return [Register(*field, base) for base in numbers]
+
+
+def _operands(custom: Instruction) -> Operands:
+    """The base of an access is its first source. That is ready early, or else any state is."""
+    sources = sorted(custom.sources, key=lambda each: each != custom.base)
+    early = [custom.base] if custom.access else custom.in_place("state")
+    access = custom.access
+    return Operands(
+        tuple(
+            register._replace(is_early=each in early)
+            for each in custom.results
+            for register in _registers(custom, each)
+        ),
+        tuple(register for each in sources for register in _registers(custom, each)),
+        MemoryAccess("computed", access.bits // 8, access.is_written) if access else None,
+        reads_vl=False,
+        writes_vl=False,
+        traits=(),
+    )
+
+
 @cache
 def decode_table(isa: Isa, xlen: int = 64) -> list[Pattern]:
     """The first pattern that fits a word is the right one."""
@@ -61,8 +98,6 @@ def decode_table(isa: Isa, xlen: int = 64) -> list[Pattern]:
         if xlen == 32 or _RV32 not in name
     ]
     for custom in isa.instructions:
-        sources = " ".join(source.notation for source in custom.sources)
-        operands = parse_operands(f"{custom.destination.name} <- {sources}")
         name = custom.mnemonic
-        patterns.append(Pattern(name, custom.match, custom.mask, name, operands))
+        patterns.append(Pattern(name, custom.match, custom.mask, name, _operands(custom)))
     return sorted(patterns, key=lambda row: (-row.mask.bit_count(), _RV32 not in row.name))

@@ -139,6 +139,7 @@ class Sample(Reported):
     elements: int
     scalars: list[int]
     vectors: list[list[int]]
+    sources: list[list[int]]
 
 
 class CallReport(Reported):

@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any
 
-from snowrv.spec.core import CoreSettings
-from snowrv.spec.isa.model import Isa
+from snowrv.spec.core import WRITE_PORTS, CoreSettings
+from snowrv.spec.isa.model import Instruction, Isa
 from snowrv.spec.rules import Rule
 from snowrv.spec.timing import class_members, class_of, cryptographic_instructions, timing_classes
 
 Effects = dict[str, Any]  # the parts of a rule
+
+_FLOAT_READ_PORTS = 3  # for a fused multiply-add
 
 
 def _custom(isa: Isa) -> frozenset[str]:
@@ -61,6 +63,28 @@ def needed_latency(core: CoreSettings, stages: int) -> int:
     return max(stages, core.custom.by_rule(stages))
 
 
+def ports_needed(custom: Instruction) -> tuple[int, int]:
+    """To read its integer registers in one cycle, and to write them in one."""
+    return (
+        sum(each.integer_registers for each in custom.sources),
+        sum(each.integer_registers for each in custom.results),
+    )
+
+
+def port_cycles(custom: Instruction, core: CoreSettings) -> int:
+    """How much longer it holds its pipe, for operands that must take turns at a port."""
+    reads, writes = ports_needed(custom)
+    floats = custom.in_place("float")
+    needs = [
+        (reads, core.custom.read_ports),
+        (writes, core.custom.write_ports),
+        (sum(each.is_read for each in floats), _FLOAT_READ_PORTS),
+        (sum(each.is_written for each in floats), WRITE_PORTS),
+        (custom.access.bits if custom.access else 0, core.xlen),
+    ]
+    return sum(max(0, needed - 1) // at_once for needed, at_once in needs)
+
+
 def implied_rules(core: CoreSettings, isa: Isa) -> Iterator[tuple[Collection[str], Effects]]:
     """What holds for some instructions before the core's own rules apply."""
     vectors, vector = vector_instructions(isa), core.vector_unit
@@ -74,9 +98,9 @@ def implied_rules(core: CoreSettings, isa: Isa) -> Iterator[tuple[Collection[str
         yield by_latency[least], {"latency": f"max(latency, {least})"}
     yield {name for name in units if units[name]} - vectors, {"unit": _scalar_unit()}
 
-    # An instruction has two read ports on the integer registers, so a third source takes a cycle.
-    three_sources = (each for each in isa.instructions if each.sources[2:] and not each.is_vector)
-    yield {each.mnemonic for each in three_sources}, {"cycles": "cycles + 1"}
+    for custom in isa.instructions:
+        if more := port_cycles(custom, core):
+            yield [custom.mnemonic], {"cycles": f"cycles + {more}"}
 
     sharing = sharing_write_port(core, isa)
     yield sharing | vectors if vector.shares_write_port else sharing, {"shares_write_port": True}
@@ -87,6 +111,13 @@ def implied_rules(core: CoreSettings, isa: Isa) -> Iterator[tuple[Collection[str
         last_starts = f"({groups_in_turn} - 1) * {unit.interval}"
         yield [name], {"engine": unit.name, "interval": f"{groups_in_turn} * {unit.interval}"}
         yield [name], {"cycles": f"max(cycles, {last_starts} + cycles / {groups_in_turn})"}
+
+    # Each element group needs the state that the one before it leaves.
+    for custom in (each for each in isa.instructions if each.is_vector and each.writes_state):
+        groups_in_turn = f"max(1, elements / {custom.group_size})"
+        last_starts = f"({groups_in_turn} - 1) * {core.custom.state_latency(custom)}"
+        cycles = f"max(cycles, {last_starts} + cycles / {groups_in_turn})"
+        yield [custom.mnemonic], {"cycles": cycles, "chains": False, "pipes": 1}
 
     # A unit needs a whole element group before it can start.
     groups = {name: unit.bits for name, unit in units.items() if unit and has_own_latency(name)}

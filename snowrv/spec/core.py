@@ -29,6 +29,8 @@ Penalty = Annotated[int, between(0, 10_000)]
 Sboxes = Literal["table", "field"]
 Chaining = Literal["none", "register", "beat"]
 
+READ_PORTS, WRITE_PORTS = 2, 1  # on the integer registers, that an ordinary instruction has
+
 
 def _latencies(group: str) -> BeforeValidator:
     """A key for each timing class of that group whose latency is not fixed."""
@@ -88,8 +90,9 @@ def _least_vector_unit() -> Vector:
 
 
 def unit_of(custom: Instruction) -> str:
-    """That of the ratified crypto instructions of its kind."""
-    return timing_classes()["vector.aes" if custom.is_vector else "aes"].unit
+    """That of the ratified crypto instructions of its kind, or else the memory port."""
+    like = "load" if custom.access else "vector.aes" if custom.is_vector else "aes"
+    return timing_classes()[like].unit
 
 
 class Custom(Section):
@@ -100,6 +103,8 @@ class Custom(Section):
     sboxes: Sboxes | None = None
     engines: Annotated[int, between(0, 16)] | None = None
     host: str | None = None
+    read_ports: Annotated[int, between(READ_PORTS, 8)] = READ_PORTS
+    write_ports: Annotated[int, between(WRITE_PORTS, 4)] = WRITE_PORTS
     _workspace_units: Sequence[Datapath] = PrivateAttr(())
 
     @field_validator("latency", mode="before")
@@ -134,11 +139,19 @@ class Custom(Section):
     def by_rule(self, stages: int) -> int:
         return max(self.minimum, self.base + self.per_step * stages)
 
-    def latency_of(self, instruction: Instruction) -> int:
-        """Until it has a unit, the steps in its description stand in for the stages."""
+    def _stages(self, instruction: Instruction) -> int:
+        """Until it has a unit, the steps in its description stand in for them."""
         unit = self.unit_for(instruction.mnemonic)
-        stages = (unit and unit.stages) or instruction.steps
-        return self.latency.get(instruction.mnemonic, self.by_rule(stages))
+        return (unit and unit.stages) or instruction.steps
+
+    def latency_of(self, instruction: Instruction) -> int:
+        return self.latency.get(instruction.mnemonic, self.by_rule(self._stages(instruction)))
+
+    def state_latency(self, instruction: Instruction) -> int:
+        """State stays in the unit, so it takes only the stages: it is not read or written back."""
+        stages = self._stages(instruction)
+        saved = max(0, self.by_rule(stages) - self.per_step * max(1, stages))
+        return max(1, self.latency_of(instruction) - saved)
 
 
 class Predictor(Section):
@@ -318,9 +331,26 @@ class CoreSettings(Section):
         """The unit and the latency of each class. A custom instruction is a class of its own."""
         standard = timing_classes().items()
         return {name: (timing.unit, self.latency_of(name)) for name, timing in standard} | {
-            custom.mnemonic: (unit_of(custom), self.custom.latency_of(custom))
+            custom.mnemonic: (unit_of(custom), self._result_latency(custom))
             for custom in isa.instructions
         }
+
+    def _result_latency(self, custom: Instruction) -> int:
+        """A load's unit adds its stages, unless the data and the address pass no logic."""
+        own, unit = self.custom.latency_of(custom), self.custom.unit_for(custom.mnemonic)
+        if not (custom.access and custom.access.is_read):
+            return own
+        added = 0 if unit and unit.is_beside_access else own - 1
+        return max(own, self.latency_of("load") + added)
+
+    def lead_of(self, custom: Instruction) -> int:
+        """By how much the base of an access, or else any state, comes before its other results."""
+        if custom.access:
+            return self._result_latency(custom) - self.custom.latency_of(custom)
+        state_latency = self.custom.state_latency(custom)
+        # Where results are written in order, one that misses the next cycle waits for that too.
+        is_early = custom.writes_state and not (self.writes_back_in_order and state_latency > 1)
+        return self.custom.latency_of(custom) - state_latency if is_early else 0
 
     def setting(self, key: str) -> Any:
         """The value of a dotted key, or None if the core file leaves it out."""

@@ -39,6 +39,7 @@ class Datapath(Pipeline, frozen=True):
     serves: list[str]
     in_cores: dict[str, Hosted] = {}  # as it is at the clocks of real cores
     is_estimate: bool = Field(default=False, exclude=True)  # since it could not be synthesised
+    is_beside_access: bool = Field(default=False, exclude=True)  # its logic only moves the base
 
     @property
     def is_folded(self) -> bool:

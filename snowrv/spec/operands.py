@@ -13,7 +13,7 @@ _SCALAR_FIELDS = {
     **{"c.rs2": (2, 5, 0), "rs1'": (7, 3, 8), "rs2'": (2, 3, 8), "ra": (0, 0, 1), "sp": (0, 0, 2)},
 }
 _VECTOR_FIELDS = {"vd": (7, 5, 0), "vs1": (15, 5, 0), "vs2": (20, 5, 0), "v0": (0, 0, 0)}
-_FIRST_FLOAT = 32
+FIRST_FLOAT, FIRST_STATE = 32, 64  # in the numbering of scalar registers
 _VECTOR = re.compile(r"(v\w+)(?:([*/:#])(\d+|eew))?(\[0\])?")
 
 # By funct3, what the vs1 field of a vector instruction names. Otherwise it is an immediate.
@@ -26,6 +26,7 @@ class Register(NamedTuple):
     base: int
     span: str = "scalar"  # for a vector register, as VectorOperand::Span in the model names it
     size: int = 0
+    is_early: bool = False  # a result that is ready before the instruction's latency has passed
 
     @property
     def groups(self) -> int:
@@ -57,7 +58,7 @@ class Operands:
 def _register(token: str, funct3: int) -> Register:
     if field := _SCALAR_FIELDS.get(token.removeprefix("f")):
         low, width, base = field
-        return Register(low, width, base + _FIRST_FLOAT if token.startswith("f") else base)
+        return Register(low, width, base + FIRST_FLOAT if token.startswith("f") else base)
     found = _VECTOR.fullmatch(token)
     if not found or found[1] not in _VECTOR_FIELDS:
         raise ValueError(f"unknown operand '{token}'")

@@ -14,16 +14,18 @@ from snowrv.measure.warm_up import plan_calls
 from snowrv.sim.decoding import Pattern, decode_table
 from snowrv.sim.outcome import Sample
 from snowrv.spec.datapaths import recorded_cores
+from snowrv.spec.isa.fields import FIELDS
 from snowrv.support.digests import digest
 from snowrv.synth.area import Added
 from snowrv.synth.energy import idle_pj_per_cycle, pj_per_operation
 from snowrv.synth.gates import Operation
 from snowrv.synth.library import read_library
-from snowrv.synth.operations import SLOTS, operation
+from snowrv.synth.operations import custom_operations, ratified_operation
 from snowrv.synth.pipelining import pipeline
 from snowrv.synth.units import STEP, Unit, all_units
 
 _MOST_OPERATIONS = 8192  # that are simulated on one unit
+_SLOTS = [FIELDS[name].low for name in ("vd", "vs2", "vs1")]  # as a sample has them
 
 Executions = Sequence[tuple[Pattern, Sample]]
 
@@ -42,10 +44,22 @@ def _groups(pattern: Pattern, sample: Sample, size: int) -> Iterator[dict[int, i
     for start in starts:
         values = {}
         for source in pattern.operands.sources:
-            slot, first = SLOTS.index(source.low), 0 if source.span == "first" else start
+            slot, first = _SLOTS.index(source.low), 0 if source.span == "first" else start
             group = int.from_bytes(bytes(sample.vectors[slot][first : first + size]), "little")
             values[source.low] = sample.scalars[slot] if source.span == "scalar" else group
         yield values
+
+
+def _of_sample(
+    unit: Unit, ports: list[str], pattern: Pattern, sample: Sample
+) -> Iterator[Operation]:
+    for custom in unit.instructions:
+        if custom.mnemonic == pattern.mnemonic:
+            return custom_operations(unit, custom, sample.element_bytes, sample.sources)
+    return (
+        ratified_operation(unit, ports, pattern.mnemonic, sample.word, values, sample.element_bytes)
+        for values in _groups(pattern, sample, unit.inputs[0] // 8)
+    )
 
 
 def _operations(unit: Unit, copies: int, ports: list[str], own: Executions) -> list[Operation]:
@@ -53,10 +67,8 @@ def _operations(unit: Unit, copies: int, ports: list[str], own: Executions) -> l
     by_copy: dict[int | None, list[Operation]] = defaultdict(list)
     across = max(1, copies - any(not pattern.operands.is_vector for pattern, _ in own))
     for pattern, sample in own:
-        for index, values in enumerate(_groups(pattern, sample, unit.inputs[0] // 8)):
-            copy = index % across if pattern.operands.is_vector else None
-            given = sample.word, values, sample.element_bytes
-            by_copy[copy].append(operation(unit, ports, pattern.mnemonic, *given))
+        for index, operation in enumerate(_of_sample(unit, ports, pattern, sample)):
+            by_copy[index % across if pattern.operands.is_vector else None].append(operation)
     return [each for sequence in by_copy.values() for each in sequence]
 
 
@@ -66,7 +78,7 @@ def _picojoules(point: Point, record: Record, added: Added) -> float:
     step_ns = pipeline(units[STEP], library).figures["clock_ns"]
     clock_ns = recorded_cores()[host].clock_ns if host else step_ns
     executions, total = _executions(point, {name for unit, _ in added for name in unit.serves}), 0.0
-    for cost, copies in added:
+    for cost, copies in (pair for pair in added if pair[0].serves):
         unit = units[cost.name]
         netlist = pipeline(unit, library, host if host in cost.in_cores else None).netlist()
         total += copies * record.cycles * idle_pj_per_cycle(netlist, library, clock_ns)

@@ -34,7 +34,7 @@ class Hardware:
         """Nothing if an added instruction that it ran has no Verilog, or none that works."""
         if not self._wanted:
             return {}
-        added = self._added[_design(entry)]
+        added = load_isa().with_movers(self._added[_design(entry)])
         if (custom := self._custom & added) not in self.syntheses:
             self.syntheses[custom] = with_own_units(custom)
         costs = self.syntheses[custom].by_name

@@ -5,7 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from snowrv.build.cache import stored_text
-from snowrv.build.logic.instructions import ONE_STAGE, require_hardware, warn_if_refused
+from snowrv.build.logic.instructions import (
+    ONE_STAGE,
+    is_beside_access,
+    require_hardware,
+    warn_if_refused,
+)
 from snowrv.build.program import Program
 from snowrv.errors import MissingToolError
 from snowrv.spec.added import pipes_for, vector_instructions
@@ -15,6 +20,7 @@ from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.isa.model import Instruction
 from snowrv.synth.conditions import unit_digest
 from snowrv.synth.results import Synthesis, UnitCost, recorded_synthesis
+from snowrv.synth.storage import port_costs, state_costs
 from snowrv.synth.units import STEP, all_units, find_units
 
 Added = list[tuple[UnitCost, int]]  # each unit, and how many copies of it
@@ -77,14 +83,22 @@ def with_units_of(program: Program, core: Core) -> Core:
     ]
     for each in lacking:
         warn_if_refused(load_isa(), each)
+        if is_beside_access(load_isa(), each):
+            beside = {"is_beside_access": True}
+            own = [it.model_copy(update=beside) if each.mnemonic in it.serves else it for it in own]
     return Core(core.name, core.settings.model_copy(update={"custom": custom.with_units(own)}))
 
 
 def added_units(
     mnemonics: Collection[str], core: CoreSettings, costs: Mapping[str, UnitCost]
 ) -> Added | None:
-    """The unit of each, and how many fill the pipes that it runs in. Nothing if one has no unit."""
+    """The unit of each, with as many copies as fill its pipes, and then any state and ports.
+
+    Nothing if one has no unit.
+    """
     isa, copies = load_isa(), defaultdict[str, dict[bool, int]](dict)
+    mnemonics = isa.with_movers(mnemonics)
+    customs = [each for each in isa.instructions if each.mnemonic in mnemonics]
     for name in mnemonics:
         if not (unit := core.custom.choose(name, costs.values(), core.xlen)):
             return None
@@ -93,9 +107,12 @@ def added_units(
         count = (
             (core.custom.engines or 1) if unit.is_folded else across * pipes_for(name, core, isa)
         )
+        if any(each.writes_state for each in customs if each.mnemonic == name):
+            count = 1  # each operation waits for the one before it
         copies[unit.name][is_vector] = max(count, copies[unit.name].get(is_vector, 0))
     used = (unit.inside(core.custom.host) for unit in costs.values() if unit.name in copies)
-    return [(unit, sum(copies[unit.name].values())) for unit in used]
+    units = [(unit, sum(copies[unit.name].values())) for unit in used]
+    return units + [(each, 1) for each in (*state_costs(customs, core), *port_costs(customs, core))]
 
 
 def areas(units: Added) -> dict[str, float]:

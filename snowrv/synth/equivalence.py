@@ -4,12 +4,15 @@ import re
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import cycle
+from functools import cached_property
+from itertools import count, cycle
 from pathlib import Path
+from typing import NamedTuple
 
 from snowrv.build.cache import cached
 from snowrv.build.generate.headers import plugin_headers
 from snowrv.build.generate.render import render_file
+from snowrv.build.logic.calls import SEW_PORT, Port, call_of, ports_of
 from snowrv.build.tools import HOST_CXX, MAKE, VERILATOR, run
 from snowrv.build.verilog import verilated
 from snowrv.errors import ToolError
@@ -19,7 +22,7 @@ from snowrv.support import paths
 from snowrv.support.digests import Ingredient
 from snowrv.support.files import write_files
 from snowrv.synth.gates import Operation
-from snowrv.synth.operations import SLOTS, operation
+from snowrv.synth.operations import selection
 from snowrv.synth.tools import TEMPLATES
 from snowrv.synth.units import Unit
 
@@ -29,8 +32,6 @@ _FLAGS = (
     *("--unroll-stmts", "1"),  # unrolled, it takes minutes to build
 )
 _KEPT_CASES = 2048  # for the pipelined form
-_OPERAND_BYTES = 32
-_CASE = struct.Struct("<32s32s32s3I")  # as bench/main.cpp writes it, before each subject's result
 _WARNING = re.compile(r"^%Warning-(\w+): (?:\./)?([^:]+):(\d+):\d+: (.*)", re.MULTILINE)
 
 
@@ -39,60 +40,102 @@ class _Subject:
     unit: Unit
     instruction: Instruction | None
 
+    @property
+    def call(self) -> str:
+        block = f"apply_block<expected::{self.unit.name.partition('-')[0]}>"
+        return call_of(self.instruction) if self.instruction else block
+
+    @cached_property
+    def unit_slots(self) -> dict[Port, int]:
+        """Which of a case's operands, or of its choices, each of the unit's ports gets."""
+        ports = dict.fromkeys(port for each in self.unit.instructions for port in ports_of(each))
+        inputs = [Port(f"input {n}", bits) for n, bits in enumerate(self.unit.inputs, 1)]
+        operands, choices = count(), count()
+        return {port: next(choices if port.numbers else operands) for port in ports or inputs}
+
+    @property
+    def slots(self) -> dict[Port, int]:
+        own = ports_of(self.instruction) if self.instruction else self.unit_slots
+        return {port: self.unit_slots[port] for port in own}
+
 
 def _subjects(units: Sequence[Unit]) -> list[_Subject]:
     return [_Subject(unit, each) for unit in units for each in unit.instructions or [None]]
 
 
+class _Shape(NamedTuple):
+    """Of a case, which has room for any of the subjects."""
+
+    operands: int
+    choices: int
+    bits: int  # of each operand, and of each result
+
+
+def _shape(subjects: Sequence[_Subject]) -> _Shape:
+    slots = [pair for each in subjects for pair in each.unit_slots.items()]
+    widths = [*(port.bits for port, _ in slots), *(each.unit.output for each in subjects)]
+    return _Shape(
+        max(3, *(1 + slot for port, slot in slots if not port.numbers), 0),
+        max(3, *(1 + slot for port, slot in slots if port.numbers), 0),
+        -(-max(widths) // 256) * 256,
+    )
+
+
 @dataclass(frozen=True)
 class KeptCases:
-    """The bench's first cases, with what the semantics give for each of its subjects."""
+    """The bench's first cases, each followed by what the semantics give for each subject."""
 
     file: Path
     subjects: Sequence[_Subject]
 
     def of(self, unit: Unit, ports: Sequence[str]) -> Iterator[tuple[Operation, int]]:
         """A unit that serves several instructions gets them in turn."""
-        content, size = self.file.read_bytes(), _CASE.size + _OPERAND_BYTES * len(self.subjects)
+        shape = _shape(self.subjects)
+        value = f"{shape.bits // 8}s"
+        layout = f"<{value * shape.operands}{shape.choices}I{value * len(self.subjects)}"
         own = [pair for pair in enumerate(self.subjects) if pair[1].unit is unit]
-        for start, (index, subject) in zip(range(0, len(content), size), cycle(own)):
-            fields = _CASE.unpack_from(content, start)
-            at = start + _CASE.size + _OPERAND_BYTES * index
-            operands = [int.from_bytes(each, "little") for each in fields[: len(SLOTS)]]
-            wanted = int.from_bytes(content[at : at + _OPERAND_BYTES], "little")
-            if custom := subject.instruction:
-                choices = zip(custom.immediates, fields[len(SLOTS) :], strict=False)
-                word = custom.encode(
-                    {bits.name: bits.numbers[n % len(bits.numbers)] for bits, n in choices}
-                )
-                registers = dict(zip(SLOTS, operands, strict=True))
-                yield operation(unit, ports, custom.mnemonic, word, registers), wanted
+        for case, (index, subject) in zip(
+            struct.iter_unpack(layout, self.file.read_bytes()), cycle(own)
+        ):
+            choices, results = case[shape.operands :], case[-len(self.subjects) :]
+            values = {
+                port.name: port.numbers[choices[slot] % len(port.numbers)]
+                if port.numbers
+                else int.from_bytes(case[slot], "little")
+                for port, slot in subject.slots.items()
+            }
+            wanted = int.from_bytes(results[index], "little")
+            if subject.instruction:
+                yield values | selection(unit, subject.instruction), wanted
             else:
-                yield dict(zip(ports, operands, strict=False)), wanted
+                yield dict(zip(ports, values.values(), strict=True)), wanted
 
 
-def _examples(custom: Instruction) -> Iterator[tuple[list[tuple[int, ...]], list[int]]]:
+def _examples(subject: _Subject, shape: _Shape) -> Iterator[tuple[list[list[int]], list[int]]]:
     """A case for each element group of its description's example: operands, and choices."""
-    example, size = custom.example, custom.element_bits // 8
-    rows = example.rows
-    choices = [
-        bits.numbers.index(example.immediates.get(bits.name, 0)) for bits in custom.immediates
-    ]
-    for first in range(0, len(rows["result"]), custom.group_size):
-        groups = dict.fromkeys(SLOTS, b"")
+    if not ((custom := subject.instruction) and custom.spec.example):
+        return
+    rows, slots = custom.example.rows, {port.name: slot for port, slot in subject.slots.items()}
+    choices = [0] * shape.choices
+    for bits in custom.immediates:
+        choices[slots[bits.name]] = bits.numbers.index(custom.example.immediates[bits.name])
+    if custom.signatures[1:]:
+        choices[slots[SEW_PORT]] = len(custom.signatures) - 1
+    for case in range(max(len(rows[each.name]) // each.layout.elements for each in custom.sources)):
+        operands = [0] * shape.operands
         for source in custom.sources:
-            moves = source.kind == "vector" or not custom.is_vector
-            elements = rows[source.name][first if moves else 0 :][: custom.group_size]
-            groups[source.low] = b"".join(each.to_bytes(size, "little") for each in elements)
-        padded = (group.ljust(_OPERAND_BYTES, b"\0") for group in groups.values())
-        yield [struct.unpack("<8I", group) for group in padded], choices
+            (bits, length, _), row = source.layout, rows[source.name]
+            group = row[case * length % len(row) :][:length]
+            operands[slots[source.port]] = sum(word << bits * at for at, word in enumerate(group))
+        words = range(0, shape.bits, 32)
+        yield [[(each >> low) % (1 << 32) for low in words] for each in operands], choices
 
 
 def bench_sources(units: Sequence[Unit]) -> dict[str, str]:
     isa = isa_for([each.extension.name.lower() for unit in units for each in unit.instructions])
-    customs = dict.fromkeys(each for unit in units for each in unit.instructions)
-    examples = [case for custom in customs if custom.spec.example for case in _examples(custom)]
-    values = {"subjects": _subjects(units), "isa": isa, "slots": SLOTS, "examples": examples}
+    shape = _shape(subjects := _subjects(units))
+    examples = [case for subject in subjects for case in _examples(subject, shape)]
+    values = {"subjects": subjects, "isa": isa, "shape": shape, "examples": examples}
     names = ("bench.sv", "subjects.hpp")
     made = {name: render_file(TEMPLATES / f"{name}.j2", **values) for name in names}
     return made | plugin_headers(isa)

@@ -12,8 +12,9 @@ from pydantic import BaseModel
 
 from snowrv.build.cache import cached
 from snowrv.build.generate.render import render_file
-from snowrv.build.logic.instructions import logic_of, ports_of
-from snowrv.build.logic.translate import Logic, Port, Request, operand_text, translate
+from snowrv.build.logic.calls import Port, ports_of
+from snowrv.build.logic.instructions import logic_of
+from snowrv.build.logic.translate import Logic, Request, operand_text, translate
 from snowrv.build.tools import ABC, YOSYS, run
 from snowrv.build.verilog import stored_modules
 from snowrv.errors import WrongResultError

@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 from snowrv.build.cache import cached, store_text
+from snowrv.build.logic.calls import ports_of
 from snowrv.build.tools import OPENSTA, VERILATOR, YOSYS
 from snowrv.errors import SnowrvError, WrongResultError
 from snowrv.spec.added import vector_instructions
@@ -21,7 +22,7 @@ from snowrv.synth.flow import Built, synthesise
 from snowrv.synth.folding import steps_and_results
 from snowrv.synth.gates import back_to_back
 from snowrv.synth.library import Library, read_library
-from snowrv.synth.netlist import Netlist
+from snowrv.synth.netlist import Cell, Netlist
 from snowrv.synth.pipelining import pipeline
 from snowrv.synth.proofs import is_proved
 from snowrv.synth.results import Synthesis, UnitCost
@@ -50,12 +51,11 @@ def _energy_once_checked(unit: Unit, pipelined: Built, library: Library, cases: 
         netlist, random = pipelined.netlist(), Random(0)
         check_pipelined(unit, netlist, library, cases)
         legal = [operation for operation, _ in cases.of(unit, list(netlist.inputs))]
-        steering = {
-            "select",
-            *(bits.name for each in unit.instructions for bits in each.immediates),
-        }
+        ports = (port for each in unit.instructions for port in ports_of(each))
+        steering = {"select", *(port.name for port in ports if port.numbers)}
+        bits = max(256, *map(len, netlist.inputs.values()))
         operations = [
-            {port: each[port] if port in steering else random.getrandbits(256) for port in each}
+            {port: each[port] if port in steering else random.getrandbits(bits) for port in each}
             for each in legal[:_ENERGY_CASES]
         ]
         write_whole(
@@ -69,12 +69,26 @@ def _energy_once_checked(unit: Unit, pipelined: Built, library: Library, cases: 
     return float((folder / "pj.json").read_text("utf-8"))
 
 
+def _state_copies(unit: Unit, pipelined: Built) -> list[Cell]:
+    """The first stage reads state where it is, and so needs none of these registers."""
+    ports = {state.port for each in unit.instructions for state in each.in_place("state")}
+    if not ports:
+        return []
+    netlist = pipelined.netlist()
+    nets = {net for port in ports for net in netlist.inputs[port]}
+    return [cell for cell in netlist.cells if cell.rank == 0 and nets & {*cell.inputs.values()}]
+
+
 def _once_pipelined(
     unit: Unit, library: Library, cases: KeptCases, host: str | None = None
 ) -> dict[str, float]:
     figures = (pipelined := pipeline(unit, library, host)).figures
+    shared = _state_copies(unit, pipelined)
     return figures | {
-        "pipelined_nand2": round(library.in_nand2(figures["pipelined_um2"])),
+        "registers": figures["registers"] - len(shared),
+        "pipelined_nand2": round(
+            library.in_nand2(figures["pipelined_um2"] - library.area_um2(shared))
+        ),
         "pj_per_operation": round(_energy_once_checked(unit, pipelined, library, cases), 3),
     }
 

@@ -98,10 +98,8 @@ def _plain_units(files: Mapping[str, Path]) -> Iterator[Unit]:
 
     def datapath(name: str, title: str, module: str, serves: Sequence[str]) -> Unit:
         members = tuple(by_mnemonic[mnemonic] for mnemonic in serves)
-        bits = members[0].group_bits
-        return Unit(
-            name, title, module, sources_of(module, files), (bits,), bits, (*serves,), members
-        )
+        ports = (members[0].group_bits,), sum(each.bits for each in members[0].results)
+        return Unit(name, title, module, sources_of(module, files), *ports, (*serves,), members)
 
     for name, block in manifest.blocks.items():
         module = block.module or name

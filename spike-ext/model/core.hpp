@@ -18,6 +18,7 @@ constexpr unsigned kIntegerUnit = 0;
 struct Timing {
   unsigned unit = 0;  // index into Core::units
   unsigned latency = 0;
+  unsigned lead = 0;  // by which an early result comes before that
   unsigned occupancy = 1;
   unsigned pipes = 0;  // it shares its registers among the first so many; 0 is any one pipe
   unsigned address_latency = 0;   // more, before its result can be an access's base
@@ -30,6 +31,8 @@ struct Timing {
   bool chains = true;
   bool runs_alone = false;  // out of order, it waits for all before it, and all after it for it
   bool shares_write_port = false;  // with all of its pipe; otherwise only with those that do
+
+  unsigned early_latency() const { return latency > lead ? latency - lead : 1; }
 
   bool operator==(const Timing&) const = default;
 };

@@ -27,6 +27,7 @@ VectorOperand vector_operand(const RegisterField& field, insn_t insn) {
 MemoryOperand scalar_access(const MemoryForm& form, insn_t insn) {
   const std::map<std::string, std::int64_t> offsets = {{"", 0},
                                                        {"block", 0},
+                                                       {"computed", 0},
                                                        {"i", insn.i_imm()},
                                                        {"s", insn.s_imm()},
                                                        {"c.b", insn.rvc_lbimm()},
@@ -38,6 +39,7 @@ MemoryOperand scalar_access(const MemoryForm& form, insn_t insn) {
                                                        {"c.swsp", insn.rvc_swsp_imm()},
                                                        {"c.sdsp", insn.rvc_sdsp_imm()}};
   return {
+      .is_computed = form.addressing == "computed",
       .offset = offsets.at(form.addressing),
       .bytes = form.bytes,
       .address_mask = form.addressing == "block" ? -std::uint64_t{form.bytes} : ~std::uint64_t{0}};
@@ -64,17 +66,22 @@ void add_registers(const DecodeTable& table, const Form& form, insn_t insn, Deco
   constexpr unsigned kOp1 = 15;  // the lowest bit of the field that steers a permute
   for (const unsigned index : form.results) {
     const RegisterField& field = table.registers[index];
-    if (field.span == "scalar") {
-      decoded.scalar_result = number(field, insn);
-    } else {
+    const std::uint8_t scalar = number(field, insn);
+    if (field.span != "scalar") {
       decoded.vector_result = vector_operand(field, insn);
+    } else if (!decoded.scalar_result && !field.is_early) {
+      decoded.scalar_result = scalar;
+    } else if (scalar != 0) {
+      decoded.further.results.push_back({scalar, field.is_early});
     }
   }
   std::size_t scalars = 0;
   for (const unsigned index : form.sources) {
     const RegisterField& field = table.registers[index];
     const bool steers = field.low == kOp1 && form.traits.contains("steered");
-    if (field.span == "scalar") {
+    if (field.span == "scalar" && scalars == decoded.scalar_sources.size()) {
+      decoded.further.sources.push_back(number(field, insn));
+    } else if (field.span == "scalar") {
       decoded.scalar_sources.at(scalars++) = number(field, insn);
       if (steers) decoded.steering_scalar = number(field, insn);
     } else {

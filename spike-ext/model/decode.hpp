@@ -21,6 +21,7 @@ struct RegisterField {
   unsigned base = 0;
   std::string span;  // "scalar", or one of VectorOperand::Span
   int size = 0;
+  bool is_early = false;
 };
 
 struct MemoryForm {

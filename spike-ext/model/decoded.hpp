@@ -34,7 +34,8 @@ struct MemoryOperand {
   enum class Pattern : std::uint8_t { kScalar, kUnitStride, kStrided, kIndexed };
 
   Pattern pattern = Pattern::kScalar;
-  std::int64_t offset = 0;  // these three are for scalar accesses
+  bool is_computed = false;  // its address, by a custom instruction's function
+  std::int64_t offset = 0;   // these three are for scalar accesses
   unsigned bytes = 0;
   std::uint64_t address_mask = 0;
   VectorOperand data;
@@ -46,6 +47,7 @@ struct Decoded {
   unsigned pattern = 0;  // its index in the decode table
   std::array<std::uint8_t, 3> scalar_sources{};
   std::uint8_t scalar_result = 0;
+  FurtherScalars further;
   bool reads_vl = false;
   std::optional<MemoryOperand> memory;
   bool stores = false;

@@ -114,7 +114,9 @@ void InOrder::read_scalars(const Operation& operation, Cursor& cursor) {
   const auto [first, second, third] = operation.scalar_sources;
   read(first, !accesses_of<kPath>(operation).empty());
   read(second, false);
-  if (!is_simple(kPath)) read(third, false);
+  if (is_simple(kPath)) return;
+  read(third, false);
+  for (const unsigned source : operation.further.sources) read(source, false);
 }
 
 // Starts it in its unit, and returns when its result is ready. Issue waits for that start, unless
@@ -146,6 +148,10 @@ Cycle InOrder::start(const Operation& operation, Cursor& cursor) {
     wait(older.earlier_by(timing.waits_for_result ? 0 : delay), stalls.operand, culprits_.operand);
   };
   follow(scalars_[operation.scalar_result].ready, result_delay);
+  const Cycle early_delay = cycles - 1 + timing.early_latency();
+  for (const auto [number, is_early] : further_results_of<kPath>(operation)) {
+    follow(scalars_[number].ready, is_early ? early_delay : result_delay);
+  }
   if (kPath == Path::kScalar && operation.writes_vl) {
     follow(vl_ready_, timing.vl_latency ? cycles - 1 + timing.vl_latency : result_delay);
   }
@@ -189,6 +195,10 @@ Cycle InOrder::start(const Operation& operation, Cursor& cursor) {
       unit_free_ = written_back_;
     }
     written_back_ = ready;
+  }
+  for (const auto [number, is_early] : further_results_of<kPath>(operation)) {
+    scalars_[number].template write<kPath>(self_.at(is_early ? begin + early_delay : ready),
+                                           timing);
   }
   for (Pipe& pipe : pipes) hold<kPath>(pipe.free, unit_free_);
   if (engine) hold<kPath>(engine->free, begin + timing.interval);

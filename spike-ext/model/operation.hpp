@@ -12,7 +12,8 @@
 
 namespace snowrv {
 
-constexpr unsigned kScalarRegisters = 64, kVectorRegisters = 32;
+// The scalar registers are x0 to x31, f0 to f31, and then the state registers.
+constexpr unsigned kScalarRegisters = 72, kVectorRegisters = 32;
 
 // A cycle that something must wait for, and the executed instruction that it is due to.
 struct Wait {
@@ -44,6 +45,18 @@ struct VlChoice {
   std::uint64_t vlmax = 0;
 };
 
+// The scalar registers of a custom instruction, beyond the three sources and the one result that
+// any other can have.
+struct FurtherScalars {
+  struct Result {
+    std::uint8_t number = 0;
+    bool is_early = false;  // by the timing's `lead`, and whether or not a load misses
+  };
+
+  std::vector<std::uint8_t> sources;
+  std::vector<Result> results;
+};
+
 // A model has one source for all instructions, which is compiled once for each of these.
 enum class Path : std::uint8_t {
   kSimple,        // as kUnwatched, for one that holds any one pipe for a cycle
@@ -58,7 +71,7 @@ struct alignas(64) Operation {
   std::uint64_t pc = 0;
   Accesses accesses;
   std::uint8_t length = 0;
-  std::array<std::uint8_t, 3> scalar_sources{};  // x1 to x31, then f0 to f31; x0 stands for none
+  std::array<std::uint8_t, 3> scalar_sources{};  // x0 stands for none
   std::uint8_t scalar_result = 0;
   bool reads_vl = false;  // and vtype
   bool writes_vl = false;
@@ -69,6 +82,7 @@ struct alignas(64) Operation {
   bool is_vector = false;
   Path path = Path::kUnwatched;  // for a scalar one
   Timing timing;
+  FurtherScalars further;
   std::optional<VlChoice> vl_choice;  // if it sets vl from a register
 
   std::vector<Group> sources;

@@ -96,6 +96,10 @@ Cycle OutOfOrder::run(const Operation& operation) {
   if (operation.scalar_result) {
     scalars_[operation.scalar_result].write<kPath>(self_.at(resolved_), timing);
   }
+  for (const auto [number, is_early] : further_results_of<kPath>(operation)) {
+    const Cycle ready = is_early ? unit_free - 1 + timing.early_latency() : resolved_;
+    scalars_[number].template write<kPath>(self_.at(ready), timing);
+  }
   if (is_watched(kPath) && operation.writes_vl && (timing.vl_latency > 0 || !kVector)) {
     vl_ready_ =
         self_.at(resolved_ - (timing.vl_latency ? timing.latency - Cycle{timing.vl_latency} : 0));
@@ -139,6 +143,9 @@ void OutOfOrder::dispatch(const Operation& operation, bool is_queued) {
   const Timing& timing = timing_of<kPath>(operation);
   Cycle room = std::max({dispatch_.next(), barrier_, reorder_buffer_.room()});
   if (operation.scalar_result) room = std::max(room, free_scalars_.room());
+  if (const std::size_t further = further_results_of<kPath>(operation).size()) {
+    room = std::max(room, free_scalars_.room_for(further + (operation.scalar_result != 0)));
+  }
   if (kPath == Path::kVector && !is_queued && operation.result.count > 0) {
     room = std::max(room, free_vectors_.room());
   }
@@ -164,7 +171,12 @@ void OutOfOrder::execute(const Operation& operation, const MicroOps& all, MicroO
   const auto [first, second, third] = operation.scalar_sources;
   read<kPath>(scalars_[first].usable(timing, accesses), micro_op);
   read<kPath>(scalars_[second].usable(timing, false), micro_op);
-  if (!is_simple(kPath)) read<kPath>(scalars_[third].usable(timing, false), micro_op);
+  if (!is_simple(kPath)) {
+    read<kPath>(scalars_[third].usable(timing, false), micro_op);
+    for (const unsigned source : operation.further.sources) {
+      read<kPath>(scalars_[source].usable(timing, false), micro_op);
+    }
+  }
   if (timing.waits_for_result && operation.scalar_result) {
     wait_for<kPath>(scalars_[operation.scalar_result].ready, micro_op, stalls.operand,
                     culprits_.operand);
@@ -357,6 +369,8 @@ void OutOfOrder::commit(const Operation& operation, bool is_queued, Cycle ready)
   const Cycle free = cycle + window_.release_cycles;
   reorder_buffer_.add(free);
   if (operation.scalar_result) free_scalars_.add(free);
+  for (std::size_t i = 0; i < further_results_of<kPath>(operation).size(); ++i)
+    free_scalars_.add(free);
   if (kPath == Path::kVector && !is_queued && operation.result.count > 0) free_vectors_.add(free);
   if (!accesses_of<kPath>(operation).empty()) {
     operation.stores ? store_queue_.release(std::max(written_, free)) : load_queue_.add(free);

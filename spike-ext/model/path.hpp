@@ -35,6 +35,12 @@ Accesses accesses_of(const Operation& operation) {
                           : operation.accesses;
 }
 
+template <Path kPath>
+std::span<const FurtherScalars::Result> further_results_of(const Operation& operation) {
+  return {operation.further.results.data(),
+          is_simple(kPath) ? 0 : operation.further.results.size()};
+}
+
 // Works out, once for a block of instructions, what each can skip.
 inline void choose_paths(std::span<Operation> block, const Core& core) {
   const std::uint64_t line_mask = core.l1i ? -std::uint64_t{core.l1i->line_bytes} : 0;
@@ -42,8 +48,8 @@ inline void choose_paths(std::span<Operation> block, const Core& core) {
     const std::uint64_t changed = (each.pc - 1) ^ (each.pc + each.length - 1);
     each.follows_in_line = &each != block.data() && (changed & line_mask) == 0;
     const Timing& timing = each.timing;
-    if (timing != simplified(timing) || each.scalar_sources[2] ||
-        core.units[timing.unit].has_write_port)
+    if (timing != simplified(timing) || each.scalar_sources[2] || !each.further.sources.empty() ||
+        !each.further.results.empty() || core.units[timing.unit].has_write_port)
       continue;
     if (each.accesses.empty()) {
       each.path = Path::kSimple;

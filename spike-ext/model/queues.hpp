@@ -17,6 +17,7 @@ class OrderedQueue {
   explicit OrderedQueue(unsigned entries) : free_(std::max(1U, entries), 0) {}
 
   Cycle room() const { return free_[next_]; }
+  Cycle room_for(std::size_t entries) const { return free_[(next_ + entries - 1) % free_.size()]; }
 
   void add(Cycle free) {
     free_[next_] = free;

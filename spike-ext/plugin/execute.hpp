@@ -1,82 +1,102 @@
-// The rules that every instruction shares: what is reserved, and the loop over element groups.
+// Runs a row of the decode table on Spike's registers and memory.
 #pragma once
 
+#include <riscv/mmu.h>
 #include <riscv/processor.h>
 #include <riscv/trap.h>
 
-#include <algorithm>
-
 #include "instruction.hpp"
+#include "legality.hpp"
+#include "probe.hpp"
 
 namespace snowrv {
 
-inline bool are_registers_legal(const Instruction& instruction, const vectorUnit_t& unit,
-                                insn_t insn) {
-  const auto lmul = static_cast<unsigned>(std::max(unit.vflmul, 1.0F));
-  const unsigned vd = instruction.destination.of(insn.bits());
-  const auto is_legal = [&](Register operand) {
-    const unsigned first = operand.of(insn.bits());
-    if (operand.kind != Kind::kFirst) return operand.kind == Kind::kScalar || first % lmul == 0;
-    const auto span =
-        unsigned(std::max<reg_t>(1, reg_t{instruction.sew} * instruction.group_size / unit.VLEN));
-    return first % span == 0 && (first + span <= vd || vd + lmul <= first);
-  };
-  return is_legal(instruction.destination) && std::ranges::all_of(instruction.sources, is_legal) &&
-         !(instruction.is_masked(insn.bits()) && vd == 0);
-}
+// As an Evaluation needs it.
+struct HartStorage {
+  processor_t& hart;
+  Probe& probe;
+  insn_bits_t word;
+  reg_t group = 0;
 
-inline bool is_legal(const Instruction& instruction, processor_t& hart, insn_t insn) {
-  if (instruction.has_reserved_immediate(insn.bits())) return false;
-  if (!instruction.is_vector()) return instruction.sew <= hart.get_xlen();
-  if (!hart.any_vector_extensions() || !hart.get_state()->sstatus->enabled(SSTATUS_VS)) {
-    return false;
+  std::uint64_t get(unsigned number) const {
+    const state_t& state = *hart.get_state();
+    return number < kFirstFloatRegister ? state.XPR[number]
+                                        : state.FPR[number - kFirstFloatRegister].v[0];
   }
-  const vectorUnit_t& unit = hart.VU;
-  if (unit.vill || unit.vsew != instruction.sew || unit.vlmax < instruction.group_size)
-    return false;
 
-  const reg_t vl = unit.vl->read(), vstart = unit.vstart->read();
-  return vl % instruction.group_size == 0 && vstart % instruction.group_size == 0 &&
-         vstart < unit.vlmax && are_registers_legal(instruction, unit, insn);
+  void set(unsigned number, std::uint64_t value) const {
+    state_t& state = *hart.get_state();
+    const reg_t is_float = number >= kFirstFloatRegister, index = number % kFirstFloatRegister;
+    const freg_t whole{value, is_float ? ~std::uint64_t{0} : 0};
+    if (hart.get_log_commits_enabled()) state.log_reg_write[index << 4 | is_float] = whole;
+    if (!is_float) return state.XPR.write(index, value);
+    state.FPR.write(index, whole);
+    state.sstatus->dirty(SSTATUS_FS);
+  }
+
+  std::byte* source(const Operand& operand) const {
+    const unsigned number = operand.number(word);
+    if (operand.place == Place::kState) return &probe.state[number * kStateBytes];
+    return &hart.VU.elt<std::byte>(number, operand.place == Place::kFirst ? 0 : offset(operand));
+  }
+
+  // A group may span registers; asking to write each one enters it in the commit log.
+  std::byte* result(const Operand& operand) const {
+    for (reg_t byte = 0; operand.is_vector() && byte < operand.bits / 8; byte += hart.VU.vlenb) {
+      hart.VU.elt<std::byte>(operand.number(word), offset(operand) + byte, true);
+    }
+    return source(operand);
+  }
+
+  reg_t offset(const Operand& operand) const { return group * (operand.bits / 8); }
+};
+
+inline void finish(const Instruction& row, const Evaluation& evaluation, HartStorage& storage) {
+  if (auto* const rows = storage.probe.sampled) {
+    rows->resize(row.inputs.count);
+    for (std::size_t i = 0; i < row.inputs.count; ++i) {
+      const auto* const bytes = reinterpret_cast<const std::uint8_t*>(evaluation.inputs()[i]);
+      (*rows)[i].insert((*rows)[i].end(), bytes, bytes + (row.inputs.items[i].bits + 7) / 8);
+    }
+  }
+  evaluation.write_results(storage);
 }
 
-inline void execute_scalar(const Instruction& instruction, processor_t& hart, insn_t insn) {
-  state_t& state = *hart.get_state();
-  std::array<std::uint64_t, kMaxSources> values{};
-  std::ranges::transform(instruction.sources, values.begin(),
-                         [&](Register source) { return state.XPR[source.of(insn.bits())]; });
-  const reg_t rd = instruction.destination.of(insn.bits());
-  const reg_t result = instruction.compute(insn.bits(), values);
-  if (hart.get_log_commits_enabled()) state.log_reg_write[rd << 4] = {result, 0};
-  state.XPR.write(rd, result);
+// Calls `access` with a zero of so many bits.
+template <class Access>
+auto with_size(unsigned bits, Access access) {
+  if (bits == 8) return access(std::uint8_t{});
+  if (bits == 16) return access(std::uint16_t{});
+  return bits == 32 ? access(std::uint32_t{}) : access(std::uint64_t{});
+}
+
+// An access may trap, and so comes before any register is written.
+inline void execute_scalar(const Instruction& row, HartStorage& storage) {
+  const unsigned xlen = storage.hart.get_xlen();
+  const Evaluation evaluation(row, storage.word, xlen, storage);
+  if (!row.loaded() && !row.stored()) return finish(row, evaluation, storage);
+
+  mmu_t& memory = *storage.hart.get_mmu();
+  const reg_t address = storage.probe.address = evaluation.address(storage);
+  if (const Operand* const stored = row.stored()) {
+    with_size(stored->bits,
+              [&]<class Number>(Number) { memory.store<Number>(address, evaluation.stored()); });
+    return finish(row, evaluation, storage);
+  }
+  const std::uint64_t loaded = with_size(row.loaded()->bits, [&]<class Number>(Number) {
+    return std::uint64_t{memory.load<Number>(address)};
+  });
+  finish(row, Evaluation(row, storage.word, xlen, storage, loaded), storage);
 }
 
 // Tail and masked-off elements keep their values, which satisfies every policy.
-inline void execute_vector(const Instruction& instruction, processor_t& hart, insn_t insn) {
+inline void execute_vector(const Instruction& row, HartStorage& storage) {
+  processor_t& hart = storage.hart;
   vectorUnit_t& unit = hart.VU;
-  const reg_t group_bytes = reg_t{instruction.sew} / 8 * instruction.group_size;
-  const reg_t vd = instruction.destination.of(insn.bits());
-  GroupOperands operands = instruction.with_immediates(insn.bits());
-  const auto bytes_of = [&](Register source, reg_t offset) -> const std::byte* {
-    const unsigned number = source.of(insn.bits());
-    if (source.kind == Kind::kScalar) {
-      return reinterpret_cast<const std::byte*>(&hart.get_state()->XPR[number]);
-    }
-    return &unit.elt<std::byte>(number, source.kind == Kind::kFirst ? 0 : offset);
-  };
-
-  const reg_t end = unit.vl->read() / instruction.group_size;
-  for (reg_t group = unit.vstart->read() / instruction.group_size; group < end; ++group) {
-    if (!insn.v_vm() && !unit.mask_elt(0, group)) continue;
-    const reg_t offset = group * group_bytes;
-    std::ranges::transform(instruction.sources, operands.sources.begin(),
-                           [&](Register source) { return bytes_of(source, offset); });
-    // A group may span registers; asking to write each one enters it in the commit log.
-    for (reg_t byte = 0; byte < group_bytes; byte += unit.vlenb) {
-      unit.elt<std::byte>(vd, offset + byte, true);
-    }
-    operands.result = &unit.elt<std::byte>(vd, offset);
-    instruction.apply(operands);
+  const reg_t end = unit.vl->read() / row.group_size;
+  for (storage.group = unit.vstart->read() / row.group_size; storage.group < end; ++storage.group) {
+    if (row.is_masked(storage.word) && !unit.mask_elt(0, storage.group)) continue;
+    finish(row, Evaluation(row, storage.word, hart.get_xlen(), storage), storage);
   }
 
   if (hart.get_log_commits_enabled()) {
@@ -87,9 +107,11 @@ inline void execute_vector(const Instruction& instruction, processor_t& hart, in
   unit.vstart->write(0);
 }
 
-inline void execute(const Instruction& instruction, processor_t& hart, insn_t insn) {
-  if (!is_legal(instruction, hart, insn)) throw trap_illegal_instruction(insn.bits());
-  (instruction.is_vector() ? execute_vector : execute_scalar)(instruction, hart, insn);
+inline void execute(const Instruction& row, processor_t& hart, insn_t insn) {
+  if (!is_legal(row, hart, insn)) throw trap_illegal_instruction(insn.bits());
+  HartStorage storage{hart, *snowrv_probe(&hart), insn.bits()};
+  (row.is_vector() ? execute_vector : execute_scalar)(row, storage);
+  storage.probe.sampled = nullptr;
 }
 
 }  // namespace snowrv

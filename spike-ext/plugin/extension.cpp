@@ -1,6 +1,7 @@
 // Registers each extension of the decode table with Spike, for --extlib and --isa=..._x<name>.
 #include <riscv/extension.h>
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,10 +13,18 @@
 namespace snowrv {
 namespace {
 
+// Whether it is the same instruction as the row before, at another SEW.
+bool continues(std::size_t row) {
+  return row > 0 && row < kInstructions.size() &&
+         kInstructions[row].match == kInstructions[row - 1].match;
+}
+
 // Spike calls plain functions, so each row of the table gets its own.
 template <std::size_t Row>
 reg_t execute_row(processor_t* hart, insn_t insn, reg_t pc) {
-  execute(kInstructions[Row], *hart, insn);
+  std::size_t row = Row;
+  while (continues(row + 1) && kInstructions[row].sew != hart->VU.vsew) ++row;
+  execute(kInstructions[row], *hart, insn);
   return pc + insn.length();
 }
 
@@ -29,7 +38,9 @@ class OperandText : public arg_t {
   explicit OperandText(const Instruction& instruction) : instruction_(instruction) {}
 
   std::string to_string(insn_t insn) const override {
-    return instruction_.operand_text(insn.bits(), [](unsigned number) { return xpr_name[number]; });
+    return instruction_.operand_text(insn.bits(), [](unsigned number) {
+      return (number < kFirstFloatRegister ? xpr_name : fpr_name)[number % kFirstFloatRegister];
+    });
   }
 
  private:
@@ -40,7 +51,7 @@ class Extension : public extension_t {
  public:
   explicit Extension(const char* name) : name_(name) {
     for (std::size_t row = 0; row < kInstructions.size(); ++row) {
-      if (kInstructions[row].extension != std::string_view(name)) continue;
+      if (kInstructions[row].extension != std::string_view(name) || continues(row)) continue;
       rows_.push_back(row);
       operands_.emplace_back(kInstructions[row]);
     }
@@ -83,3 +94,10 @@ class Extension : public extension_t {
 
 }  // namespace
 }  // namespace snowrv
+
+snowrv::Probe* snowrv_probe(const processor_t* hart) {
+  static std::map<const processor_t*, snowrv::Probe> probes;
+  const auto [found, is_new] = probes.try_emplace(hart);
+  if (is_new) found->second.state.resize(snowrv::kStateRegisters * snowrv::kStateBytes);
+  return &found->second;
+}

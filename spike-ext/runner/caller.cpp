@@ -51,6 +51,7 @@ void Caller::begin(const CallRequest& call) {
     unit.vxrm->write(0);
     unit.vxsat->write(0);
   }
+  scramble(machine_.probe().state.data(), machine_.probe().state.size());
   integers_ = state_.XPR;
   floats_ = state_.FPR;
 

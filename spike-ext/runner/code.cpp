@@ -94,6 +94,7 @@ Block::Kind Code::kind_of(insn_t insn, const std::optional<Decoded>& decoded) co
     return kServed;
   }
   if (!decoded) return request_.is_program ? kScalar : kUnclassified;
+  if (decoded->memory && decoded->memory->is_computed) return kComputedAccess;
   if (!decoded->vector && !decoded->reads_vl && !decoded->writes_vl) return kScalar;
   return machine_.hart().any_vector_extensions() ? kVector : kUnclassified;
 }
@@ -115,7 +116,8 @@ void Code::add(Block& block, reg_t pc, insn_fetch_t fetched, Decoded decoded) {
                       .stores = decoded.stores,
                       .conditional = decoded.conditional,
                       .is_vector = decoded.vector,
-                      .timing = request_.core.classes.at(decoded.timing_class)};
+                      .timing = request_.core.classes.at(decoded.timing_class),
+                      .further = decoded.further};
   Site site{.rules = rules_for(request_.core, decoded.pattern)};
   if (!decoded.vector) {
     try {

@@ -65,9 +65,10 @@ struct Site {
 // Instructions that always run together. Two blocks may overlap.
 struct Block {
   enum class Kind : std::uint8_t {
-    kScalar,  // each of the others has one instruction
-    kVector,  // or it reads or sets vl
-    kServed,  // by us, and not by Spike
+    kScalar,          // each of the others has one instruction
+    kVector,          // or it reads or sets vl
+    kComputedAccess,  // whose address only its own function knows
+    kServed,          // by us, and not by Spike
     kUnclassified,
   };
 

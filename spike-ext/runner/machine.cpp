@@ -47,12 +47,14 @@ Machine::Machine(const Request& request)
       memory_(map_file(request.memory_file,
                        request.is_program ? MAP_PRIVATE | MAP_NORESERVE : MAP_SHARED)) {
   // The same plug-in, loaded the same way, as for `spike --extlib`.
-  if (!dlopen(request.plugin.c_str(), RTLD_NOW | RTLD_GLOBAL)) throw std::runtime_error(dlerror());
+  void* const plugin = dlopen(request.plugin.c_str(), RTLD_NOW | RTLD_GLOBAL);
+  if (!plugin) throw std::runtime_error(dlerror());
   debug_mmu = nullptr;
   cfg_.isa = request.isa.c_str();
   cfg_.trigger_count = 0;
   hart_ =
       std::make_unique<processor_t>(cfg_.isa, cfg_.priv, &cfg_, this, 0, false, stderr, std::cerr);
+  probe_ = reinterpret_cast<decltype(&snowrv_probe)>(dlsym(plugin, "snowrv_probe"))(hart_.get());
   address_mask_ = ~reg_t{0} >> (64 - hart_->get_xlen());
   if (hart_->get_xlen() == 32) name_rv32_rev8(*hart_->get_disassembler());
   harts_[0] = hart_.get();

@@ -10,6 +10,7 @@
 #include <memory>
 #include <span>
 
+#include "../plugin/probe.hpp"
 #include "request.hpp"
 
 namespace snowrv {
@@ -19,6 +20,7 @@ class Machine : public simif_t {
   explicit Machine(const Request& request);
 
   processor_t& hart() { return *hart_; }
+  Probe& probe() { return *probe_; }
   // Spike keeps RV32's registers sign-extended.
   reg_t address(reg_t value) const { return value & address_mask_; }
   reg_t address_in(unsigned number) const { return address(hart_->get_state()->XPR[number]); }
@@ -47,6 +49,7 @@ class Machine : public simif_t {
   cfg_t cfg_;
   std::map<size_t, processor_t*> harts_;
   std::unique_ptr<processor_t> hart_;
+  Probe* probe_;
 };
 
 }  // namespace snowrv

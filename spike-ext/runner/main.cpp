@@ -19,7 +19,7 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 namespace snowrv {
 
 #define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
-FIELDS(Timing, unit, latency, runs_alone)
+FIELDS(Timing, unit, latency, lead, runs_alone)
 FIELDS(Rule, name, patterns, conditions, formulas, unit, engine, pipes, waits_for_result, chains,
        shares_write_port)
 FIELDS(UnitKind, count, has_write_port, issue_queue)
@@ -34,7 +34,7 @@ FIELDS(WindowShape, reorder_buffer, issue_queue, load_queue, store_queue, rename
 FIELDS(Misaligned, word_bytes, cycles)
 FIELDS(Core, issue_width, vector, units, classes, rules, predictor, l1i, l1d, l2, crossing_cycles,
        store_to_load_cycles, misaligned, writes_back_in_order, predicts_vl, minor, out_of_order)
-FIELDS(RegisterField, low, width, base, span, size)
+FIELDS(RegisterField, low, width, base, span, size, is_early)
 FIELDS(MemoryForm, addressing, bytes, stores)
 FIELDS(Form, timing_class, results, sources, memory, reads_vl, writes_vl, may_leak, traits)
 FIELDS(DecodeTable, registers, forms, patterns)
@@ -57,7 +57,7 @@ FIELDS(SiteNeeds, pc, taken, slots, split_slots, pipes, dependences)
 FIELDS(Producer, index, pc)
 FIELDS(Step, index, pc, issue, start, unit_free, ready, dispatch, commit, cycles_before, cycles,
        stalls, waited_for, addresses, sew, vector_result)
-FIELDS(Sample, pattern, word, element_bytes, elements, scalars, vectors)
+FIELDS(Sample, pattern, word, element_bytes, elements, scalars, vectors, sources)
 FIELDS(CallResult, totals, stack_bytes, footprint, operands, profile, needs, trace, samples,
        printed, calls, all_instructions, exit_code, read_time)
 FIELDS(Fault, kind, pc, instruction, value, trap_value, subject)

@@ -82,6 +82,7 @@ CallResult Monitor::run(const CallRequest& call) {
   inspects_ = call.watched || !call.sampled.empty();
   follows_each_ = call.traced || call.stalls_profiled;
   last_ = nullptr;
+  machine_.probe().sampled = nullptr;
   samples_taken_.clear();
   tracer_.reset();
   if (call.traced) tracer_.emplace(*call.traced);
@@ -218,7 +219,7 @@ void Monitor::execute_scalars(Block& block) {
   if (block.kind == Block::Kind::kScalar) {
     return host_ ? execute_scalars<false, true>(block) : execute_scalars<true, true>(block);
   }
-  const Instruction& instruction = block.instructions.front();
+  Instruction& instruction = block.instructions.front();
   if (block.kind == Block::Kind::kServed) return serve(instruction.fetched.insn);
   if (block.kind == Block::Kind::kUnclassified) {
     execute(instruction);  // an illegal instruction is better reported as that
@@ -227,6 +228,12 @@ void Monitor::execute_scalars(Block& block) {
   const Decoded& decoded = block.sites.front().decoded;
   if (inspects_) inspect(instruction, decoded);
   if (decoded.vector) return execute_vector(block);
+  if (block.kind == Block::Kind::kComputedAccess) {
+    execute(instruction);
+    instruction.access.address = machine_.probe().address;
+    if (!host_) guard(instruction.access, instruction);
+    return;
+  }
 
   vectorUnit_t& unit = machine_.hart().VU;
   insn_t insn = instruction.fetched.insn;
@@ -339,11 +346,13 @@ void Monitor::time(Block& block) {
 }
 
 [[gnu::noinline]] void Monitor::inspect(const Instruction& instruction, const Decoded& decoded) {
+  machine_.probe().sampled = nullptr;
   if (call_.watched && decoded.may_leak) watch(instruction.pc, decoded);
   if (counting_ && std::ranges::binary_search(call_.sampled, decoded.pattern) &&
       samples_taken_[instruction.pc]++ < kMostSamples) {
     result_.samples.push_back(
         take_sample(decoded.pattern, decoded.vector, instruction.fetched.insn, machine_.hart()));
+    machine_.probe().sampled = &result_.samples.back().sources;
   }
 }
 

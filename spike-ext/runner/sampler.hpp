@@ -18,6 +18,8 @@ struct Sample {
   unsigned elements = 0;
   std::array<std::uint64_t, 3> scalars{};
   std::array<std::vector<std::uint8_t>, 3> vectors;
+  // For a custom instruction: each input of its function, in every element group.
+  std::vector<std::vector<std::uint8_t>> sources;
 };
 
 inline constexpr std::uint64_t kMostSamples = 256;  // of one instruction of the program

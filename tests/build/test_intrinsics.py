@@ -16,15 +16,9 @@ from common import (
     repeated,
     vector_file_names,
 )
-from instruction_models import computed, packed, unpacked
+from instruction_models import MODELS, computed, packed, unpacked
 
-from snowrv.build.generate.intrinsics import (
-    first_group_shape,
-    forms,
-    immediate_values,
-    reads_first_group,
-    shapes,
-)
+from snowrv.build.generate.intrinsics import forms, immediate_values, shapes
 from snowrv.build.kernels import build_program
 from snowrv.build.llvm.find import find_patched_clang
 from snowrv.build.tools import run
@@ -52,19 +46,17 @@ VLEN = 1024  # at which the least LMUL of each SEW holds a group
 
 def c_function(name, form, shape, immediates):
     """Applies the intrinsic to vl elements, and stores `stored` of the result."""
-    arguments = [parameter.split()[-1] for parameter in form.parameters("_", "_")]
+    arguments = [parameter.split()[-1] for parameter in form.parameters(shape)]
     instruction, sew = form.instruction, form.instruction.element_bits
     load, element = f"__riscv_vle{sew}_v_u{sew}", f"uint{sew}_t"
     loaded = {field: f"{load}{shape.lmul}({field}, stored)" for field in ("vd", "vs2", "vs1")}
     loaded |= {"vm": f"__riscv_vlm_v_b{shape.mask_ratio}(vm, vl)", "rs1": "*vs1"}
-    if reads_first_group(instruction):
-        loaded["vs2"] = (
-            f"{load}{first_group_shape(instruction).lmul}(vs2, {instruction.group_size})"
-        )
+    for first in instruction.in_place("first"):
+        loaded["vs2"] = f"{load}{shape.of(first).lmul}(vs2, {instruction.group_size})"
     call = ", ".join(str((loaded | immediates).get(argument, argument)) for argument in arguments)
     return (
         f"void {name}({element}* vd, {element}* vs2, {element}* vs1, uint8_t* vm, size_t vl, "
-        f"size_t stored) {{ __riscv_vse{sew}(vd, {form.name(shape.lmul)}({call}), stored); }}"
+        f"size_t stored) {{ __riscv_vse{sew}(vd, {form.name(shape)}({call}), stored); }}"
     )
 
 
@@ -80,7 +72,7 @@ def c_call(name, form, shape, immediates, random):
     elements["rs1"], result = elements["vs1"][:1], list(elements["vd"])
     for at in (at for at in range(0, vl, size) if mask >> at & 1):
         sources = {
-            bits.name: elements[bits.name][at if bits.kind == "vector" else 0 :][:size]
+            bits.name: elements[bits.name][at if bits.place == "vector" else 0 :][:size]
             for bits in instruction.sources
         }
         result[at : at + size] = computed(instruction, sources | immediates)
@@ -105,9 +97,9 @@ def test_every_vector_function_computes_its_instruction(compiler, level, tmp_pat
     cases = [
         (form, shape, immediates)
         for instruction in load_isa().instructions
-        if instruction.is_vector
+        if instruction.is_vector and instruction.mnemonic in MODELS
         for form in forms(instruction)
-        for shape in shapes(instruction.element_bits)
+        for shape in shapes(instruction)
         if shape.lanes * VLEN // 64 >= instruction.group_size
         for immediates in immediate_values(instruction, most=4)[0 if shape.lmul == "m1" else -1 :]
     ]
@@ -130,7 +122,8 @@ def test_every_scalar_function_computes_its_instruction(compiler, level, core, t
     instructions = [
         instruction
         for instruction in isa.instructions
-        if not instruction.is_vector and instruction.least_xlen <= core.settings.xlen
+        if not instruction.is_vector and core.settings.xlen in instruction.xlens
+        if instruction.mnemonic in MODELS
     ]
     functions, calls = [f"#include <riscv_{vendor}.h>" for vendor in isa.vendors], []
     for instruction in instructions:

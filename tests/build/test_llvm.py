@@ -52,7 +52,7 @@ def random_registers(instruction, random):
     """All different, and none that the caller needs back."""
     vectors, scalars = random.sample(range(2, 32, 2), 3), random.sample(range(10, 18), 3)
     return {
-        register.name: (scalars if register.kind == "scalar" else vectors).pop()
+        register.name: (scalars if register.place == "integer" else vectors).pop()
         for register in instruction.registers
     }
 

@@ -39,7 +39,9 @@ def every_extension():
 
 EVERY_EXTENSION = every_extension()
 with patch.dict(os.environ, SNOWRV_WORKSPACE=str(KINDS_WORKSPACE)):
-    EVERY_KIND = load_isa().instructions  # ours too
+    EVERY_FORM = [each for each in load_isa().instructions if each.extension.name == "Xforms"]
+    # These, with ours, return one result that is like their sources.
+    EVERY_KIND = [each for each in load_isa().instructions if each not in EVERY_FORM]
 
 needs_published = pytest.mark.skipif(
     not PUBLISHED.is_dir(), reason="the published vectors are not in ../shared/vectors"

@@ -122,7 +122,7 @@ def _crypto(random, register, vm):
 
 def _custom(random, register, vm, instruction):
     operands = {
-        bits.name: A2 if bits.kind == "scalar" else register() for bits in instruction.registers
+        bits.name: A2 if bits.place == "integer" else register() for bits in instruction.registers
     }
     operands |= {bits.name: random.getrandbits(bits.width) for bits in instruction.immediates}
     return instruction.encode(operands, masked=not vm)
@@ -152,7 +152,8 @@ KINDS = {
 
 def random_trial(kind, vlen, random):
     grouped = kind in ("crypto", "custom")
-    vector_instructions = [each for each in load_isa().instructions if each.is_vector]
+    stateless = (each for each in load_isa().instructions if not each.in_place("state"))
+    vector_instructions = [it for each in stateless if each.is_vector for it in each.at_each_sew]
     custom = [random.choice(vector_instructions)] if kind == "custom" else []
     legal_sew = custom[0].element_bits if custom else 32
     sew = legal_sew if grouped and random.random() < 0.95 else random.choice([8, 16, 32, 64])

@@ -44,7 +44,7 @@ int run(const rvv::Cracked& cracked, Hart& hart) {
   for (const rvv::MicroOp& micro_op : cracked.micro_ops) {
     state.in.fill(0x5A), state.out.fill(0x5A), state.scalars.fill(0x5A);
     for (const unsigned reg : micro_op.sources)
-      std::memcpy(state.source(reg), file.source(reg), bytes);
+      std::memcpy(state.source(reg), file.source(reg), state.size_of(reg));
     std::ranges::transform(micro_op.scalar_sources, state.scalars.begin(),
                            [&](unsigned reg) { return hart.x[reg]; });
     if (const int cause = micro_op.access ? access_memory(*micro_op.access, state, hart) : 0) {
@@ -54,8 +54,10 @@ int run(const rvv::Cracked& cracked, Hart& hart) {
     micro_op.run(state);
     hart.vcsr |= state.saturated, hart.fcsr |= state.float_flags;
     for (const unsigned reg : micro_op.results)
-      std::memcpy(file.source(reg), state.result(reg), bytes);
-    if (micro_op.scalar_result) hart.x[*micro_op.scalar_result] = state.scalar_result;
+      std::memcpy(file.source(reg), state.result(reg), state.size_of(reg));
+    for (std::size_t i = 0; i < micro_op.scalar_results.size(); ++i) {
+      hart.x[micro_op.scalar_results[i]] = state.scalar_results[i];
+    }
   }
   std::memcpy(hart.registers, file.source(0), 32 * bytes);
   hart.vstart = 0;

@@ -75,12 +75,12 @@ def expected_registers(instruction, trial, vlen):
             continue
         at = {
             bits.name: trial.fields[bits.name] * vlen // trial.sew
-            + (0 if bits.kind == "first" else start)
+            + (0 if bits.place == "first" else start)
             for bits in instruction.registers
         }
         scalar = [trial.scalar % 2**trial.sew]
         sources = {
-            bits.name: scalar if bits.kind == "scalar" else before[at[bits.name] :][:size]
+            bits.name: scalar if bits.place == "integer" else before[at[bits.name] :][:size]
             for bits in instruction.sources
         }
         immediates = {bits.name: trial.fields[bits.name] for bits in instruction.immediates}
@@ -94,9 +94,9 @@ def random_trial(instruction, vlen, lmul, random):
     pool = random.sample(range(0, 32, step), random.choice([1, 2, 4]))  # a small pool overlaps
     fields = {bits.name: random.choice(pool) for bits in instruction.registers}
     for bits in instruction.sources:
-        if bits.kind == "scalar":
+        if bits.place == "integer":
             fields[bits.name] = REGISTERS[bits.name]
-        elif bits.kind == "first":  # it may be anywhere outside the result
+        elif bits.place == "first":  # it may be anywhere outside the result
             span, taken = (
                 max(1, instruction.group_bits // vlen),
                 range(fields["vd"], fields["vd"] + step),
@@ -121,11 +121,11 @@ def random_trial(instruction, vlen, lmul, random):
 def test_the_manuals_example(instruction, tmp_path):
     example, registers, sew = instruction.spec.example, bytearray(4 * 256), instruction.element_bits
     for name, number in (("vd", 8), ("vs2", 16), ("vs1", 24)):
-        data = packed([int(word, 16) for word in (getattr(example, name) or "").split()], sew)
+        data = packed([int(word, 16) for word in example.texts.get(name, "").split()], sew)
         registers[32 * number : 32 * number + len(data)] = data
     result = [int(word, 16) for word in example.result.split()]
     trial = Trial(bytes(registers), example.immediates, vl=len(result), sew=sew)
-    trial = replace(trial, scalar=int(example.rs1 or "0", 16))
+    trial = replace(trial, scalar=int(example.texts.get("rs1", "0"), 16))
     ((after, _),) = probe(instruction, [trial], 256, tmp_path)
     assert unpacked(after[32 * 8 :], sew)[: len(result)] == result
 
@@ -152,9 +152,9 @@ def reserved_cases(instruction, legal):
     for sew in sorted({8, 16, 32, 64} - {legal.sew}):
         yield f"SEW {sew}", replace(legal, sew=sew, lmul=8, vl=16)
     for bits in instruction.registers:
-        if bits.kind == "vector" or (bits.kind == "first" and instruction.group_bits > 128):
+        if bits.place == "vector" or (bits.place == "first" and instruction.group_bits > 128):
             yield f"odd {bits.name}", replace(legal, fields={bits.name: 3})
-        if bits.kind == "first":
+        if bits.place == "first":
             yield "the one group under the result", replace(legal, fields={bits.name: 8})
     for bits in instruction.immediates:
         for value in range(len(bits.numbers), 1 << bits.width):

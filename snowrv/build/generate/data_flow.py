@@ -45,7 +45,9 @@ def _boxes(instruction: Instruction) -> list[_Box]:
         named[name] = box("operation", [name, value.does], value.takes)
     taken = {name for value in flow.values() for name in value.takes}
     unread = [name for name in named if name not in taken]
-    result = box("result", [instruction.destination.name, spec.result], unread)
+    result = box(
+        "result", [", ".join(each.name for each in instruction.results), spec.result], unread
+    )
     return [*named.values(), *wires.values(), result]
 
 

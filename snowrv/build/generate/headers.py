@@ -7,7 +7,7 @@ from snowrv.build.cache import cached
 from snowrv.build.generate.llvm_patches import intrinsics_header
 from snowrv.build.generate.render import render
 from snowrv.errors import BadInputError
-from snowrv.spec.isa.fields import FIELDS, SCALAR_NAMES
+from snowrv.spec.isa.fields import FIELDS, FLOAT_NAMES, SCALAR_NAMES
 from snowrv.spec.isa.model import Isa
 from snowrv.spec.timing import stall_causes
 from snowrv.support import paths, workspace
@@ -29,7 +29,9 @@ def vendor_headers(isa: Isa) -> dict[str, str]:
 @cache
 def kernel_headers(isa: Isa) -> dict[str, str]:
     """Each vendor's assembler macros and C header, which have every instruction."""
-    macros = render("macros.inc", isa=isa, fields=FIELDS, scalar_names=SCALAR_NAMES)
+    macros = render(
+        "macros.inc", isa=isa, fields=FIELDS, scalar_names=SCALAR_NAMES, float_names=FLOAT_NAMES
+    )
     files = {f"{vendor}_macros.inc": macros for vendor in isa.vendors}
     return vendor_headers(isa) | files | {f"riscv_{isa.vendor}.h": intrinsics_header(isa)}
 

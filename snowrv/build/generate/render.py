@@ -3,14 +3,16 @@
 import json
 from collections.abc import Iterable
 from functools import cache
+from inspect import getmembers, isfunction
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from snowrv.build.generate import intrinsics
+from snowrv.build.generate import intrinsics, tablegen
 from snowrv.build.generate.scheduling import llvm_stems
 from snowrv.build.inline_vsetvli import MARK
+from snowrv.build.logic.calls import call_of
 from snowrv.support.files import NOTICE
 
 
@@ -25,21 +27,21 @@ _ENVIRONMENT = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_ENVIRONMENT.globals["mark"] = MARK
+_ENVIRONMENT.globals |= {"mark": MARK, "pasted": intrinsics.PastedShape}
 _ENVIRONMENT.filters |= {
     "each": _each,
     "split": str.split,
     "quoted": lambda text: json.dumps(text, ensure_ascii=False),
-    "c_type": intrinsics.c_type,
-    "first_group_shape": intrinsics.first_group_shape,
-    "reads_first_group": intrinsics.reads_first_group,
-    "forms": intrinsics.forms,
-    "immediate_values": intrinsics.immediate_values,
-    "intrinsic": intrinsics.intrinsic,
+    "call": call_of,
     "llvm_stems": llvm_stems,
-    "record": intrinsics.record,
-    "shapes": intrinsics.shapes,
 }
+_ENVIRONMENT.filters |= {
+    function.__name__: function
+    for module in (intrinsics, tablegen)
+    for _, function in getmembers(module, isfunction)
+    if function.__module__ == module.__name__
+}
+_ENVIRONMENT.tests |= {"one_type": tablegen.has_one_type}
 
 
 def render(template: str, **values: Any) -> str:

@@ -6,26 +6,27 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from snowrv.build.logic.translate import Logic, Port, Request, translate
+from snowrv.build.logic.calls import call_of, ports_of, result_bits
+from snowrv.build.logic.translate import Logic, Request, translate
 from snowrv.errors import BadInputError
 from snowrv.spec.isa.descriptions import Example
 from snowrv.spec.isa.model import Instruction, Isa
+from snowrv.spec.isa.operands import Operand
 from snowrv.support.progress import note
 
 ONE_STAGE = 1.05  # times the time for its logic, for an estimate that one stage is likely to meet
 
 
-def ports_of(instruction: Instruction) -> tuple[Port, ...]:
-    sources = (Port(each.name, instruction.bits_of(each)) for each in instruction.sources)
-    return *sources, *(Port(bits.name, bits.width, bits.numbers) for bits in instruction.immediates)
-
-
 def _request(instruction: Instruction) -> Request:
-    widths = [instruction.group_bits, len(instruction.immediates)]
-    widths += map(instruction.bits_of, instruction.sources)
-    function = f"::{instruction.vendor}::{instruction.function}"
-    apply = f"snowrv::apply<{function}, {', '.join(map(str, widths))}>"
-    return Request(instruction.function, apply, ports_of(instruction), instruction.group_bits)
+    places = result_bits(instruction)
+    early = (instruction.address, instruction.base)
+    return Request(
+        instruction.function,
+        call_of(instruction),
+        ports_of(instruction),
+        sum(map(len, places.values())),
+        tuple((each.name, bits) for each, bits in places.items() if each in early),
+    )
 
 
 def logic_of(isa: Isa, instructions: Sequence[Instruction]) -> dict[Instruction, Logic]:
@@ -70,29 +71,32 @@ def require_hardware(isa: Isa, instructions: Sequence[Instruction]) -> dict[Inst
     return found
 
 
+def is_beside_access(isa: Isa, instruction: Instruction) -> bool:
+    """Whether it is an access whose logic does nothing but move its base."""
+    if not instruction.access:
+        return False
+    (logic,) = logic_of(isa, [instruction]).values()
+    others = (bits for each, bits in result_bits(instruction).items() if each != instruction.base)
+    is_wired = all((logic.computed >> bits.start) % (1 << len(bits)) == 0 for bits in others)
+    return is_wired and not logic.refusal
+
+
 def _example(instruction: Instruction, logic: Logic) -> Example:
-    bits, lanes = instruction.element_bits, instruction.group_size
-    sources = {each.name: each for each in instruction.sources}
+    """A vector instruction's has one group, unless that is one element and nothing is shared."""
+    is_lanewise = all(each.place == "vector" for each in instruction.sources)
+    has_one_case = instruction.is_vector and (instruction.group_size > 1 or not is_lanewise)
+    cases = logic.examples[: 1 if has_one_case else None]
 
-    def row(name: str) -> str:
-        source = sources.get(name)
-        is_shared = bool(instruction.is_vector and source and source.kind != "vector")
-        count = 1 if source and source.kind == "scalar" else lanes
-        cases = logic.examples[: 1 if is_shared or lanes > 1 else None]
-        words = (
-            case[name] >> bits * lane & (1 << bits) - 1 for case in cases for lane in range(count)
-        )
-        return " ".join(f"{word:0{bits // 4}x}" for word in words)
+    def row(operand: Operand, port: str, low: int = 0) -> str:
+        bits, count, _ = operand.layout
+        words = (case[port] >> low + bits * lane for case in cases for lane in range(count))
+        return " ".join(f"{word % (1 << bits):0{bits // 4}x}" for word in words)
 
-    if instruction.is_vector and any(each.kind != "vector" for each in instruction.sources):
-        logic = logic.model_copy(update={"examples": logic.examples[:1]})
+    places = result_bits(instruction).items()
     return Example.model_validate(
-        {name: row(name) for name in [*sources, "result"]}
-        | {
-            "immediates": {
-                bits.name: logic.examples[0][bits.name] for bits in instruction.immediates
-            }
-        }
+        {each.name: row(each, each.port) for each in instruction.sources}
+        | {each.result_name: row(each, "result", bits.start) for each, bits in places}
+        | {"immediates": {bits.name: cases[0][bits.name] for bits in instruction.immediates}}
         | {"working": "snowrv worked this out from the function, on random operands."}
     )
 
@@ -104,7 +108,8 @@ def completed_instruction(isa: Isa, instruction: Instruction) -> Instruction:
         return instruction
     (logic,) = require_hardware(isa, [instruction]).values()
     if not spec.example:
-        added["example"] = _example(instruction, logic)
+        widest = instruction.at_each_sew[-1]
+        added["example"] = _example(widest, logic_of(isa, [widest])[widest])
     if spec.longest_path is None:
         added["longest_path"] = [math.ceil(logic.steps / ONE_STAGE)]
     return replace(instruction, spec=spec.model_copy(update=added))

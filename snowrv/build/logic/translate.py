@@ -12,14 +12,16 @@ from pydantic import BaseModel
 
 from snowrv.build.cache import code_digest, store_text, stored_text
 from snowrv.build.logic.arithmetic import Arithmetic, resized
-from snowrv.build.logic.circuit import TRUE, Value, constant
+from snowrv.build.logic.calls import Port
+from snowrv.build.logic.circuit import TRUE, Bit, Value, constant
 from snowrv.build.logic.execute import Execution, NoHardwareError, Place
-from snowrv.build.logic.ir import Module
+from snowrv.build.logic.ir import POINTER_BITS, Module
 from snowrv.build.logic.shape import Shape
-from snowrv.build.logic.solver import Operands, Simulation
+from snowrv.build.logic.solver import Operands, Simulation, cone
 from snowrv.build.logic.verilog import module_text
 from snowrv.build.tools import CLANG, run
 from snowrv.errors import MissingToolError, ToolError
+from snowrv.spec.isa.operands import LOADED
 from snowrv.support.digests import digest
 from snowrv.support.files import write_files
 
@@ -28,35 +30,31 @@ _FLAGS = (
     *("-gline-tables-only", "-fno-discard-value-names", "-fno-exceptions", "-fno-stack-protector"),
     *("-fno-caret-diagnostics", "-fdebug-compilation-dir=.", "-Wno-invalid-constexpr"),
 )
-_SOURCE_BYTES, _SOURCES, _IMMEDIATES, _INT_BITS = 32, 3, 3, 32  # as GroupOperands has them
+_INT_BITS = 32
 _ENTRY = Template("""
-extern "C" void entry$number(const std::byte* a, const std::byte* b, const std::byte* c,
-                             int i, int j, int k, std::byte* result) {
-  $apply({{a, b, c}, {i, j, k}, result});
+extern "C" void entry$number(const snowrv::Inputs& inputs, std::byte* results) {
+  $apply(inputs, results);
 }""")
 _EXAMPLES = 2
-_CALLER = "instruction.hpp"  # whose lines would tell a user nothing
-
-
-@dataclass(frozen=True)
-class Port:
-    name: str
-    bits: int
-    numbers: range | None = None  # an immediate's legal values
+_CALLERS = ("apply.hpp", "instruction.hpp")  # whose lines would tell a user nothing
+_MOST_INPUTS = 12  # as they have it
 
 
 @dataclass(frozen=True)
 class Request:
     module: str
-    apply: str  # the C++ that names a function of GroupOperands
+    apply: str  # the C++ for a function of its ports
     ports: tuple[Port, ...]
     result_bits: int
+    # The bits of the result that an access needs, or gives, before anything is loaded.
+    before_loading: tuple[tuple[str, range], ...] = ()
 
 
 class Logic(BaseModel, frozen=True):
     refusal: str = ""  # with its file and line; if there is one, there is nothing else
     verilog: str = ""
     steps: float = 0  # an estimate of its delay
+    computed: int = 0  # a mask of the result's bits that come from gates, and not just from wires
     examples: list[dict[str, int]] = []  # a number for each port, and the result
 
 
@@ -69,18 +67,31 @@ def _lines(texts: Sequence[str]) -> Iterator[tuple[Place, str]]:
 
 
 def _result(execution: Execution, entry: str, request: Request, ports: Sequence[Value]) -> Value:
-    memory, sources, immediates = execution.memory, [], []
+    memory, pointers = execution.memory, list[Bit]()
     for port, bits in zip(request.ports, ports, strict=True):
         if port.numbers:
-            immediates.append(resized(bits, _INT_BITS, signed=port.numbers[0] < 0))
+            value = resized(bits, _INT_BITS, signed=port.numbers[0] < 0)
         else:
-            sources.append(memory.allocate("", _SOURCE_BYTES))
-            memory.store(sources[-1], resized(bits, 8 * _SOURCE_BYTES))
-    result = memory.allocate("", _SOURCE_BYTES)
-    sources += [result] * (_SOURCES - len(sources))
-    immediates += [constant(0, _INT_BITS)] * (_IMMEDIATES - len(immediates))
-    execution.call(entry, [*sources, *immediates, result])
-    return memory.used(memory.load(result, 8 * _SOURCE_BYTES)[: request.result_bits])
+            value = resized(bits, 1 << max(64, port.bits - 1).bit_length())
+        pointers += (pointer := memory.allocate("", len(value) // 8))
+        memory.store(pointer, value)
+    inputs = memory.allocate("", _MOST_INPUTS * POINTER_BITS // 8)
+    memory.store(inputs, resized((*pointers,), _MOST_INPUTS * POINTER_BITS))
+    size = -(-request.result_bits // 64) * 8
+    execution.call(entry, [inputs, results := memory.allocate("", size)])
+    return memory.used(memory.load(results, 8 * size)[: request.result_bits])
+
+
+def _require_early(circuit: Arithmetic, request: Request, result: Value, place: Place) -> None:
+    loaded = {
+        bit >> 1
+        for wire in circuit.wires
+        if wire.name == LOADED and wire.operator == "input"
+        for bit in wire.bits
+    }
+    for name, bits in request.before_loading:
+        if loaded & cone(circuit, result[bits.start : bits.stop]):
+            raise NoHardwareError(place, f"its {name} depends on what it loads")
 
 
 def operand_text(operands: Operands, ports: Sequence[Port]) -> str:
@@ -110,13 +121,15 @@ def _translated(module: Module, entry: str, request: Request, lines: Mapping[Pla
     execution = Execution(module, circuit, lines, legal)
     try:
         result = _result(execution, entry, request, ports)
+        _require_early(circuit, request, result, execution.place)
     except NoHardwareError as error:
         case = f", as with {operand_text(error.operands, request.ports)}" if error.operands else ""
         return Logic(refusal=f"{error.place[0]}:{error.place[1]}: {error.fault}{case}")
-    shape = Shape(circuit, result)
+    shape, wired = Shape(circuit, result), {0, *(bit >> 1 for bits in ports for bit in bits)}
     return Logic(
         verilog=module_text(request.module, circuit, shape, result),
         steps=round(shape.steps, 2),
+        computed=sum(1 << at for at, bit in enumerate(result) if bit >> 1 not in wired),
         examples=[*_examples(circuit, request, result)],
     )
 
@@ -142,7 +155,7 @@ def translate(headers: Mapping[str, str], requests: Sequence[Request]) -> list[L
         except ToolError as error:
             mistakes = re.findall(r"(?m)^.*\berror: .*", str(error))
             return [Logic(refusal="\n".join(mistakes) or str(error))] * len(requests)
-        lines = dict(_lines([text for name, text in headers.items() if name != _CALLER]))
+        lines = dict(_lines([text for name, text in headers.items() if name not in _CALLERS]))
         for number, each in enumerate(missing):
             logic = _translated(module, f"@entry{number}", each, lines)
             store_text("logic", keys[each], logic.model_dump_json())

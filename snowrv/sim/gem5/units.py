@@ -7,11 +7,12 @@ from bracex import expand
 
 from snowrv.errors import BadInputError
 from snowrv.sim.decoding import decode_table
+from snowrv.spec.added import port_cycles
 from snowrv.spec.core import CoreSettings
 from snowrv.spec.isa.model import Isa
 from snowrv.spec.timing import timing_classes
 
-BEAT, ASSEMBLE = "vector.beat", "vector.assemble"
+BEAT, ASSEMBLE, UPDATE = "vector.beat", "vector.assemble", "update"
 
 # gem5's list of operation classes is fixed. Ours borrow these, one for each unit and latency.
 _SPARE_OP_CLASSES = expand(
@@ -37,8 +38,10 @@ class InstructionClass:
 
 def instruction_classes(core: CoreSettings, isa: Isa) -> list[InstructionClass]:
     """In the decoder's order. It gives a class's first operation class, and gem5 any others."""
-    timings = {BEAT: ("vector", 1), ASSEMBLE: (ASSEMBLE, 1)} | core.class_timings(isa)
+    stated = core.class_timings(isa)
+    timings = {BEAT: ("vector", 1), ASSEMBLE: (ASSEMBLE, 1), UPDATE: stated["alu"]} | stated
     stock = {name: timing.gem5 for name, timing in timing_classes().items() if timing.gem5}
+    stock[UPDATE] = stock["alu"]  # it writes the base of an access
     kinds = sorted({timing for name, timing in timings.items() if name not in stock})
     if len(kinds) > len(_SPARE_OP_CLASSES):
         raise BadInputError(
@@ -65,8 +68,10 @@ def decoder_parameters(core: CoreSettings, isa: Isa, with_tokens: bool) -> dict[
     classes = instruction_classes(core, isa)
     tokens = list(enumerate(_tokens(core, classes))) if with_tokens else []
     names, patterns = [timed.name for timed in classes], decode_table(isa, core.xlen)
+    held = {custom.mnemonic: port_cycles(custom, core) for custom in isa.instructions}
     return {
         "classes": names,
+        "port_cycles": [held.get(name, 0) for name in names],
         "matches": [pattern.match for pattern in patterns],
         "masks": [pattern.mask for pattern in patterns],
         "pattern_classes": [names.index(pattern.timing_class) for pattern in patterns],

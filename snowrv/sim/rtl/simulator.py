@@ -44,7 +44,7 @@ def run_rtl(
 ) -> Repetition:
     """`limits` stop each call, in instructions. `wait_chance` stalls the memory at random."""
     system, image = build_system(program.isa), lay_out(program, calls)
-    latency_of = core.settings.custom.latency_of
+    custom, rows = core.settings.custom, system.rows
     with TemporaryDirectory(prefix="snowrv-") as scratch:
         write_ram(ram := Path(scratch, "ram"), program, image)
         request = {
@@ -55,8 +55,9 @@ def run_rtl(
             **{name: program.symbols.get(f"harness_{name}", 0) for name in ("call", "resume")},
             "limits": limits,
             "latencies": [
-                latency_of(row.custom) if row.custom else _PORT_LATENCY for row in system.rows
+                custom.latency_of(it.custom) if it.custom else _PORT_LATENCY for it in rows
             ],
+            "state_latencies": [custom.state_latency(it.custom) if it.custom else 0 for it in rows],
             "waveform": str(calls[-1].waveform or ""),
             "wait_chance": wait_chance,
         }

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from snowrv.build.cache import cached
 from snowrv.build.generate.render import render_file
+from snowrv.build.logic.calls import result_bits
 from snowrv.build.tools import HOST_CXX, VERILATOR
 from snowrv.build.verilog import module_files, module_of, sources_of, verilated
 from snowrv.errors import ToolError
@@ -53,10 +54,19 @@ def core_version() -> str:
 
 
 def why_not_attached(instruction: Instruction) -> str | None:
-    if instruction.is_vector or instruction.element_bits > 32:
-        return "the core has only 32-bit scalar registers"
-    if instruction.reads_destination:
-        return "the core's port gives it rs1 and rs2, and not rd"
+    if instruction.is_vector or instruction.in_place("float") or 32 not in instruction.xlens:
+        return "the core has only 32-bit integer registers"
+    if instruction.access:
+        return "the core's port does not reach its memory"
+    for each in instruction.registers:
+        if each.bits > 32:
+            return (
+                f"the core's port carries 32 bits for each operand, and {each.name} has {each.bits}"
+            )
+        if each.is_read and each.name not in ("rs1", "rs2"):
+            return f"the core's port gives it rs1 and rs2, and not {each.name}"
+        if each.is_written and each.name != "rd":
+            return f"the core's port takes only rd back, and not {each.name}"
     if module_of(instruction, files := module_files()) not in files:
         return f"its function cannot be hardware, and there is no rtl/{instruction.function}.v"
     return None
@@ -81,7 +91,10 @@ def generated_sources(rows: list[Row]) -> dict[str, str]:
 
     Without that, it would jump to whatever the core's own ALU had computed.
     """
-    units = render_file(Path(__file__).with_name("units.sv.j2"), rows=rows)
+    customs = filter(None, (row.custom for row in rows))
+    state = {each.state_number: each.bits for it in customs for each in it.in_place("state")}
+    values = {"rows": rows, "state": state, "result_bits": result_bits}
+    units = render_file(Path(__file__).with_name("units.sv.j2"), **values)
     bypass = (_core_folder() / "rtl" / _BYPASS).read_text("utf-8")
     fixed, count = re.subn(
         r"(?<=jalr_match && )lsu_en_wb", r"(\g<0> || ex_wb_pipe_i.xif_en)", bypass

@@ -3,9 +3,18 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from snowrv.spec.isa.fields import FIELDS, Immediate
+from snowrv.spec.isa.fields import FIELDS, REGISTER_FIELDS
+from snowrv.spec.isa.operands import (
+    ADDRESS,
+    LOADED,
+    SIZED_IMMEDIATE,
+    STATE_WORD_BITS,
+    STORED,
+    Layout,
+    Operand,
+)
 from snowrv.support.documents import Format1, Section, between
 from snowrv.support.hexadecimal import hex_words
 from snowrv.support.yaml import AmbiguousNumber, HexNumber
@@ -16,7 +25,9 @@ _MOST_STEPS = 100
 
 MNEMONIC = r"[a-z][a-z0-9]*(\.[a-z0-9]+)+"
 
-Source = Literal["vd", "vs2", "vs2[0]", "vs1", "rd", "rs1", "rs2"]
+MOST_STATE_BITS = 1024  # of one register
+
+Sew = Literal[8, 16, 32, 64]
 
 
 class ImmediateDescription(Section):
@@ -33,12 +44,13 @@ class ImmediateDescription(Section):
             raise ValueError("values are numbered from 0, so give either them or signed")
         return self
 
-    def named(self, name: str) -> Immediate:
+    def named(self, name: str) -> Operand:
         high, low = self.bits
         count = len(self.values or ()) or 2 << (high - low)
         least = -count // 2 * self.signed
         numbers = range(least, least + count)
-        return Immediate(name, low, high - low + 1, numbers, (*(self.values or ()),))
+        width, values = high - low + 1, (*(self.values or ()),)
+        return Operand(name, low, width, "immediate", Layout(width), numbers=numbers, values=values)
 
 
 # Those of the I form and of a shift, which no extension need declare.
@@ -56,7 +68,23 @@ class ExtensionDescription(Section):
     description: str = ""
     rationale: str = ""
     immediates: dict[str, ImmediateDescription] = Field(default_factory=dict)
+    state: dict[str, Annotated[int, between(STATE_WORD_BITS, MOST_STATE_BITS)]] = Field(
+        default_factory=dict
+    )
     instructions: list[str]
+
+    @model_validator(mode="after")
+    def _state_can_be_named_and_saved(self) -> Self:
+        taken = {*REGISTER_FIELDS, LOADED, STORED, ADDRESS, *self.usable_immediates}
+        taken |= {*Example.model_fields, "result"}
+        for name, bits in self.state.items():
+            if name in taken or SIZED_IMMEDIATE.fullmatch(name):
+                raise ValueError(f"state: '{name}' already names an operand; choose another name")
+            if not re.fullmatch("[a-z][a-z0-9]*", name):
+                raise ValueError(f"state: '{name}' must be lower-case letters and digits")
+            if bits % STATE_WORD_BITS:
+                raise ValueError(f"state: {name} must have a multiple of {STATE_WORD_BITS} bits")
+        return self
 
     @property
     def usable_immediates(self) -> dict[str, ImmediateDescription]:
@@ -88,8 +116,8 @@ class Encoding(Section):
 
 
 class Elements(Section):
-    sew: Literal[8, 16, 32, 64]
-    group: Annotated[int, between(1, 32, power_of_two=True)]
+    sew: Sew
+    group: Annotated[int, between(1, 256, power_of_two=True)]
 
 
 def _words(text: object) -> object:
@@ -103,23 +131,22 @@ def _words(text: object) -> object:
 Words = Annotated[str, Field(min_length=1), BeforeValidator(_words)]
 
 
-class Example(Section):
-    """Elements in hex, lane 0 first. A scalar instruction's rows have a word for each case."""
+class Example(BaseModel):
+    """A row of hex elements for each source and result, with lane 0 or the first case first."""
 
-    vd: Words | None = None
-    vs2: Words | None = None
-    vs1: Words | None = None
-    rd: Words | None = None
-    rs1: Words | None = None
-    rs2: Words | None = None
+    model_config = ConfigDict(frozen=True, strict=True, extra="allow")
+    __pydantic_extra__: dict[str, Words] = Field(init=False)
+
     immediates: dict[str, int] = Field(default_factory=dict)
-    result: Words
     working: str = ""
 
     @property
+    def texts(self) -> dict[str, str]:
+        return self.__pydantic_extra__
+
+    @property
     def rows(self) -> dict[str, list[int]]:
-        given = self.model_dump(exclude={"immediates", "working"}, exclude_none=True)
-        return {name: [int(word, 16) for word in words.split()] for name, words in given.items()}
+        return {name: [int(word, 16) for word in row.split()] for name, row in self.texts.items()}
 
 
 def _path(stated: Any) -> Any:
@@ -152,8 +179,9 @@ class InstructionDescription(Section):
     encoding: Encoding | None = None
     elements: Elements | None = None  # a vector instruction's
     width: Literal[32, 64] | None = None  # a scalar one's
+    sews: Annotated[list[Sew], Field(min_length=1)] | None = None  # a template's
     maskable: Annotated[bool, Field(strict=False)] = False  # yes and no will do
-    sources: Annotated[dict[Source, str], Field(min_length=1)] = Field(default_factory=dict)
+    sources: Annotated[dict[str, str], Field(min_length=1)] = Field(default_factory=dict)
     immediates: Annotated[list[str], Field(max_length=3)] = Field(default_factory=list)
     result: str = ""
     longest_path: Annotated[list[str | int], BeforeValidator(_path)] | None = None

@@ -1,25 +1,20 @@
 """Reads folders of extensions, and reports all of their mistakes at once."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from snowrv.errors import BadInputError, unknown_name
-from snowrv.spec.isa.consistency import contradictions
-from snowrv.spec.isa.descriptions import MNEMONIC, ExtensionDescription, InstructionDescription
+from snowrv.errors import BadInputError
+from snowrv.spec.isa.descriptions import ExtensionDescription
 from snowrv.spec.isa.encodings import Encodings
-from snowrv.spec.isa.fields import SIZED_IMMEDIATE
-from snowrv.spec.isa.functions import Function, find_function, operands_of, prose_of
-from snowrv.spec.isa.model import SEMANTICS, Header, Instruction, Isa, function_name
+from snowrv.spec.isa.model import SEMANTICS, Header, Instruction, Isa
+from snowrv.spec.isa.reading import EXTENSION_FILE, description_file, read_instruction
 from snowrv.spec.isa.semantics import read_header
+from snowrv.spec.isa.state import MOST_STATE_REGISTERS, state_functions, state_mnemonics
 from snowrv.support import migrations, paths, workspace
-from snowrv.support.documents import load, read, validate
+from snowrv.support.documents import load
 from snowrv.support.locations import place
-
-_EXTENSION = "extension.yaml"
 
 
 class DescriptionError(BadInputError):
@@ -38,84 +33,36 @@ def _noting(problems: list[str]) -> Iterator[None]:
         problems.append(str(error))
 
 
-def _description_file(folder: Path, name: str) -> Path | None:
-    """Its name may leave out the vendor's prefix."""
-    files = (folder / f"{stem}.yaml" for stem in (name, name.partition(".")[2]))
-    return next((file for file in files if file.exists() and file.name != _EXTENSION), None)
-
-
-def _from_function(
-    function: Function,
-    mnemonic: str,
-    stated: Mapping[str, Any],
-    extension: ExtensionDescription,
-    headers: Sequence[Header],
-) -> dict[str, Any]:
-    """A description that names the sources leaves the function free to call them anything."""
-    texts = "".join(header.text for header in headers)
-    operands, unclear = operands_of(function, mnemonic, texts, extension.usable_immediates)
-    if unclear and "sources" not in stated:
-        raise BadInputError("\n".join(f"{function.place}: {mnemonic}: {why}" for why in unclear))
-    sources = stated.get("sources", operands.get("sources"))
-    agrees = isinstance(sources, dict) and sources.keys() == operands.get("sources", {}).keys()
-    return prose_of(function, mnemonic) | (operands if agrees else {})
-
-
-def _instruction(
-    listed: int, extension: ExtensionDescription, folder: Path, headers: Sequence[Header]
-) -> tuple[Instruction, list[str]]:
-    """With any mistakes. Raises if too little of it is known for any further check."""
-    name, header = extension.instructions[listed], headers[-1]
-    file = _description_file(folder, name)
-    stated: Any = read(file, "YAML") if file else {"format": 1}
-    if not isinstance(stated, dict):
-        validate(InstructionDescription, stated, file or name)  # which refuses it
-    mnemonic = str(stated.get("mnemonic", name))
-    where = place(file, "mnemonic") if file else place(folder / _EXTENSION, "instructions", listed)
-    if not file and not re.fullmatch(MNEMONIC, name):
-        raise BadInputError(
-            f"{where}: there is no {name}.yaml beside it, and '{name}' is no mnemonic. One has a "
-            "vendor's prefix, and lower-case letters and digits, as in acme.mac or acme.vmac.vv"
-        )
-    function = find_function(header.text, wanted := function_name(mnemonic))
-    missing = (
-        f"{where}: define constexpr {wanted} in {header.path}, "
-        f"in namespace {mnemonic.partition('.')[0]}"
-    )
-    if not function and "sources" not in stated:
-        raise BadInputError(missing)
-    derived = _from_function(function, mnemonic, stated, extension, headers) if function else {}
-    defined_at = function.place if function else where
-    data, origin = {"mnemonic": mnemonic} | derived | stated, file or f"{defined_at}: {mnemonic}"
-    spec = validate(InstructionDescription, data, origin, every_problem=True)
-    instruction = Instruction(spec, extension, folder, file, defined_at)
-    known = extension.usable_immediates
-    unsized = [each for each in spec.immediates if not SIZED_IMMEDIATE.fullmatch(each)]
-    choices = [*known, "uimmN", "simmN"]
-    if lines := [unknown_name("immediate", each, choices) for each in unsized if each not in known]:
-        raise BadInputError("\n".join(f"{instruction.place('immediates')}: {it}" for it in lines))
-    mistakes = [f"{instruction.place(key)}: {key}: {it}" for key, it in contradictions(instruction)]
-    if function and not function.is_inline:
-        mistakes.append(f"{function.place}: {mnemonic}: its function must be constexpr")
-    return instruction, mistakes if function else [*mistakes, missing]
-
-
 def _with_extension(isa: Isa, file: Path, problems: list[str]) -> Isa:
     """An extension may have a semantics header of its own."""
     extension = load(ExtensionDescription, file, "YAML", every_problem=True)
     if any(earlier.name == extension.name for earlier in isa.extensions):
         raise BadInputError(f"{place(file, 'name')}: {extension.name} is taken; rename it")
+    first_state = sum(len(earlier.state) for earlier in isa.extensions)
+    if first_state + len(extension.state) > MOST_STATE_REGISTERS:
+        limit = f"all extensions together may have {MOST_STATE_REGISTERS} state registers"
+        raise BadInputError(f"{place(file, 'state')}: {limit}")
     folder, own, members = file.parent, file.with_name(SEMANTICS), list[Instruction]()
-    described = {file, *(_description_file(folder, name) for name in extension.instructions)}
-    for stray in sorted({*folder.glob("*.yaml")} - described):
-        problems.append(f"{stray}: add '{stray.stem}' to the instructions in {_EXTENSION}")
-    needs_own = file.parents[1] != isa.folder or own.exists()
+    with_files = {file, *(description_file(folder, name) for name in extension.instructions)}
+    for stray in sorted({*folder.glob("*.yaml")} - with_files):
+        problems.append(f"{stray}: add '{stray.stem}' to the instructions in {EXTENSION_FILE}")
+    needs_own = file.parents[1] != isa.folder or own.exists() or bool(extension.state)
     headers = [isa.headers[SEMANTICS], *([read_header(own)] if needs_own else [])]
-    for listed in range(len(extension.instructions)):
-        with _noting(problems):
-            member, mistakes = _instruction(listed, extension, folder, headers)
-            members.append(member)
-            problems += mistakes
+
+    def read_members(names: Iterable[str]) -> None:
+        for listed, name in enumerate(names):
+            with _noting(problems):
+                member, mistakes = read_instruction(
+                    name, listed, extension, folder, headers, first_state
+                )
+                members.append(member)
+                problems.extend(mistakes)
+
+    read_members(extension.instructions)
+    if members and extension.state:
+        vendor = members[0].vendor
+        headers[-1] = Header(own, headers[-1].text + state_functions(extension, vendor, file))
+        read_members(state_mnemonics(extension, vendor))
     named = dict(isa.headers)
     if needs_own:
         text = migrations.semantics(headers[-1].text, {each.vendor for each in members})
@@ -125,7 +72,7 @@ def _with_extension(isa: Isa, file: Path, problems: list[str]) -> Isa:
 
 def _extended(isa: Isa, folder: Path) -> Isa:
     problems: list[str] = []
-    files = sorted(folder.glob(f"*/{_EXTENSION}"))
+    files = sorted(folder.glob(f"*/{EXTENSION_FILE}"))
     for file in files:
         with _noting(problems):
             isa = _with_extension(isa, file, problems)

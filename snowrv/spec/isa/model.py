@@ -1,8 +1,8 @@
 """The custom instructions, and the operands and encodings that follow from their descriptions."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,26 +11,22 @@ from snowrv.spec.isa.descriptions import (
     STEPS,
     Example,
     ExtensionDescription,
-    ImmediateDescription,
     InstructionDescription,
 )
 from snowrv.spec.isa.fields import (
     FIELDS,
     OPCODES,
-    REGISTERS,
+    REGISTER_FIELDS,
     SCALAR_FIELDS,
-    SIZED_IMMEDIATE,
     VECTOR_FIELDS,
     Bits,
-    Immediate,
-    Register,
 )
+from snowrv.spec.isa.operands import Operand, Place, Signature
+from snowrv.spec.isa.state import RESTORE, SAVE
 from snowrv.support.digests import without_comments
 from snowrv.support.locations import place
 
 SEMANTICS = "semantics.hpp"
-
-_SCALAR_WIDTH = 32  # unless a description states another
 
 
 def function_name(mnemonic: str) -> str:
@@ -40,11 +36,14 @@ def function_name(mnemonic: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Instruction:
+    """One that has several SEWs shows its operands at the widest."""
+
     spec: InstructionDescription
     extension: ExtensionDescription
     folder: Path  # its extension's
     path: Path | None  # of its description, if it has more than a function
     defined_at: str  # the function's file and line
+    signatures: tuple[Signature, ...]  # from the narrowest SEW
 
     def place(self, *keys: str) -> str:
         return place(self.path, *keys) if self.path else self.defined_at
@@ -66,30 +65,95 @@ class Instruction:
         assert self.spec.example, "build.logic works out those that descriptions leave out"
         return self.spec.example
 
+    @cached_property
+    def at_each_sew(self) -> list["Instruction"]:
+        return [replace(self, signatures=(each,)) for each in self.signatures]
+
     @property
+    def parameters(self) -> tuple[Operand, ...]:
+        return self.signatures[-1].parameters
+
+    @cached_property
+    def operands(self) -> list[Operand]:
+        return [*dict.fromkeys(filter(None, [self.signatures[-1].returned, *self.parameters]))]
+
+    def in_place(self, *places: Place) -> list[Operand]:
+        return [each for each in self.operands if each.place in places]
+
+    @cached_property
+    def sources(self) -> list[Operand]:
+        """All that it reads, but for its immediates."""
+        return [each for each in self.parameters if each.is_read and each.place != "immediate"]
+
+    @cached_property
+    def results(self) -> list[Operand]:
+        return [each for each in self.operands if each.is_written]
+
+    @cached_property
+    def registers(self) -> list[Operand]:
+        """In assembly order."""
+        named = (each for each in self.operands if each.is_register)
+        return sorted(named, key=lambda each: [*REGISTER_FIELDS].index(each.name))
+
+    @cached_property
+    def immediates(self) -> list[Operand]:
+        return self.in_place("immediate")
+
+    @cached_property
+    def access(self) -> Operand | None:
+        """What it loads or stores."""
+        return next(iter(self.in_place("memory")), None)
+
+    @property
+    def base(self) -> Operand | None:
+        """The rs1 of an access."""
+        return next((each for each in self.registers if self.access and each.name == "rs1"), None)
+
+    @property
+    def address(self) -> Operand | None:
+        return next(iter(self.in_place("address")), self.base)
+
+    @property
+    def writes_state(self) -> bool:
+        return any(each.is_written for each in self.in_place("state"))
+
+    def moves(self, state: Operand) -> bool:
+        """Whether it is one of the two that save and restore that register."""
+        return self.function in (f"{SAVE}_{state.name}", f"{RESTORE}_{state.name}")
+
+    @cached_property
     def is_vector(self) -> bool:
-        return bool(self.spec.elements) or any(each.kind != "scalar" for each in self.sources)
+        return any(each.is_vector for each in self.operands)
 
-    @property
+    @cached_property
     def element_bits(self) -> int:
-        """SEW, or the width of a scalar instruction's operands."""
-        return self.spec.elements.sew if self.spec.elements else self.spec.width or _SCALAR_WIDTH
+        """SEW, or the width of a scalar instruction's widest register."""
+        widths = [each.layout.element_bits for each in self.registers]
+        return min(widths) if self.is_vector else max(widths, default=32)
 
-    @property
+    @cached_property
     def group_size(self) -> int:
-        return self.spec.elements.group if self.spec.elements else 1
+        return next((each.layout.elements for each in self.registers if each.is_vector), 1)
 
     @property
     def group_bits(self) -> int:
-        return self.element_bits * self.group_size
+        """Of its widest operand."""
+        vectors = (each.bits for each in self.registers if each.is_vector)
+        return max(vectors, default=self.element_bits)
 
-    def bits_of(self, source: Register) -> int:
-        """What its function gets of that source at once."""
-        return self.element_bits if source.kind == "scalar" else self.group_bits
+    def scale_of(self, vector: Operand) -> int:
+        """The logarithm of how many times wider than SEW its elements are."""
+        return (vector.layout.element_bits // self.element_bits).bit_length() - 1
 
-    @property
-    def least_xlen(self) -> int:
-        return _SCALAR_WIDTH if self.is_vector else self.element_bits
+    @cached_property
+    def xlens(self) -> list[int]:
+        """A 64-bit register needs RV64, and an address of a fixed width needs that XLEN."""
+        integers = [] if self.is_vector else self.in_place("integer", "pair")
+        least = max(
+            (it.layout.element_bits for it in integers if it.layout.kind != "xlen"), default=0
+        )
+        fixed = self.address.bits if self.address and self.address.layout.kind != "xlen" else None
+        return [xlen for xlen in (32, 64) if xlen >= least and fixed in (None, xlen)]
 
     @property
     def steps(self) -> int:
@@ -110,45 +174,13 @@ class Instruction:
         return VECTOR_FIELDS if self.is_vector else SCALAR_FIELDS
 
     @property
-    def destination(self) -> Register:
-        return REGISTERS["vd" if self.is_vector else "rd"]
-
-    @cached_property
-    def sources(self) -> list[Register]:
-        return [register for name, register in REGISTERS.items() if name in self.spec.sources]
-
-    @property
-    def reads_destination(self) -> bool:
-        return self.destination in self.sources
-
-    @property
-    def registers(self) -> list[Register]:
-        """The register operands in assembly order."""
-        return list(dict.fromkeys([self.destination, *self.sources]))
-
-    @cached_property
-    def immediates(self) -> list[Immediate]:
-        """One that is not declared, but that its name sizes, gets the lowest free bits."""
-        names, declared = self.spec.immediates, self.extension.usable_immediates
-        found = {name: declared[name].named(name) for name in names if name in declared}
-        fixed = [*self.registers, *([FIELDS["vm"]] if self.is_vector else [])]
-        for name in names:
-            if name not in found and (sized := SIZED_IMMEDIATE.fullmatch(name)):
-                width, taken = int(sized[2]), [*fixed, *found.values()]
-                places = [Bits(name, low, width) for low in range(FIELDS["rs1"].low, 33 - width)]
-                free = (each for each in places if not any(each.mask & bits.mask for bits in taken))
-                low = next(free, places[-1]).low
-                stated = ImmediateDescription(bits=[low + width - 1, low], signed=sized[1] == "s")
-                found[name] = stated.named(name)
-        return [found[name] for name in names]
-
-    @property
-    def operands(self) -> list[Bits]:
+    def encoded(self) -> list[Bits]:
+        """The fields that vary."""
         return [*self.registers, *self.immediates, *([FIELDS["vm"]] if self.spec.maskable else [])]
 
     @cached_property
     def mask(self) -> int:
-        return 0xFFFFFFFF - sum(operand.mask for operand in self.operands)
+        return 0xFFFFFFFF - sum(bits.mask for bits in self.encoded)
 
     @cached_property
     def match(self) -> int:
@@ -160,13 +192,12 @@ class Instruction:
     def encode(self, operands: Mapping[str, int], masked: bool = False) -> int:
         """Registers and immediates that are not given are 0."""
         values = {"vm": int(not masked), **operands}
-        return self.match | sum(bits.holding(values.get(bits.name, 0)) for bits in self.operands)
+        return self.match | sum(bits.holding(values.get(bits.name, 0)) for bits in self.encoded)
 
     def text(self, operands: Mapping[str, int], masked: bool = False) -> str:
         """The assembly for what `encode` encodes."""
-        words = [each.text(operands.get(each.name, 0)) for each in self.registers]
-        words += [str(operands.get(bits.name, 0)) for bits in self.immediates]
-        return f"{self.mnemonic} {', '.join(words)}{', v0.t' if masked else ''}"
+        words = [each.text(operands.get(each.name, 0)) for each in self.registers + self.immediates]
+        return f"{self.mnemonic} {', '.join([*words, *(['v0.t'] if masked else [])])}".rstrip()
 
 
 @dataclass(frozen=True)
@@ -208,6 +239,16 @@ class Isa:
     def needs_vectors(self, extension: ExtensionDescription) -> bool:
         """One that has a scalar instruction serves a core without them too."""
         return all(member.is_vector for member in self.members(extension))
+
+    def movers(self, state: Operand) -> list[Instruction]:
+        """The instruction that saves that register, and the one that restores it."""
+        return [each for each in self.instructions if each.moves(state)]
+
+    def with_movers(self, mnemonics: Collection[str]) -> set[str]:
+        """A core that has state must be able to save it, whether or not a program does."""
+        used = (each for each in self.instructions if each.mnemonic in mnemonics)
+        state = [operand for each in used for operand in each.in_place("state")]
+        return {*mnemonics, *(mover.mnemonic for each in state for mover in self.movers(each))}
 
     def semantics_of(self, instruction: Instruction) -> Header:
         return self.headers.get(f"{instruction.extension.name}.hpp", self.headers[SEMANTICS])

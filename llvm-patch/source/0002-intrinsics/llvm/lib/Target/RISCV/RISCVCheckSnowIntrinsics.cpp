@@ -23,9 +23,10 @@ struct Range {
 
 struct SnowIntrinsic {
   StringLiteral Name;
-  StringLiteral Feature;
-  bool IsVector;
-  unsigned ElementBits;
+  std::array<StringLiteral, 2> Features; // the second may be empty
+  unsigned LeastXLen, MostXLen;
+  StringLiteral Elements; // empty for a scalar one
+  StringLiteral VectorTypes;
   unsigned FirstImmediate;
   std::array<std::optional<Range>, 3> Immediates;
 };
@@ -46,9 +47,14 @@ const SnowIntrinsic *lookUp(const IntrinsicInst &Call) {
 
 std::string findScalarProblem(const IntrinsicInst &Call,
                               const SnowIntrinsic &Info, unsigned XLen) {
-  if (Info.ElementBits > XLen)
-    return "needs RV64";
-  if (!Call.getType()->isIntegerTy(XLen))
+  if (XLen < Info.LeastXLen || XLen > Info.MostXLen)
+    return formatv("needs RV{0}", Info.LeastXLen);
+  const auto IsWrong = [&](const Value *It) {
+    return It->getType()->isIntegerTy() && !It->getType()->isIntegerTy(XLen);
+  };
+  if (IsWrong(&Call) ||
+      std::any_of(Call.arg_begin(), Call.arg_begin() + Info.FirstImmediate,
+                  IsWrong))
     return formatv("needs i{0} operands", XLen);
   return {};
 }
@@ -56,10 +62,17 @@ std::string findScalarProblem(const IntrinsicInst &Call,
 std::string findVectorProblem(const IntrinsicInst &Call,
                               const SnowIntrinsic &Info, unsigned XLen,
                               const TargetLowering &Lowering) {
-  const auto *Type = dyn_cast<ScalableVectorType>(Call.getType());
-  if (!Type || !Type->getElementType()->isIntegerTy(Info.ElementBits) ||
-      !Lowering.isTypeLegal(EVT::getEVT(Call.getType())))
-    return formatv("needs a register group of i{0} elements", Info.ElementBits);
+  // Its name ends with its vector types, and then with the type of its vl.
+  const size_t Stem = Intrinsic::getBaseName(Call.getIntrinsicID()).size() + 1;
+  const StringRef Types =
+      Call.getCalledFunction()->getName().drop_front(Stem).rsplit('.').first;
+  const auto IsIllegal = [&](const Value *It) {
+    return It->getType()->isVectorTy() &&
+           !Lowering.isTypeLegal(EVT::getEVT(It->getType()));
+  };
+  if (!Info.VectorTypes.contains((" " + Types + " ").str()) ||
+      any_of(Call.args(), IsIllegal))
+    return formatv("needs a register group of {0} elements", Info.Elements);
 
   const auto *Policy = cast<ConstantInt>(Call.getOperand(Call.arg_size() - 1));
   if (Policy->getBitWidth() != XLen)
@@ -72,8 +85,9 @@ std::string findVectorProblem(const IntrinsicInst &Call,
 // Empty if the call can be selected.
 std::string findProblem(const IntrinsicInst &Call, const SnowIntrinsic &Info,
                         const TargetSubtargetInfo &STI) {
-  if (!STI.checkFeatures(("+" + Info.Feature).str()))
-    return formatv("needs the '{0}' extension", Info.Feature);
+  for (const StringRef Feature : Info.Features)
+    if (!Feature.empty() && !STI.checkFeatures(("+" + Feature).str()))
+      return formatv("needs the '{0}' extension", Feature);
 
   unsigned Operand = Info.FirstImmediate;
   for (const std::optional<Range> &Legal : Info.Immediates) {
@@ -86,7 +100,7 @@ std::string findProblem(const IntrinsicInst &Call, const SnowIntrinsic &Info,
   }
 
   const unsigned XLen = STI.getTargetTriple().getArchPointerBitWidth();
-  return Info.IsVector
+  return !Info.Elements.empty()
              ? findVectorProblem(Call, Info, XLen, *STI.getTargetLowering())
              : findScalarProblem(Call, Info, XLen);
 }
@@ -119,7 +133,8 @@ public:
         continue;
       F.getContext().diagnose(DiagnosticInfoUnsupported(
           F, Info->Name + " " + Problem, I.getDebugLoc()));
-      I.replaceAllUsesWith(PoisonValue::get(I.getType()));
+      if (!I.use_empty())
+        I.replaceAllUsesWith(PoisonValue::get(I.getType()));
       I.eraseFromParent();
       Changed = true;
     }
