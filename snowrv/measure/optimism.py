@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from snowrv.sim.outcome import Demand, Site
 from snowrv.spec.added import has_own_latency, needed_latency, priced, sharing_write_port
 from snowrv.spec.core import CoreSettings
+from snowrv.spec.datapaths import state_stages
 from snowrv.spec.isa.model import Isa
 
 
@@ -21,6 +22,8 @@ def optimism(
     """`ran` has the sites of each mnemonic."""
     timings = core.class_timings(isa)
     loading = {each.mnemonic: core.lead_of(each) for each in isa.instructions if each.access}
+    writers = (each for each in isa.instructions if each.writes_state)
+    state_latencies = {each.mnemonic: core.custom.state_latency(each) for each in writers}
     for name in sorted(priced(core, isa).intersection(ran)):
         if not (unit := core.unit_for(name)):
             continue
@@ -31,6 +34,10 @@ def optimism(
             yield f"{name} has an estimated latency, since its unit could not be synthesised"
         elif latency < (needed := _least_latency(core, name, unit.stages)):
             yield f"{name} has a latency of {latency}, and its unit needs {needed}"
+        if name in state_latencies and (
+            state_latencies[name] < (needed := state_stages(unit, core.custom.host))
+        ):
+            yield f"{name} passes on its state sooner than the {needed} stages of its unit allow"
         if unit.is_folded and not all(site.demand for site in ran[name]):
             yield f"{name} does not wait for a free engine"
         if any(demand.outruns_datapath for demand in demands):

@@ -103,7 +103,7 @@ def state_table(run: Synthesis) -> Table:
     customs = [each for each in load_isa().instructions if each.mnemonic in served]
     costs = state_costs(customs, load_core("inorder").settings)
     data = pd.DataFrame(each.model_dump(include={"name", "bits", "nand2"}) for each in costs)
-    rows = [[row.name, f"{row.bits:,}", f"{row.nand2:,}"] for row in data.itertuples()]
+    rows = [[str(row.name), f"{row.bits:,}", f"{row.nand2:,}"] for row in data.itertuples()]
     notes = ["These come on top of the units: flip-flops, and multiplexers for their writers."]
     columns = {"": ["bits", "NAND2"]}
     return Table("state", "State registers", ("", "register"), columns, {"": rows}, notes, data)

@@ -16,7 +16,14 @@ from pydantic import (
 )
 
 from snowrv.errors import unknown_name
-from snowrv.spec.datapaths import D, Datapath, recorded_cores, recorded_datapaths, serving
+from snowrv.spec.datapaths import (
+    D,
+    Datapath,
+    recorded_cores,
+    recorded_datapaths,
+    serving,
+    state_stages,
+)
 from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.isa.model import Instruction, Isa
 from snowrv.spec.rules import Rule, check_unit_names
@@ -149,8 +156,9 @@ class Custom(Section):
 
     def state_latency(self, instruction: Instruction) -> int:
         """State stays in the unit, so it takes only the stages: it is not read or written back."""
-        stages = self._stages(instruction)
-        saved = max(0, self.by_rule(stages) - self.per_step * max(1, stages))
+        stages, unit = self._stages(instruction), self.unit_for(instruction.mnemonic)
+        needed = state_stages(unit, self.host) if unit else stages
+        saved = max(0, self.by_rule(stages) - self.per_step * max(1, needed))
         return max(1, self.latency_of(instruction) - saved)
 
 

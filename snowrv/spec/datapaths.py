@@ -15,6 +15,8 @@ FIELD = "-field"  # ends the name of a unit whose S-boxes are field logic
 FOLDED = "-folded"  # and of one that runs the same logic for several cycles
 GENERATED = "-generated"  # and of one that comes from the function, to compare with the written one
 
+_MULTIPLEXER_NS = 0.18  # in the default library
+
 
 class Pipeline(BaseModel, frozen=True):
     """A unit with the registers that one clock needs. A library without flip-flops gives zeros."""
@@ -71,11 +73,18 @@ D = TypeVar("D", bound=Datapath)
 
 class _Recorded(BaseModel):
     units: list[Datapath]
+    clock_ns: float
 
 
 @cache
 def recorded_datapaths() -> list[Datapath]:
     return load(_Recorded, RECORDED, "JSON").units
+
+
+@cache
+def _clock_ns(host: str | None) -> float:
+    """Which every unit meets."""
+    return recorded_cores()[host].clock_ns if host else load(_Recorded, RECORDED, "JSON").clock_ns
 
 
 class _RecordedCores(BaseModel):
@@ -93,6 +102,11 @@ def recorded_timings() -> str:
     """All of the recorded units that cycles depend on."""
     hosts = [None, *recorded_cores()]
     return repr([unit.inside(host).timing for unit in recorded_datapaths() for host in hosts])
+
+
+def state_stages(unit: Datapath, host: str | None) -> int:
+    """With one more if the state register's multiplexer does not fit into its last."""
+    return unit.stages + (unit.clock_ns + _MULTIPLEXER_NS > _clock_ns(host))
 
 
 def serving(

@@ -124,9 +124,9 @@ def _examples(subject: _Subject, shape: _Shape) -> Iterator[tuple[list[list[int]
     for case in range(max(len(rows[each.name]) // each.layout.elements for each in custom.sources)):
         operands = [0] * shape.operands
         for source in custom.sources:
-            (bits, length, _), row = source.layout, rows[source.name]
+            (size, length, _), row = source.layout, rows[source.name]
             group = row[case * length % len(row) :][:length]
-            operands[slots[source.port]] = sum(word << bits * at for at, word in enumerate(group))
+            operands[slots[source.port]] = sum(word << size * at for at, word in enumerate(group))
         words = range(0, shape.bits, 32)
         yield [[(each >> low) % (1 << 32) for low in words] for each in operands], choices
 

@@ -11,6 +11,7 @@ from common import succeeds
 from cycles import cycles_each
 
 from snowrv.spec.core_files import load_core
+from snowrv.spec.datapaths import Datapath
 from snowrv.spec.isa.loading import load_isa
 from snowrv.synth.storage import port_costs, state_costs
 
@@ -73,15 +74,23 @@ def test_a_chain_through_each_vector_form(body, setting, in_order, out_of_order)
 
 def test_a_load_whose_logic_only_moves_its_base_is_as_fast_as_any(tmp_path):
     def taken(load):
-        chain = f".rept 50; {load}; add a2, a0, t0; .endr; li a0, 0; ret"
-        (source := tmp_path / "chain.S").write_text(
-            f'#include "form_macros.inc"\n.globl main\nmain: addi a0, sp, -16; sw zero, (a0); mv a2, a0; {chain}\n'
-        )
+        start = "addi a0, sp, -16; sw zero, (a0); mv a2, a0"
+        body = f"{start}; .rept 50; {load}; add a2, a0, t0; .endr; li a0, 0; ret"
+        source = tmp_path / "chain.S"
+        source.write_text(f'#include "form_macros.inc"\n.globl main\nmain: {body}\n')
         settings = [*PORTS, "l1i.miss_cycles=0"]
         done = succeeds("time", source, "--json", *(f"--set={each}" for each in settings))
         return json.loads(done.stdout)["cycles"]
 
     assert taken("form.lhpi t0, a2, 2") == taken("lh t0, (a2)")
+
+
+@pytest.mark.parametrize(("clock_ns", "latency"), [(2.0, 3), (2.3, 4)])
+def test_state_takes_a_stage_more_if_its_multiplexer_does_not_fit(clock_ns, latency):
+    """The clock is 2.33 ns, and the multiplexer takes 0.18."""
+    unit = Datapath(name="a", bits=32, serves=["form.push"], stages=3, clock_ns=clock_ns)
+    custom = load_core("inorder").settings.custom.with_units([unit])
+    assert custom.state_latency(load_isa().instruction("form.push")) == latency
 
 
 def gates(costs, names, core, *overrides):

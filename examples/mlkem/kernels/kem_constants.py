@@ -20,7 +20,7 @@ def _round_constants() -> Iterator[int]:
         yield constant
 
 
-def _rotations() -> list[int]:
+def rotations() -> list[int]:
     amounts, x, y = [0] * 25, 1, 0
     for step in range(24):
         amounts[x + 5 * y] = (step + 1) * (step + 2) // 2 % 64
@@ -36,6 +36,5 @@ def header() -> str:
         "PLANTARD_ZETAS": map(_plantard, zetas),
         "PLANTARD_ONE": [_plantard(1)],
         "ROUND_CONSTANTS": _round_constants(),
-        "ROTATIONS": _rotations(),
     }
     return "".join(f"#define {name} {', '.join(map(hex, each))}\n" for name, each in values.items())

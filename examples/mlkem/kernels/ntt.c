@@ -55,11 +55,13 @@ enum { kItems = 256 * sizeof(int16_t) / sizeof(item), kBlockItems = kItems / 16 
 
 // `first` is the first block's zeta.
 INLINE void layer(uint32_t* values, int count, int distance, const uint32_t* first, bool is_last) {
-  UNROLLED for (int block = 0; block < count / (2 * distance); block++) {
-    const uint32_t zeta = *(const volatile uint32_t*)&first[block];  // not held in a register
-    UNROLLED for (int i = 2 * distance * block; i < (2 * block + 1) * distance; i++) {
-      (is_last ? last_butterfly : butterfly)(&values[i], &values[i + distance], zeta);
-    }
+  uint32_t zeta = 0;
+  UNROLLED for (int i = 0; i < 8; i++) {
+    if (i >= count / 2) continue;
+    // It is loaded each time, since no register is left to hold it.
+    if (i % distance == 0) zeta = *(const volatile uint32_t*)&first[i / distance];
+    uint32_t *const a = &values[i + i / distance * distance], *const b = a + distance;
+    is_last ? last_butterfly(a, b, zeta) : butterfly(a, b, zeta);
   }
 }
 
