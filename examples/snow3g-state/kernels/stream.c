@@ -7,7 +7,7 @@
 typedef uint32_t MAY_ALIAS word;
 
 enum { kKeystream, kInitialisation };
-enum { kCells = 16, kFsmWords = 3, kBlockWords = 8, kBlockBytes = 4 * kBlockWords };
+enum { kCells = 16, kStateWords = kCells + 3, kBlockWords = 8, kBlockBytes = 4 * kBlockWords };
 
 #ifdef __riscv_vector
 void initialise(void);
@@ -43,20 +43,41 @@ INLINE void apply_keystream(const uint8_t* in, uint8_t* out, size_t bytes) {
 }
 #endif
 
-INLINE void restore(const word* cells, const word* fsm) {
-  UNROLLED for (int i = 0; i < kCells; i++) __riscv_state_restore_lfsr(cells[i]);
-  UNROLLED for (int i = 0; i < kFsmWords; i++) __riscv_state_restore_fsm(fsm[i]);
+// The cells, and then the FSM. These go a block at a time too, and with its loads or stores apart.
+INLINE void restore(const word* from) {
+  uint32_t block[kBlockWords];
+  UNROLLED for (int first = 0; first < kStateWords; first += kBlockWords) {
+    UNROLLED for (int i = 0; i < kBlockWords; i++) {
+      if (first + i < kStateWords) block[i] = from[first + i];
+    }
+    UNROLLED for (int i = 0; i < kBlockWords; i++) {
+      if (first + i < kCells)
+        __riscv_state_restore_lfsr(block[i]);
+      else if (first + i < kStateWords)
+        __riscv_state_restore_fsm(block[i]);
+    }
+  }
 }
 
-INLINE void save(word* words) {
-  UNROLLED for (int i = 0; i < kCells; i++) words[i] = __riscv_state_save_lfsr();
-  UNROLLED for (int i = 0; i < kFsmWords; i++) words[kCells + i] = __riscv_state_save_fsm();
+INLINE void save(word* to) {
+  uint32_t block[kBlockWords];
+  UNROLLED for (int first = 0; first < kStateWords; first += kBlockWords) {
+    UNROLLED for (int i = 0; i < kBlockWords; i++) {
+      if (first + i < kCells)
+        block[i] = __riscv_state_save_lfsr();
+      else if (first + i < kStateWords)
+        block[i] = __riscv_state_save_fsm();
+    }
+    UNROLLED for (int i = 0; i < kBlockWords; i++) {
+      if (first + i < kStateWords) to[first + i] = block[i];
+    }
+  }
 }
 
 INLINE void start(const uint8_t key[16], const uint32_t iv[4]) {
-  uint32_t cells[kCells];
-  snow3g_load_lfsr(cells, key, iv);
-  restore(cells, (const word[kFsmWords]){0});
+  uint32_t words[kStateWords] = {0};
+  snow3g_load_lfsr(words, key, iv);
+  restore(words);
   initialise();
 }
 
@@ -75,7 +96,7 @@ void snow3g_start(snow_state* state, const uint8_t key[16], const uint32_t iv[4]
 }
 
 void snow_snow3g_xor(snow_state* state, const uint8_t* in, uint8_t* out, size_t bytes) {
-  restore((const word*)state, (const word*)state + kCells);
+  restore((const word*)state);
   apply_keystream(in, out, bytes);
   save((word*)state);
 }

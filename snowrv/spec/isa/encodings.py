@@ -53,9 +53,17 @@ def _forms(instruction: Instruction) -> Iterator[Instruction]:
             yield replace(instruction, spec=spec)
 
 
+def _claim(taken: Instruction | _Given) -> _Given:
+    """A vector instruction's masked form is its own even if that is reserved."""
+    is_vector = isinstance(taken, Instruction) and taken.is_vector
+    return _Given(match=taken.match, mask=taken.mask & ~(FIELDS["vm"].mask if is_vector else 0))
+
+
 def _free(instruction: Instruction, taken: Sequence[Instruction | _Given]) -> Instruction | None:
-    forms = _forms(instruction)
-    return next((each for each in forms if not any(_overlap(each, other) for other in taken)), None)
+    claims = [*map(_claim, taken)]
+    forms = ((each, _claim(each)) for each in _forms(instruction))
+    free = (each for each, own in forms if not any(_overlap(own, other) for other in claims))
+    return next(free, None)
 
 
 class Encodings:
