@@ -78,6 +78,7 @@ def leaves(settings, prefix=""):
             yield prefix + key, value
 
 
+@pytest.mark.usefixtures("with_kinds")  # only its instructions need further ports
 @pytest.mark.parametrize("core", ["minor", "minor-memory", "ooo"])
 def test_no_setting_is_dropped(core):
     """Each one changes gem5's parameters, or is reported."""

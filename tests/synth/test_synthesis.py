@@ -47,7 +47,7 @@ def test_every_unit_equals_the_semantics_and_lints_cleanly():
 @pytest.mark.usefixtures("with_kinds")
 def test_so_does_a_unit_with_each_kind_of_operand():
     own = [unit for unit in all_units().values() if not unit.is_shipped]
-    assert (len(own), check_units(own)) == (11, Findings())
+    assert (len(own), check_units(own)) == (33, Findings())
 
 
 @pytest.mark.parametrize(
