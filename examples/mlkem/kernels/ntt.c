@@ -18,7 +18,7 @@ typedef int16_t item;
 
 INLINE void butterfly(uint32_t* a, uint32_t* b, uint32_t zeta) { BUTTERFLY(a, b, zeta); }
 INLINE void last_butterfly(uint32_t* a, uint32_t* b, uint32_t zeta) { BUTTERFLY(a, b, zeta); }
-INLINE void before_last_pass(uint32_t* a) { (void)a; }
+enum { kOffset = 0 };
 
 #else
 // Plantard's reduction needs only the low halves of products, which take this core one cycle.
@@ -47,8 +47,8 @@ INLINE void last_butterfly(uint32_t* a, uint32_t* b, uint32_t zeta) {
   *b = reduced(whole - t, 1);
 }
 
-// It reaches every result, and keeps each positive.
-INLINE void before_last_pass(uint32_t* a) { *a += 64 * MODULUS; }
+// Added before the last pass, it reaches every result, and keeps each positive.
+enum { kOffset = 64 * MODULUS };
 #endif
 
 enum { kItems = 256 * sizeof(int16_t) / sizeof(item), kBlockItems = kItems / 16 };
@@ -74,7 +74,7 @@ INLINE void transform(item* items) {
   }
   _Pragma("GCC unroll 1") for (size_t block = 0; block < 16; block++, items += kBlockItems) {
     UNROLLED for (int i = 0; i < kBlockItems; i++) values[i] = items[i];
-    UNROLLED for (int i = 0; i < kBlockItems / 8; i++) before_last_pass(&values[i]);
+    UNROLLED for (int i = 0; i < kBlockItems / 8; i++) values[i] += kOffset;
     UNROLLED for (int n = 0; n < 3; n++) {
       layer(values, kBlockItems, kBlockItems / 2 >> n, zetas + ((16 + block) << n), n == 2);
     }
