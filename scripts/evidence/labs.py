@@ -68,5 +68,5 @@ def current(text: str, folder: Path, tools: Collection[str] = ()) -> str:
         before, _, rest = rest.partition("\n".join([lines[0], *quoted, ""]))
         done += before + "\n".join([*lines, ""])
     new = done + rest
-    is_stale = is_lost or (new != text and "\n## Answers" in text)
+    is_stale = is_lost or (new != text and "](answers.md#" in text)
     return new.replace("\n", f"\n\n{STALE}\n", 1) if is_stale and STALE not in text else new

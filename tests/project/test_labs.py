@@ -32,6 +32,13 @@ def test_a_lab_prints_what_it_says(lab, tool, tmp_path, monkeypatch):
     assert follow(lab, tmp_path, [tool]) >= 4
 
 
+@pytest.mark.parametrize("lab", LABS, ids=lambda lab: lab.stem)
+def test_a_lab_ends_with_a_link_to_its_answers(lab):
+    """Publishing goes by that link to mark the lab as stale."""
+    number = lab.name.partition("-")[0]
+    assert lab.read_text("utf-8").endswith(f"\n[Answers](answers.md#lab-{number})\n")
+
+
 def test_a_lab_that_says_otherwise_fails(tmp_path):
     (tmp_path / "lab.md").write_text("```console\n$ echo 1 cycle\n1 byte\n```\n")
     with pytest.raises(AssertionError, match="1 cycle"):

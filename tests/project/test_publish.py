@@ -67,7 +67,7 @@ def test_quoted_output_gets_todays_numbers(tmp_path):
     ("quoted", "is_stale"), [("7 cycles, ...", False), ("8 cycles, ...", True), ("run_3 ...", True)]
 )
 def test_answers_are_stale_once_the_output_changes(quoted, is_stale, tmp_path):
-    once = labs.current(lab(quoted, "\n## Answers\n"), tmp_path)
+    once = labs.current(lab(quoted, "\n[Answers](answers.md#lab-1)\n"), tmp_path)
     assert (labs.STALE in once, labs.current(once, tmp_path)) == (is_stale, once)
 
 
