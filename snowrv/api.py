@@ -100,13 +100,16 @@ def run(
     warm: _Flag = True,
     in_place: _Flag = True,
     compiler: str = DEFAULT_COMPILER,
+    select: str = "",
     sim: str = DEFAULT_SIMULATOR,
     set: Mapping[str, Any] | None = None,
 ) -> pd.DataFrame:
     """One row, as `snowrv run` measures it. `set` overrides core settings."""
     kernel, settings = find_kernel(algorithm, impl), load_core(str(core), set or {})
     work = {"streams": streams, "warm": warm, "in_place": in_place, **sized(bytes)}
-    point = Point(kernel, settings, compiler=compiler, sim=sim, size=str(size), **work)
+    point = Point(
+        kernel, settings, compiler=compiler, sim=sim, size=str(size), select=select, **work
+    )
     return pd.DataFrame([record_row(measure(point)) | parse_overrides(set or {})])
 
 
@@ -123,6 +126,7 @@ def time(
     limit: Annotated[_Count, between(1, 10**15)] = DEFAULT_LIMIT,
     exit_code: _Count = 0,
     compiler: str = DEFAULT_COMPILER,
+    select: str = "",
     sim: str = DEFAULT_SIMULATOR,
     set: Mapping[str, Any] | None = None,
 ) -> pd.DataFrame:
@@ -131,7 +135,7 @@ def time(
     invocation = invocation_in(Path(), includes, defines, arguments, stdin, limit, exit_code)
     settings = load_core(str(core), set or {})
     program = whole_program(paths, settings, function, invocation)
-    point = Point(program, settings, compiler=compiler, sim=sim)
+    point = Point(program, settings, compiler=compiler, sim=sim, select=select)
     return pd.DataFrame([record_row(measure(point)) | parse_overrides(set or {})])
 
 

@@ -92,7 +92,7 @@ void snow_nia4(const uint8_t key[32], const uint8_t iv[16], const uint8_t* messa
 int snow_nia4_verify(const uint8_t key[32], const uint8_t iv[16], const uint8_t* message,
                      size_t bytes, const uint8_t* mac, size_t mac_bytes);
 
-// ---- AES-256, the alternative, which only `zvk` has ----
+// ---- AES-256, the alternative ----
 
 // Counter mode. `iv` is the first counter block. Its last 32 bits count, big-endian, and wrap.
 void snow_aes256_ctr(const uint8_t key[32], const uint8_t iv[16], const uint8_t* in, uint8_t* out,

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,7 +11,10 @@ from snowrv.build.cache import cached
 from snowrv.build.compilers import Compiler
 from snowrv.build.generate.headers import kernel_headers
 from snowrv.build.program import Program, read_program
+from snowrv.build.selection.select import Selected
+from snowrv.build.stall_filling import with_stalls_filled
 from snowrv.build.tools import run
+from snowrv.errors import BadInputError
 from snowrv.spec.isa.loading import isa_for
 from snowrv.support import paths
 from snowrv.support.digests import Ingredient, digest
@@ -21,6 +24,14 @@ _IGNORED_FLAGS_FAIL = (
     "-Werror=unused-command-line-argument",
     "-Werror=ignored-optimization-argument",
 )
+
+
+_CODE = ("compile.py", "inline_vsetvli.py", "stall_filling.py")
+# It optimises as usual, and keeps the source's lines but no other information for a debugger.
+_TO_IR = ("-S", "-emit-llvm", "-fno-discard-value-names", "-Rpass=^$", "-fdebug-compilation-dir=/")
+_FROM_IR = ("-Wno-unused-command-line-argument", "-Xclang", "-disable-llvm-passes")
+
+Rewrite = Callable[[Sequence[str]], Selected]  # of the optimised IR of each source in C or C++
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,7 @@ class Recipe:
     generated: Mapping[str, str] = field(default_factory=dict)  # headers, and sources in C
     own_flags: Mapping[Path, Sequence[str]] = field(default_factory=dict)  # in place of `flags`
     home: Path | None = None  # where relative paths start, if it may read files outside `folders`
+    rewrite: Rewrite | None = None
 
 
 def _listed_in(depfile: Path, home: Path) -> Iterator[Path]:
@@ -63,6 +75,13 @@ def _run(command: Sequence[str | Path], home: Path, stdin: str = "") -> str:
     return run(command, cwd=home, stdin=stdin, variables={"SOURCE_DATE_EPOCH": "0"})
 
 
+def _by_way_of_assembly(command: Sequence[str], unit: Path, target: Path, home: Path) -> None:
+    """Makes up for what the compiler does not know of custom instructions."""
+    assembly = inline_vsetvli.without_repeats(_run([*command, "-S", unit, "-o", "-"], home))
+    quiet = ["-Wno-unused-command-line-argument", "-x", "assembler"]
+    _run([*command, *quiet, "-c", "-", "-o", target], home, stdin=with_stalls_filled(assembly))
+
+
 def _object(
     unit: Path,
     command: Sequence[str],
@@ -70,16 +89,17 @@ def _object(
     search: Sequence[Path],
     key: Sequence[Ingredient],
 ) -> Path:
-    """Its folder has the object, and a list of the files that it was made from."""
+    """Its folder has the object or the IR, and a list of the files that it was made from."""
 
     def build(folder: Path) -> list[Path]:
         target = folder / "unit.o"
-        _run([*command, "-MD", "-c", unit, "-o", target], home)
-        is_compiled = unit.suffix.lower() != ".s"
-        if is_compiled and inline_vsetvli.MARK.encode() in target.read_bytes():
-            lean = inline_vsetvli.without_repeats(_run([*command, "-S", unit, "-o", "-"], home))
-            quiet = ["-Wno-unused-command-line-argument", "-x", "assembler"]
-            _run([*command, *quiet, "-c", "-", "-o", target], home, stdin=lean)
+        if unit.suffix == ".ll":
+            _by_way_of_assembly([*command, *_FROM_IR], unit, target, home)
+        else:
+            _run([*command, "-MD", "-c", unit, "-o", target], home)
+            is_object = unit.suffix.lower() != ".s" and "-emit-llvm" not in command
+            if is_object and inline_vsetvli.MARK.encode() in target.read_bytes():
+                _by_way_of_assembly(command, unit, target, home)
         listed = {unit, *(path for rule in folder.glob("*.d") for path in _listed_in(rule, home))}
         included = [home / flag.removeprefix("-I") for flag in command if flag.startswith("-I")]
         read = _with_assembler_includes([*listed], [home, *search, *included])
@@ -89,6 +109,13 @@ def _object(
     return cached("objects", [*key, *command[1:], str(unit)], build)
 
 
+def _require_rewritable(compiler: Compiler) -> None:
+    if not compiler.is_clang:
+        raise BadInputError("instructions are selected in LLVM's IR; use --compiler clang")
+    if any(flag.startswith("-flto") for flag in compiler.own_flags):
+        raise BadInputError("instructions are selected before linking, so leave out -flto")
+
+
 def compile_and_link(recipe: Recipe, compiler: Compiler) -> Program:
     isa, ours, home = isa_for(recipe.extensions), paths.KERNELS, recipe.home or paths.KERNELS
     tool, generated = compiler.find(isa), kernel_headers(isa) | dict(recipe.generated)
@@ -96,7 +123,7 @@ def compile_and_link(recipe: Recipe, compiler: Compiler) -> Program:
     # A new file may hide one that was read before.
     nearby = sorted(str(path) for folder in (ours, *recipe.folders) for path in folder.rglob("*.*"))
     names = [name for name in nearby if not name.endswith(".pyc")]
-    key: list[Ingredient] = [*versions, *names, Path(__file__), Path(inline_vsetvli.__file__)]
+    key: list[Ingredient] = [*versions, *names, *map(Path(__file__).with_name, _CODE)]
     sources = {name: text for name, text in generated.items() if name.endswith(".c")}
     headers = _written({name: generated[name] for name in generated if name not in sources})
     search = [ours, ours / "include", headers, *recipe.folders]
@@ -107,7 +134,9 @@ def compile_and_link(recipe: Recipe, compiler: Compiler) -> Program:
     def command(unit: Path) -> list[str]:
         includes = [f"-I{path}" for path in search]
         includes += [f"-idirafter{path}" for path in recipe.library_headers]
-        short_names = [f"-fmacro-prefix-map={home}/="] if is_open(unit) else []
+        # So that __FILE__, and with it the program's layout, is the same from any folder.
+        folders = [unit.parent, *(it[2:] for it in recipe.flags if it.startswith("-I"))]
+        short_names = [f"-fmacro-prefix-map={each}/=" for each in folders if is_open(unit)]
         return [tool.path, *recipe.own_flags.get(unit, recipe.flags), *includes, *short_names]
 
     # Where headers may be anywhere, only the preprocessor knows which it would read now.
@@ -117,15 +146,27 @@ def compile_and_link(recipe: Recipe, compiler: Compiler) -> Program:
         if is_open(unit)
     }
 
+    def compiled(unit: Path, *options: str) -> Path:
+        own_key = [*key, read_now.get(unit, "")]
+        return _object(rewritten.get(unit, unit), [*command(unit), *options], home, search, own_key)
+
+    rewritten: dict[Path, Path] = {}
+    selected = Selected(modules=[])
+    if recipe.rewrite:
+        _require_rewritable(compiler)
+        units = [it for it in recipe.sources if it.suffix.lower() != ".s"]
+        units = [it for it in units if not it.is_relative_to(ours / "harness")]
+        before = [(compiled(unit, *_TO_IR) / "unit.o").read_text("utf-8") for unit in units]
+        selected = recipe.rewrite(before) if before else selected
+        for unit, old, new in zip(units, before, selected.modules, strict=True):
+            rewritten |= {unit: _written({"unit.ll": new}) / "unit.ll"} if new != old else {}
+
     def build(folder: Path) -> list[Path]:
         if compiler.is_clang and compiler.own_flags:
             tried = [each for each in recipe.flags if not re.match(r"-std=.*\+\+", each)]
             _run([tool.path, *tried, *_IGNORED_FLAGS_FAIL, "-###", ours / "harness/memory.c"], home)
         units = [*recipe.sources, *(_written(sources) / name for name in sources)]
-        made = [
-            _object(unit, command(unit), home, search, [*key, read_now.get(unit, "")])
-            for unit in units
-        ]
+        made = [*map(compiled, units)]
         linker = [f"--ld-path={compiler.linker.path}"] if compiler.linker else []
         output = ["-Xlinker", f"--dependency-file={folder}/link.d", "-o", f"{folder}/program.elf"]
         objects = [each / "unit.o" for each in made]
@@ -140,5 +181,7 @@ def compile_and_link(recipe: Recipe, compiler: Compiler) -> Program:
         return [path for path in every if not path.is_relative_to(paths.cache_root())]
 
     texts = [*recipe.flags, *recipe.link_flags, *map(str, recipe.sources), *read_now.values()]
+    texts += map(str, rewritten.values())
     elf = cached("programs", [*key, *texts, *generated, *generated.values()], build) / "program.elf"
-    return read_program(elf, isa, tuple(recipe.extensions), versions[0], tuple(recipe.flags))
+    program = read_program(elf, isa, tuple(recipe.extensions), versions[0], tuple(recipe.flags))
+    return selected.noted_in(program) if recipe.rewrite else program

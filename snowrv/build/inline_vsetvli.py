@@ -19,11 +19,14 @@ _BARRIER = re.compile(
 )
 _STORE_OR_BRANCH = re.compile(r"(f?s[bhwd]|b(eq|ne|lt|le|gt|ge)[uz]?)\s")
 
+_MOST = "zero"  # as the source of a setting that has a result, it asks for the longest vl
+
 Setting = tuple[str, str]  # the register or number that gives vl, and vtype
 
 
 def _lines(assembly: str) -> Iterator[str]:
     current: Setting | None = None
+    longest = ""  # the vtype, while vl is its longest
     label: list[str] = []
     reached = {*re.findall(r"(?m)^\s+[a-z].*?(\.Ltmp\d+)", assembly)}
     for line in assembly.splitlines():
@@ -36,6 +39,10 @@ def _lines(assembly: str) -> Iterator[str]:
         elif found := _SETTING.fullmatch(code):
             result, length, vtype = found.groups()
             vtype = vtype.replace(" ", "")
+            was_longest, longest = longest, vtype if length == _MOST != result else ""
+            if label and longest and longest == was_longest:  # nothing reads a marked one's result
+                label = []
+                continue
             if result != "zero":
                 current = result, vtype
             elif length == "zero":  # it keeps vl
@@ -44,7 +51,7 @@ def _lines(assembly: str) -> Iterator[str]:
                 label = []
                 continue
         elif _BARRIER.match(code):
-            current = None
+            current, longest = None, ""
         elif current and not _STORE_OR_BRANCH.match(code):
             destination = re.match(r"(?:\.insn r [^,]*,[^,]*,[^,]*,|\S+)\s+(\w+)", code)
             current = None if destination and destination[1] == current[0] else current

@@ -8,6 +8,7 @@ from snowrv.build.compilers import DEFAULT_COMPILER, find_compiler
 from snowrv.build.generate.headers import default_batch, listed_headers, vendor_headers
 from snowrv.build.libraries import HEADERS, kernel_archives
 from snowrv.build.program import Program
+from snowrv.build.selection.select import selection_of
 from snowrv.build.whole_programs import build_whole_program
 from snowrv.errors import BadInputError
 from snowrv.spec.core import has_vectors
@@ -27,6 +28,7 @@ def build_program(
     folders: Sequence[Path] = (),
     generated_sources: Mapping[str, str] | None = None,
     xlen: int = 64,
+    select: Sequence[str] = (),
 ) -> Program:
     """`extensions` are all that it may use beyond the base. `folders` are a workspace's."""
     compiler = find_compiler(compiler_name)
@@ -53,6 +55,7 @@ def build_program(
         folders=[*dict.fromkeys([*BUILT_IN_FOLDERS, *folders])][1:],
         generated=own_headers | listed_headers() | dict(generated_sources or {}),
         home=Path.cwd() if compiler.names_path_in(Path.cwd()) else None,
+        rewrite=selection_of(select),
     )
     return compile_and_link(recipe, compiler)
 
@@ -69,9 +72,16 @@ def _harness_defines(workload: Workload) -> list[str]:
 
 def build_kernel(kernel: Kernel, compiler: str = DEFAULT_COMPILER) -> Program:
     if kernel.workload.invocation:
-        return build_whole_program(kernel, compiler)
+        return build_whole_program(kernel, compiler, selection_of(kernel.implementation.select))
     extensions, batch = kernel.implementation.extensions, default_batch(kernel.workload)
     defines = [*kernel.defines, *_harness_defines(kernel.workload)]
     return build_program(
-        kernel.sources, extensions, compiler, defines, kernel.folders, batch, kernel.xlen
+        kernel.sources,
+        extensions,
+        compiler,
+        defines,
+        kernel.folders,
+        batch,
+        kernel.xlen,
+        kernel.implementation.select,
     )

@@ -10,6 +10,7 @@ from pathlib import Path
 from elftools.elf.constants import P_FLAGS
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
+from pydantic import BaseModel
 
 from snowrv.build.functions import Function, functions_in
 from snowrv.build.inline_vsetvli import MARK
@@ -20,6 +21,15 @@ PAGE = 4096
 HEAP_BYTES, GUARD_BYTES, STACK_BYTES, ARGUMENT_BYTES = 256 << 20, 120 << 20, 8 << 20, 2 << 20
 SURROUNDING_BYTES = HEAP_BYTES + GUARD_BYTES + STACK_BYTES + ARGUMENT_BYTES
 MAX_SPAN_BYTES, MAX_ELF_BYTES = 4 << 30, 256 << 20
+
+
+class Replacement(BaseModel, frozen=True):
+    """Where the compiler has selected an instruction."""
+
+    file: str
+    line: int
+    instruction: str
+    count: int  # of its copies in the code
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +53,8 @@ class Program:
     headers: tuple[int, int, int]  # the address, size and count of its program headers, for glibc
     timed: tuple[Function, ...] = ()  # whose calls count in a whole program; with none, all of it
     inlined: frozenset[int] = frozenset()  # the addresses of their copies in other functions
+    selected: tuple[Replacement, ...] = ()
+    unselectable: tuple[str, ...] = ()  # why, for each instruction that was asked for and cannot be
 
     @property
     def is_whole(self) -> bool:

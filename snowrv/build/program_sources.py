@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from snowrv.build.compile import Recipe, compile_and_link
+from snowrv.build.compile import Recipe, Rewrite, compile_and_link
 from snowrv.build.compilers import Compiler, find_compiler
+from snowrv.build.generate.headers import listed_headers
 from snowrv.build.libraries import HEADERS, archives, picolibc
 from snowrv.build.program import GUARD_BYTES, HEAP_BYTES, STACK_BYTES, Program
 from snowrv.build.tools import LINUX_GCC
@@ -86,7 +87,9 @@ def _advice(error: ToolError, compiler: Compiler, xlen: int) -> str:
     return "\nIf it needs more of a system than picolibc has, add --compiler linux-clang."
 
 
-def compile_program(kernel: Kernel, invocation: Invocation, compiler_name: str) -> Program:
+def compile_program(
+    kernel: Kernel, invocation: Invocation, compiler_name: str, rewrite: Rewrite | None
+) -> Program:
     """On RV64, C++ is built for Linux, since only that toolchain has its library."""
     compiler, xlen = find_compiler(compiler_name), kernel.xlen
     has_cpp = any(source.suffix in CPP_SUFFIXES for source in kernel.sources)
@@ -100,6 +103,7 @@ def compile_program(kernel: Kernel, invocation: Invocation, compiler_name: str) 
     libraries = [each for each in given if re.fullmatch(r"-l.+|[^-].*\.[ao]", each)]
     flags = [each for each in given if each not in libraries]
     recipe = Recipe(kernel.sources, extensions, flags, link_flags=(), home=invocation.folder)
+    recipe = replace(recipe, generated=listed_headers(), rewrite=rewrite)
     if compiler.is_for_linux:
         recipe = _for_linux(recipe, libraries, has_cpp)
     else:

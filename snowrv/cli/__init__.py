@@ -12,7 +12,7 @@ from typing import Annotated, cast
 import typer
 
 from snowrv.build.logic.instructions import refusals
-from snowrv.cli import doctor, inspecting, measuring, tools
+from snowrv.cli import discovering, doctor, inspecting, measuring, tools
 from snowrv.cli.options import Command, with_shared_options
 from snowrv.errors import SnowrvError
 from snowrv.spec.isa.loading import DescriptionError
@@ -44,6 +44,7 @@ def _options(
 
 _COMMANDS: list[Callable[..., None]] = [
     *(measuring.reproduce, measuring.run, measuring.time, measuring.check, measuring.study),
+    discovering.discover,
     *(inspecting.list_implementations, inspecting.trace, inspecting.profile, inspecting.explain),
     *(tools.new, tools.generate, tools.synth, tools.llvm, tools.cc, doctor.doctor),
 ]

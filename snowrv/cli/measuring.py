@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from snowrv.build.compilers import DEFAULT_COMPILER
-from snowrv.cli.options import AsJson, CompilerName, CoreName, Overrides, Sim
+from snowrv.cli.options import AsJson, CompilerName, CoreName, Overrides, Select, Sim
 from snowrv.errors import WrongResultError
 from snowrv.measure.known_answers import check_files
 from snowrv.measure.point import Point
@@ -84,13 +84,16 @@ def time(
         str | None, typer.Option(metavar="NAME", help="Count its calls, in place of main's.")
     ] = None,
     compiler: CompilerName = DEFAULT_COMPILER,
+    select: Select = None,
     invocation: Invocation,
     as_json: AsJson = False,
 ) -> None:
     """Run and time any program. Its own arguments follow --."""
     settings = load_core(core, overrides or ())
     program = whole_program(files, settings, function, invocation)
-    run(Point(program, settings, compiler=compiler, sim=sim), as_json)
+    run(
+        Point(program, settings, compiler=compiler, sim=sim, select=",".join(select or ())), as_json
+    )
 
 
 def check(

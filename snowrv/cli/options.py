@@ -59,6 +59,10 @@ CompilerName = Annotated[
         help="clang, gcc, linux-clang, linux-gcc or the patched clang, and any flags: 'clang -O3'."
     ),
 ]
+Select = Annotated[
+    list[str] | None,
+    typer.Option(metavar="EXTENSION", help="Use its instructions for the plain C that they match."),
+]
 
 SETTINGS = {
     "workspace": _setting("workspace", "DIR", "Your own material, from outside its folder."),
@@ -108,6 +112,7 @@ def _point(
     separate: Annotated[bool, typer.Option("--out-of-place", help="Write elsewhere.")] = False,
     overrides: Overrides = None,
     compiler: CompilerName = DEFAULT_COMPILER,
+    select: Select = None,
     sim: Sim = DEFAULT_SIMULATOR,
     invocation: Invocation,
 ) -> Point:
@@ -123,7 +128,8 @@ def _point(
     else:
         kernel = find_kernel(algorithm, impl)
     work = {"streams": streams, "warm": not cold, "in_place": not separate, **sized(size)}
-    return Point(kernel, settings, compiler=compiler, sim=sim, size=dimensions, **work)
+    work |= {"size": dimensions, "select": ",".join(select or ())}
+    return Point(kernel, settings, compiler=compiler, sim=sim, **work)
 
 
 _GROUPS: dict[str, Callable[..., object]] = {"point": _point, "invocation": _invocation}

@@ -22,6 +22,7 @@ AXES = {
     "core": Axis("machine", phrase="{} core"),
     "sim": Axis("machine", "simulator"),
     "compiler": Axis("method"),
+    "select": Axis("method", "selected"),
     "bytes": Axis("work", "message size (bytes)"),
     "size": Axis("work"),
     "streams": Axis("work"),

@@ -9,7 +9,7 @@ from snowrv.errors import BadInputError
 from snowrv.measure.axes import AXES
 from snowrv.sim.registry import DEFAULT_SIMULATOR, simulator
 from snowrv.spec.core import Core
-from snowrv.workloads.catalogue import Kernel
+from snowrv.workloads.catalogue import Kernel, selecting
 from snowrv.workloads.dimensions import chosen_dimensions, dimensions_text
 from snowrv.workloads.mixes import PacketMix, work_text
 from snowrv.workloads.signature import MAX_BYTES, MAX_STREAMS, array_bytes
@@ -29,9 +29,12 @@ class Point:
     sim: str = DEFAULT_SIMULATOR
     mix: PacketMix | None = None  # replaces `bytes`, and is repeated `streams` times
     size: str = ""  # of its arrays, as "m=4,n=8"
+    select: str = ""  # extensions or instructions for the compiler to use, parted by commas
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "kernel", self.kernel.on(self.core))
+        names = tuple(self.select.replace(",", " ").split())
+        object.__setattr__(self, "select", ",".join(names))
+        object.__setattr__(self, "kernel", selecting(self.kernel, names).on(self.core))
         simulator(self.sim).require_timing(self.core)
         find_compiler(self.compiler)
         is_plain = self.streams == 1 and self.warm and self.in_place

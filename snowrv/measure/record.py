@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from snowrv.build.program import Replacement
 from snowrv.sim.origin import Origin
 from snowrv.support import migrations
 from snowrv.support.documents import Format1, load, read_json_lines, validate
@@ -53,6 +54,9 @@ class _Measurement(BaseModel, frozen=True):
     calls_per_s: float | None = None
     cycles_per_element: float | None = None
     inline_vsetvli: int = 0
+    select: str = ""
+    selected: list[Replacement] = Field(default_factory=list)
+    unselectable: list[str] = Field(default_factory=list)
     calls: int | None = None  # the rest are a whole program's
     exit_code: int | None = None
     stdout: str | None = None

@@ -11,11 +11,12 @@ from random import Random
 from pydantic import ValidationError
 
 from snowrv.build.cache import code_digest, remember_reads, store_text, stored_text, with_reads
+from snowrv.build.kernels import build_kernel
 from snowrv.build.program import Program
 from snowrv.errors import SnowrvError
 from snowrv.measure.point import Point
 from snowrv.measure.record import Record
-from snowrv.measure.timed_call import heading
+from snowrv.measure.timed_call import heading, job_for, time_job
 from snowrv.sim.protocol import Installation
 from snowrv.sim.registry import simulator
 from snowrv.spec.datapaths import recorded_timings
@@ -50,7 +51,7 @@ def program_digest(program: Program) -> str:
     shapes = [(i.mnemonic, i.match, i.mask, i.signatures) for i in program.custom_instructions]
     semantics = [header.code for header in program.isa.headers.values() if shapes]
     built = [program.sha256, program.compiler, *program.flags, *program.extensions]
-    return digest([*built, repr(shapes), *semantics])
+    return digest([*built, repr([shapes, program.selected]), *semantics])
 
 
 def _remember_reads(workload: Workload) -> None:
@@ -110,3 +111,12 @@ def store(key: str, record: Record, workload: Workload) -> str:
         "points", kept := _with_files(key, record.files_read or {}), record.model_dump_json()
     )
     return kept
+
+
+def remembered(point: Point) -> Record:
+    """Of a point with one kernel, which is measured only if the cache lacks it."""
+    program, workload = build_kernel(point.kernel, point.compiler), point.kernel.workload
+    key = point_key(point, program, this_machine(point.sim, program.isa), workload_digest(workload))
+    if not (record := stored(current_key(key, workload))):
+        store(key, record := time_job(job_for(point, program)), workload)
+    return record

@@ -176,6 +176,8 @@ def time_job(job: Job) -> Record:
         inline_vsetvli=sum(
             site.count for site in timed.profile if site.pc in program.inline_vsetvli
         ),
+        selected=[*program.selected],
+        unselectable=[*program.unselectable],
         cycles_per_byte=cycles / total_bytes if total_bytes else None,
         mbit_per_s=8 * total_bytes * clock_mhz / cycles,
         packets_per_s=1e6 * len(job.sizes) * clock_mhz / cycles if job.sizes else None,

@@ -7,6 +7,7 @@ from tabulate import tabulate
 
 from snowrv.measure.chips import error_of
 from snowrv.measure.record import INLINE_ASSEMBLY_COST, Record, verdict
+from snowrv.support.files import path_from_here
 from snowrv.support.numbers import three_figures
 from snowrv.workloads.mixes import work_text
 
@@ -50,6 +51,20 @@ def _remarks(record: Record) -> Iterator[str]:
     yield from (f"not as stated: {gap}" for gap in record.unexpressed)
 
 
+def _selections(record: Record) -> Iterator[str]:
+    """Each with how often it stands in the code for that line."""
+    rows = [
+        (f"{path_from_here(each.file)}:{each.line or '?'}", each.instruction, f"× {each.count}")
+        for each in record.selected
+    ]
+    if rows:
+        table = tabulate(rows, tablefmt="plain", disable_numparse=True)
+        yield f"\nSelected, by source line\n{indent(table, '  ')}"
+    elif record.select:
+        yield f"\nNothing was selected: no code computes what {record.select} does."
+    yield from (f"The compiler cannot select {why}." for why in record.unselectable)
+
+
 def summarise(record: Record, warnings: Sequence[str] = ()) -> str:
     rates = [f"{record.cycles:,} cycles", f"{record.instructions:,} instructions"]
     if record.cycles_per_byte is not None:
@@ -70,6 +85,7 @@ def summarise(record: Record, warnings: Sequence[str] = ()) -> str:
         ", ".join(rates),
         *warnings,
         *_remarks(record),
+        *_selections(record),
         _shares("Cycles by cause", {busy: record.issue_cycles} | stalls),
         _shares("Cycles by function", functions),
         _shares("Instructions by class", record.mix),

@@ -96,6 +96,7 @@ class Axes(Section):
     streams: Values[int] = Field(default=[1])
     sim: Values[str] | None = None
     compiler: Values[str] | None = None
+    select: Values[str] | None = None
     warm: Values[bool] | None = None
     in_place: Values[bool] | None = None
     latencies: Latencies | None = None
@@ -132,6 +133,7 @@ class Series(Section):
     core: str | None = None
     sim: str | None = None
     compiler: str | None = None
+    select: str | None = None
     defines: Several[str] = Field(default_factory=list)
     warm: bool | None = None
     in_place: bool | None = None

@@ -31,7 +31,7 @@ from snowrv.workloads.catalogue import catalogue
 _SAME_WORK = [*axes_of("work", "machine"), "core_sha256", "packet_mix"]
 _OF_PROGRAMS = {"calls", "exit_code", "stdout", "stderr"}
 _OPEN_ENDED = {
-    *("mix", "mnemonics", "functions", "packet_mix"),
+    *("mix", "mnemonics", "functions", "packet_mix", "selected", "unselectable"),
     *("arguments", "stdin_sha256", "files_read", "files_written"),
     *_OF_PROGRAMS,
     *Origin.model_fields,
@@ -65,6 +65,7 @@ def _add_speedup(frame: pd.DataFrame, name: str, points: Sequence[Point], place:
     defines = np.array([" ".join(defines_in(point.compiler)) for point in points])
     work = [*(frame[column] for column in _SAME_WORK), defines]
     competes = np.array([p.kernel.impl in over[k] for p, k in zip(points, kinds, strict=True)])
+    competes &= np.array([not point.select for point in points])
     fastest = frame["cycles"].where(competes).groupby(work).transform("min")
     # Without every baseline there is no figure, since the missing one may be the fastest.
     # One kernel of several does not stand for its implementation.

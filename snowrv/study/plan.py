@@ -165,7 +165,7 @@ class _Planner:
         work |= sized(values["bytes"], self.mixes) if "bytes" in values else {}
         defines = (f"-D{name}" for name in values.get("defines", ()))
         work["compiler"] = " ".join([values.get("compiler", DEFAULT_COMPILER), *defines])
-        work["sim"] = values.get("sim", self.sim)
+        work |= {"sim": values.get("sim", self.sim), "select": values.get("select", "")}
         if impl not in kernels:
             return None
         if problem := kernels[impl].why_unfit(core):
@@ -225,7 +225,7 @@ class _Planner:
             compiler = " ".join([DEFAULT_COMPILER, *defines_in(point.compiler)])
             for impl in sorted(wanted):
                 plain = {"impl": impl, "variant": None, "compiler": compiler, "defines": ()}
-                self.add(entry.values | plain, None)
+                self.add(entry.values | plain | {"select": ""}, None)
 
 
 def _in_series(row: Values, series: Series) -> Values:

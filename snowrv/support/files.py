@@ -1,5 +1,6 @@
 """Writes files so that a reader, or a crash, never sees half of one."""
 
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -36,3 +37,9 @@ def write_files(folder: Path, files: Mapping[str, str]) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
+
+
+def path_from_here(file: str | Path) -> Path:
+    """Relative, if it lies in the current folder."""
+    path = Path(os.path.normpath(file))
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -44,6 +44,11 @@ class Folder:
         file = self.path / name
         return file.is_file() and not file.is_symlink() and self._ours.get(name) == digest([file])
 
+    def others_among(self, pattern: str) -> list[Path]:
+        """The files that match, and that snowrv did not write as they now are."""
+        files = (each for each in sorted(self.path.glob(pattern)) if not each.is_dir())
+        return [each for each in files if not self._is_ours(str(each.relative_to(self.path)))]
+
     def _save_ledger(self) -> None:
         write_whole(self._ledger, _Ledger(files=self._ours).model_dump_json())
 
@@ -60,8 +65,9 @@ class Folder:
 
     def remove_earlier(self) -> None:
         """What an earlier run wrote and this one has not, unless it has been edited."""
-        for file in self.path.iterdir():
-            if file.name not in self._fresh and self._is_ours(file.name):
+        for file in [*self.path.rglob("*")]:
+            name = str(file.relative_to(self.path))
+            if name not in self._fresh and name in self._ours and self._is_ours(name):
                 file.unlink()
         self._ours = {name: self._ours[name] for name in sorted(self._fresh)}
         self._save_ledger()

@@ -1,7 +1,8 @@
 """A user's own folder of instructions, kernels, cores and studies, added to the built-in ones."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -11,6 +12,7 @@ from snowrv.support.documents import Format1, Section, load
 from snowrv.support.progress import note
 
 MARKER = "snowrv.toml"
+_VARIABLE = "SNOWRV_WORKSPACE"
 
 T = TypeVar("T")
 
@@ -34,7 +36,17 @@ def _root(named: str | None, here: Path) -> Path | None:
 
 def root() -> Path | None:
     """The one that SNOWRV_WORKSPACE names, or else the one that holds the current folder."""
-    return _root(os.environ.get("SNOWRV_WORKSPACE"), Path.cwd())
+    return _root(os.environ.get(_VARIABLE), Path.cwd())
+
+
+@contextmanager
+def using(folder: Path) -> Iterator[None]:
+    """That workspace, in place of any other."""
+    before, os.environ[_VARIABLE] = os.environ.get(_VARIABLE, ""), str(folder)
+    try:
+        yield
+    finally:
+        os.environ[_VARIABLE] = before
 
 
 def folders(name: str) -> list[Path]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 
 from snowrv.errors import BadInputError, choose, unknown_name
@@ -84,10 +85,32 @@ class Catalogue:
     kernels: dict[str, dict[str, Kernel]] = field(default_factory=dict)
 
 
+def _selecting(implementation: Implementation, names: Sequence[str]) -> Implementation:
+    """It gains the extensions whose instructions the compiler is to select."""
+    own = (each.extension.name.lower() for each in load_isa().named(names))
+    extensions = [*dict.fromkeys([*implementation.extensions, *own])]
+    select = [*dict.fromkeys([*implementation.select, *names])]
+    return implementation.model_copy(update={"extensions": extensions, "select": select})
+
+
+@lru_cache(maxsize=1024)
+def selecting(kernel: Kernel, names: tuple[str, ...]) -> Kernel:
+    """The same kernel, in which the compiler also selects those extensions or instructions."""
+    if {*names} <= {*kernel.implementation.select}:
+        return kernel
+    return replace(
+        kernel,
+        implementation=_selecting(kernel.implementation, names),
+        choices=tuple(selecting(each, names) for each in kernel.choices),
+        twin=kernel.twin and selecting(kernel.twin, names),
+    )
+
+
 def _add_implementation(known: Catalogue, name: str, entry: Implementation | Variant) -> None:
     """It may have the name of one of ours. Our kernels keep ours."""
     if any(name in speedup.over for speedup in known.speedups.values()):
         raise BadInputError(f"'{name}' is already an implementation; choose another name")
+    selected = entry.select
     if isinstance(entry, Variant):
         base = choose("implementation", entry.of, known.implementations)
         extensions = [*base.extensions, *entry.also]
@@ -98,7 +121,7 @@ def _add_implementation(known: Catalogue, name: str, entry: Implementation | Var
     for extension in entry.extensions:
         if extension[:1] in "xX" and extension not in custom:
             raise BadInputError(unknown_name("extension", extension, custom))
-    known.implementations[name] = entry
+    known.implementations[name] = _selecting(entry, selected)
 
 
 def _reference(

@@ -13,6 +13,7 @@ from snowrv.workloads.interface import Interface
 class Implementation(Section):
     role: str
     extensions: list[str]
+    select: list[str] = Field(default_factory=list)  # extensions or instructions, for its plain C
     xlen: Literal[32, 64] | None = None  # if its kernels are for only one
     instructions_per_byte: int = 200
     is_tuned: bool = True  # or else it is no baseline
@@ -23,6 +24,7 @@ class Implementation(Section):
 class Variant(Section):
     of: str
     also: list[str] = Field(default_factory=list)
+    select: list[str] = Field(default_factory=list)
     role: str
 
 

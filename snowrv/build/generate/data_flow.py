@@ -1,5 +1,6 @@
 """Lays out an instruction's data flow: its sources, rows of operations, and its result."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -25,11 +26,11 @@ class _Box:
         return round(_CHARACTER * max(map(len, self.lines))) + _PADDING if self.lines else 0
 
 
-def _boxes(instruction: Instruction) -> list[_Box]:
+def _boxes(
+    sources: Mapping[str, str], flow: Mapping[str, FlowValue], result: list[str]
+) -> list[_Box]:
     """Each takes only from the row above it."""
-    spec = instruction.spec
-    named = {str(name): _Box("source", [name, holds], 0) for name, holds in spec.sources.items()}
-    flow = spec.flow or {instruction.mnemonic: FlowValue(does=spec.synopsis, takes=[*named])}
+    named = {name: _Box("source", [name, holds], 0) for name, holds in sources.items()}
     wires: dict[tuple[str, int], _Box] = {}
 
     def in_row(name: str, row: int) -> _Box:
@@ -45,14 +46,13 @@ def _boxes(instruction: Instruction) -> list[_Box]:
         named[name] = box("operation", [name, value.does], value.takes)
     taken = {name for value in flow.values() for name in value.takes}
     unread = [name for name in named if name not in taken]
-    result = box(
-        "result", [", ".join(each.name for each in instruction.results), spec.result], unread
-    )
-    return [*named.values(), *wires.values(), result]
+    last = box("result", result, unread)
+    return [*named.values(), *wires.values(), last]
 
 
-def data_flow_diagram(instruction: Instruction) -> str:
-    boxes, widest = _boxes(instruction), 0
+def diagram(sources: Mapping[str, str], flow: Mapping[str, FlowValue], result: list[str]) -> str:
+    """In SVG. Each source has a name and a description, and so has the result."""
+    boxes, widest = _boxes(sources, flow, result), 0
     for number in range(boxes[-1].row + 1):
         row = [box for box in boxes if box.row == number]
         if number:  # under what they take, so that few arrows cross
@@ -62,3 +62,11 @@ def data_flow_diagram(instruction: Instruction) -> str:
         for box in row:
             box.x, left = left + (box.width + _GAP) / 2, left + box.width + _GAP
     return render("data_flow.svg", boxes=boxes, width=widest, height=_HEIGHT, pitch=_PITCH)
+
+
+def data_flow_diagram(instruction: Instruction) -> str:
+    spec = instruction.spec
+    sources = {str(name): holds for name, holds in spec.sources.items()}
+    flow = spec.flow or {instruction.mnemonic: FlowValue(does=spec.synopsis, takes=[*sources])}
+    results = ", ".join(each.name for each in instruction.results)
+    return diagram(sources, flow, [results, spec.result])

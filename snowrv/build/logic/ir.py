@@ -230,6 +230,9 @@ class Module:
         self.function, self.contents = cache(self._function), cache(self._contents)
         self.place = cache(self._place)
 
+    def type(self, text: str) -> Type:
+        return _Reader(self, text).type()
+
     def address(self, symbol: str) -> int:
         if symbol not in self.symbols:
             self.symbols.append(symbol)

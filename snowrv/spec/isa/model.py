@@ -262,6 +262,13 @@ class Isa:
         }
         return found[0] if len(found) == 1 else choose("instruction", name, by_mnemonic)
 
+    def named(self, names: Collection[str]) -> list[Instruction]:
+        """The instructions that have those mnemonics, or whose extensions have those names."""
+        known = {each.name.lower(): self.members(each) for each in self.extensions}
+        known |= {each.mnemonic: [each] for each in self.instructions if "." in "".join(names)}
+        found = {it for name in names for it in choose("extension", name.lower(), known)}
+        return [each for each in self.instructions if each in found]
+
     @cached_property
     def _content(self) -> tuple[str, ...]:
         described = [*self.extensions, *(instruction.spec for instruction in self.instructions)]

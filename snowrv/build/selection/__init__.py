@@ -1,0 +1,1 @@
+"""Puts custom instructions into optimised LLVM IR, wherever it computes what they do."""

@@ -1,0 +1,1 @@
+"""From a program to the instructions that speed it up most, as a measured workspace."""

@@ -1,0 +1,182 @@
+"""Candidates as the files of a workspace."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from snowrv.build.generate.render import render_file
+from snowrv.build.selection.expressions import Expression, Numbers, apply, constant
+from snowrv.build.selection.operators import PICK, TABLE
+from snowrv.discover.candidates import Candidate
+from snowrv.discover.constants import Constants
+from snowrv.discover.ratified import Equivalent
+from snowrv.discover.terms import number_text, type_of
+from snowrv.discover.wording import words_for
+from snowrv.discover.writing import Writer
+from snowrv.spec.isa.descriptions import FlowValue
+from snowrv.support.workspace import MARKER
+
+VENDOR, EXTENSION = "found", "Xfound"
+FOLDER = f"isa-spec/{EXTENSION.lower()}"
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_COLUMNS, _LONGEST_WORD = 100, 12
+_ALIASES = {"Word": "std::uint32_t", "Long": "std::uint64_t"}
+_ALIASES |= {
+    f"{sign or 'i'}{bits}": f"std::{sign}int{bits}_t"
+    for sign in ("", "u")
+    for bits in (8, 16, 32, 64)
+}
+# A third source is the destination, which needs no more bits of the encoding.
+_SCALARS, _VECTORS = ("rs1", "rs2", "rd"), ("vs2", "vs1", "vd")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A candidate with a name, and its function's text."""
+
+    mnemonic: str
+    candidate: Candidate
+    code: str
+    flow: dict[str, FlowValue]  # for a diagram; the last is the result
+
+    @property
+    def parameters(self) -> list[str]:
+        return _parameters(self.candidate)
+
+
+def _parameters(candidate: Candidate) -> list[str]:
+    sources = (_VECTORS if candidate.is_vector else _SCALARS)[: candidate.sources]
+    bits = (len(candidate.twins) - 1).bit_length()
+    return [*sources, *([f"uimm{bits}"] if bits else [])]
+
+
+def _folded(statement: str) -> str:
+    """A long list has one item on each line."""
+    if len(statement) <= _COLUMNS:
+        return statement
+    if choices := re.fullmatch(r"(.*?std::array<.*?>\{)(.*)(\}\[.*)", statement):
+        items = re.sub(
+            r"((?:[^(),]|\((?:[^()]|\((?:[^()]|\(.*?\))*\))*\))+), ", "\\1,\n      ", choices[2]
+        )
+        return f"{choices[1]}\n      {items}{choices[3]}"
+    return textwrap.fill(statement, _COLUMNS, subsequent_indent=" " * 6, break_on_hyphens=False)
+
+
+def _rotating_one_way(function: Expression) -> Expression:
+    """LLVM rotates only to the left. The way with the smaller amounts is likelier the source's."""
+    rotations = [
+        each
+        for each in function.parts()
+        if each.operator == "fshl" and each.operands[2].is_constant and each.operands[2].number
+    ]
+    if sum(2 * each.operands[2].number - each.bits for each in rotations) <= 0:
+        return function
+    made: dict[Expression, Expression] = {}
+    for each in rotations:
+        *words, amount = (it.replacing(made) for it in each.operands)
+        made[each] = apply(
+            "fshr", each.bits, *words, constant(-amount.number % each.bits, each.bits)
+        )
+    return function.replacing(made)
+
+
+def _code(name: str, candidate: Candidate, constants: Constants) -> str:
+    names, bits = _parameters(candidate), candidate.bits
+    writer = Writer(names, constants)
+    result, kind = (
+        writer.result(_rotating_one_way(candidate.function)),
+        type_of(bits) if bits >= 32 else f"u{bits}",
+    )
+    ordered = sorted(names, key=lambda each: each not in ("rd", "vd"))
+    typed = ", ".join(f"{'unsigned' if 'imm' in each else kind} {each}" for each in ordered)
+    body = [f"const {own} {it} = {text};" for it, (own, text) in writer.statements.items()]
+    body.append(f"return {result};")
+    return "\n".join(
+        [f"constexpr {kind} {name}({typed}) {{", *(_folded(f"  {it}") for it in body), "}"]
+    )
+
+
+def _flow(candidate: Candidate, constants: Constants) -> dict[str, FlowValue]:
+    def is_box(part: Expression) -> bool:
+        varying = {each for each in part.operands if not each.is_constant}
+        return len(varying) > 1 or part.operator in (TABLE, PICK) or part in picked
+
+    function = _rotating_one_way(candidate.function)
+    picks = (each for each in function.parts() if each.operator == PICK)
+    picked = {it for each in picks for it in each.operands}
+    writer = Writer(_parameters(candidate), constants, is_box)
+    result = writer.result(function)
+    texts = {name: text for name, (_, text) in writer.statements.items()} | {"result": result}
+    names = {*texts, *_parameters(candidate)}
+    return {
+        name: FlowValue(
+            does=re.sub(r"std::(array<.*?>)?", "", text),
+            takes=[*dict.fromkeys(each for each in re.findall(r"\w+", text) if each in names)],
+        )
+        for name, text in texts.items()
+    }
+
+
+def _stem(candidate: Candidate, constants: Constants) -> str:
+    """A look-up is named after its table. No stem is one word, which might be a keyword."""
+    tables = (constants.words(it.entries) for it in candidate.function.parts() if it.entries)
+    table = "".join(next(tables, []))[:_LONGEST_WORD]
+    words = [(it == "lookup" and table) or it for it in words_for(candidate.function)]
+    return ".".join(words if words[1:] or candidate.is_vector else [*words, "word"])
+
+
+def drafts_of(
+    candidates: Mapping[Candidate, Sequence[Equivalent]], constants: Constants
+) -> Iterator[Draft]:
+    """One that is exactly a ratified instruction has its name."""
+    taken: set[str] = set()
+    for each, ratified in candidates.items():
+        same = (
+            it.instruction.split(".")[0] for it in ratified if it.is_whole and not each.twins[1:]
+        )
+        stem = next(same, ("v" if each.is_vector else "") + _stem(each, constants))
+        suffix = (".vv" if each.sources > 1 else ".v") if each.is_vector else ""
+        names = (f"{stem}{number if number > 1 else ''}{suffix}" for number in count(1))
+        taken.add(name := next(it for it in names if it not in taken))
+        code = _code(name.replace(".", "_"), each, constants)
+        yield Draft(f"{VENDOR}.{name}", each, code, _flow(each, constants))
+
+
+def _commented(code: str, sentences: Sequence[str]) -> str:
+    lines = (line for each in sentences for line in textwrap.wrap(each, _COLUMNS - 3))
+    return "\n".join([*(f"// {line.rstrip(chr(92))}" for line in lines), code])
+
+
+def workspace_files(
+    drafts: Sequence[Draft], constants: Constants, comments: Mapping[str, Sequence[str]]
+) -> dict[str, str]:
+    """`comments` are each instruction's sentences, by its mnemonic."""
+    code = "\n".join(each.code for each in drafts)
+    words = {*re.findall(r"\w+", code)}
+
+    def numbers_text(kind: str, numbers: Numbers) -> list[str]:
+        return [*map(str if kind == "int" else number_text, numbers)]
+
+    arrays = [
+        (_ALIASES.get(kind, kind), name, numbers_text(kind, numbers))
+        for (kind, numbers), name in constants.arrays.items()
+        if name in words
+    ]
+    functions = [_commented(each.code, comments.get(each.mnemonic, ())) for each in drafts]
+    listed = "".join(f"\n  - {each.mnemonic}" for each in drafts) or " []"
+    values = {"functions": functions, "aliases": _ALIASES, "uses": words.__contains__}
+    files = {
+        MARKER: "# Marks this folder as a snowrv workspace.\nformat = 1\n",
+        f"{FOLDER}/extension.yaml": f"format: 1\nname: {EXTENSION}\ninstructions:{listed}\n",
+        f"{FOLDER}/semantics.hpp": render_file(
+            _TEMPLATES / "semantics.hpp.j2", vendor=VENDOR, has_constants=bool(arrays), **values
+        ),
+    }
+    if arrays:
+        text = render_file(_TEMPLATES / "constants.hpp.j2", vendor=VENDOR, arrays=arrays)
+        files[f"{FOLDER}/constants.hpp"] = text
+    return files
