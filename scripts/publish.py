@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import typer
-from evidence import labs, prose, recordings
+from evidence import discoveries, labs, prose, recordings
 from evidence.plots import plot_files, shows
 
 from snowrv.report.chapter import Chapter, chapter
+from snowrv.report.claims import Measured
 from snowrv.report.costs import costs_chapter
 from snowrv.report.silicon import silicon_chapter
 from snowrv.spec.datapaths import RECORDED
@@ -40,8 +41,8 @@ def _of_examples() -> Iterator[Chapter]:
             yield from _chapters(_plans(example / "studies"))
 
 
-def _pages(chapters: list[Chapter]) -> dict[Path, str]:
-    figures = {
+def _pages(chapters: list[Chapter], others: dict[str, Measured]) -> dict[Path, str]:
+    figures = others | {
         f"{each.name}.{name}": value for each in chapters for name, value in each.figures.items()
     }
 
@@ -54,6 +55,19 @@ def _pages(chapters: list[Chapter]) -> dict[Path, str]:
         [*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*/*.md")]
     )
     return dict(zip(pages, run_all("Filling in the pages", current, pages), strict=True))
+
+
+def _written(files: dict[Path, bytes], check: bool) -> Iterator[str]:
+    """An empty one is removed. With `check`, it only says which differ."""
+    for file, content in files.items():
+        if file.exists() and shows(file.read_bytes()) == shows(content):
+            continue
+        if check:
+            yield f"{file.relative_to(ROOT)}; run `make publish`"
+        elif content:
+            file.write_bytes(content)
+        else:
+            file.unlink()
 
 
 def publish(silicon: Path, sg13g2: Path, check: bool = False) -> None:
@@ -69,20 +83,14 @@ def publish(silicon: Path, sg13g2: Path, check: bool = False) -> None:
     points = (entry.point for plan in plans for entry in plan.entries if plan.is_recorded(entry))
     stale += recordings.gem5(points, bool(os.environ.get("SNOWRV_GEM5")) and not check)
     chapters = [*_chapters(plans), costs_chapter(recorded_synthesis(), True), silicon_chapter()]
-    pages = _pages([*chapters, *_of_examples()])
+    discovered, extension = discoveries.figures_and_files()
+    stale += _written(extension, check)
+    pages = _pages([*chapters, *_of_examples()], discovered)
     files = dict.fromkeys(PLOTS.iterdir(), b"") | {
         page: text.encode() for page, text in pages.items()
     }
     files |= {PLOTS / name: content for name, content in plot_files(chapters).items()}
-    for file, content in files.items():
-        if file.exists() and shows(file.read_bytes()) == shows(content):
-            continue
-        if check:
-            stale.append(f"{file.relative_to(ROOT)}; run `make publish`")
-        elif content:
-            file.write_bytes(content)
-        else:
-            file.unlink()
+    stale += _written(files, check)
     for page, text in pages.items():
         name = page.relative_to(ROOT)
         if f"{prose.STALE}<!--" in text:

@@ -46,6 +46,12 @@ class Candidate:
         return areas.gates(self.function)
 
 
+def _order(form: Expression) -> tuple[list[int], int, int]:
+    """The source on which most is done alone comes first."""
+    alone = Counter(part.inputs[0] for part in form.parts() if len(part.inputs) == 1)
+    return [-alone[each] for each in form.inputs], outline(form), form.rank
+
+
 def _as_instruction(expression: Expression, is_vector: bool) -> Candidate | None:
     """With whole registers for operands, in an order that its twins will have too."""
     widths = {expression.bits, *(each.bits for each in expression.inputs)}
@@ -62,7 +68,7 @@ def _as_instruction(expression: Expression, is_vector: bool) -> Candidate | None
         )
         for order in permutations(range(len(inputs)))
     )
-    return Candidate((min(forms, key=lambda each: (outline(each), each.rank)),), is_vector)
+    return Candidate((min(forms, key=_order),), is_vector)
 
 
 def _constants(twin: Expression) -> list[int]:

@@ -55,15 +55,17 @@ def _parameters(candidate: Candidate) -> list[str]:
 
 
 def _folded(statement: str) -> str:
-    """A long list has one item on each line."""
-    if len(statement) <= _COLUMNS:
-        return statement
-    if choices := re.fullmatch(r"(.*?std::array<.*?>\{)(.*)(\}\[.*)", statement):
-        items = re.sub(
-            r"((?:[^(),]|\((?:[^()]|\((?:[^()]|\(.*?\))*\))*\))+), ", "\\1,\n      ", choices[2]
-        )
-        return f"{choices[1]}\n      {items}{choices[3]}"
-    return textwrap.fill(statement, _COLUMNS, subsequent_indent=" " * 6, break_on_hyphens=False)
+    """A long one is broken after operators that are outside all brackets."""
+    if "\n" in statement:
+        return statement.replace("\n", "\n  ")
+    lines, start, depth = [""], 0, 0
+    for found in re.finditer(r"[][(){}]| [-+^|&?:] |$", statement):
+        depth += (found[0] in (*"[({",)) - (found[0] in (*"])}",))
+        if not depth and len(found[0]) != 1:
+            piece, start = statement[start : found.end()], found.end()
+            lines += [" " * 6] if lines[-1] and len(lines[-1] + piece) > _COLUMNS else []
+            lines[-1] += piece
+    return "\n".join(each.rstrip() for each in lines)
 
 
 def _rotating_one_way(function: Expression) -> Expression:
@@ -114,7 +116,7 @@ def _flow(candidate: Candidate, constants: Constants) -> dict[str, FlowValue]:
     names = {*texts, *_parameters(candidate)}
     return {
         name: FlowValue(
-            does=re.sub(r"std::(array<.*?>)?", "", text),
+            does=re.sub(r"std::(array<.*?>)?", "", " ".join(text.split())),
             takes=[*dict.fromkeys(each for each in re.findall(r"\w+", text) if each in names)],
         )
         for name, text in texts.items()

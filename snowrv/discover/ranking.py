@@ -9,7 +9,7 @@ from snowrv.build.selection.cover import Cover
 from snowrv.build.selection.cuts import Cuts, Site
 from snowrv.build.selection.graph import Node
 from snowrv.build.selection.matching import Match, Matcher, Pattern, Source
-from snowrv.build.selection.select import LEAST_LEAVES, cuts_of
+from snowrv.build.selection.select import cuts_of
 from snowrv.discover.candidates import Candidate, shortlist, with_twins_merged
 from snowrv.discover.counts import Counts
 from snowrv.spec.core import CoreSettings
@@ -27,8 +27,7 @@ _WEIGHTS_OF_AREA, _LEAST_KGE = (0, 0.5, 1), 0.2
 class Ranking:
     def __init__(self, counts: Counts, core: CoreSettings, cycles: int) -> None:
         self._core, self._least = core, _LEAST_RUNS * cycles
-        # A real core's port gives two operands, whatever its settings say of its registers.
-        ports = LEAST_LEAVES if core.custom.host else min(_MOST_SOURCES, core.custom.read_ports)
+        ports = min(_MOST_SOURCES, core.custom.read_ports)
         self._covers = {
             cuts: Cover(cuts)
             for cuts in cuts_of(counts.texts, ports, _MOST_SOURCES)

@@ -1,4 +1,4 @@
-"""Which ratified instructions do a candidate's job. Spike says what each of them computes."""
+"""Which ratified instructions do a candidate's job. The simulator says what each computes."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,6 @@ from snowrv.build.generate.render import render_file
 from snowrv.build.kernels import build_kernel
 from snowrv.build.selection.expressions import Expression, constant, given
 from snowrv.build.selection.operators import mask
-from snowrv.build.spike import find_spike
 from snowrv.discover.candidates import Candidate
 from snowrv.measure.point import Point
 from snowrv.measure.warm_up import plan_calls
@@ -39,7 +38,7 @@ class Equivalent:
     is_whole: bool  # or else it does only a part of the job
 
 
-def _cases(bits: int) -> list[tuple[int, ...]]:
+def _cases(bits: int) -> list[tuple[int, int]]:
     random = Random(bits)
     more = [(random.getrandbits(bits), random.getrandbits(bits)) for _ in range(CASES)]
     return [*zip(given(0, bits).samples, given(1, bits).samples, strict=True), *more][:CASES]
@@ -120,7 +119,9 @@ def _by_digest(xlen: int, bits: int, is_vector: bool) -> dict[int, str]:
             first += sum(name == trapped for name, _ in forms[first:])
         (folder / "digests.json").write_text(json.dumps([*found.items()]), "utf-8")
 
-    folder = cached("ratified", [source, str(xlen), *find_spike().identity], build)
+    folder = cached(
+        "ratified", [source, str(xlen), simulator().prepare(built_in_isa()).versions], build
+    )
     return dict(json.loads((folder / "digests.json").read_bytes()))
 
 
@@ -145,16 +146,12 @@ def _parts(twin: Expression) -> Iterator[Expression]:
 
 
 def equivalents(candidate: Candidate, xlen: int) -> list[Equivalent]:
-    found: dict[str, bool] = {}
-    for twin in candidate.twins:
-        whole = _doing(twin, candidate, xlen)
-        names = [whole] if whole else (_doing(each, candidate, xlen) for each in _parts(twin))
-        found |= {name: found.get(name, False) or bool(whole) for name in names if name}
+    whole = {twin: _doing(twin, candidate, xlen) for twin in candidate.twins}
+    parts = (part for twin in whole if not whole[twin] for part in _parts(twin))
+    names = filter(None, [*whole.values(), *(_doing(each, candidate, xlen) for each in parts)])
 
     def smallest_extension(name: str) -> str:
         having = {key: members for key, members in standard_extensions().items() if name in members}
         return min(having, key=lambda key: len(having[key])).capitalize()
 
-    return [
-        Equivalent(name, smallest_extension(name), is_whole) for name, is_whole in found.items()
-    ]
+    return [Equivalent(it, smallest_extension(it), all(whole.values())) for it in sorted({*names})]

@@ -6,20 +6,17 @@ from functools import cache, lru_cache
 from snowrv.build.selection import operators
 from snowrv.build.selection.expressions import Expression, apply, given
 from snowrv.build.selection.operators import PICK, TABLE
-from snowrv.discover.wiring import linear_map
-
-_WIRING = ("and", *operators.SHIFTS, *operators.FUNNELS, *operators.CASTS, *operators.REVERSALS)
+from snowrv.discover.wiring import is_wiring, linear_map
 
 
 def _core(expression: Expression) -> Expression:
     """What is left under the tables, shifts and masks on top of it, or under a linear map."""
     while True:
-        varying = [*dict.fromkeys(it for it in expression.operands if not it.is_constant)]
         if len(expression.inputs) == 1 and linear_map(expression):
             return expression.inputs[0]
-        if len(varying) != 1 or expression.operator not in (TABLE, *_WIRING):
+        if expression.operator != TABLE and not is_wiring(expression):
             return expression
-        expression = varying[0]
+        expression = next(each for each in expression.operands if not each.is_constant)
 
 
 def _in_order(expression: Expression) -> Sequence[Expression]:

@@ -15,7 +15,7 @@ from snowrv.measure.record import Record
 
 _MOST_LINES, _MOST_WORDS = 12, 3
 
-# A word for a name, the operators that it stands for, and a verb. The minor ones seldom need saying.
+# A word for a name, the operators that it stands for, and a verb. Minor ones seldom need saying.
 _MAIN = {
     "lookup": ([operators.TABLE], "looks up a table"),
     "mul": (["mul"], "multiplies"),
@@ -52,7 +52,8 @@ def words_for(function: Expression) -> list[str]:
         return [*dict.fromkeys(found)]
 
     if matrix := matrix_of(function):
-        return ["linear" if matrix.gates else "permute"]
+        under = [word for each in matrix.columns if each.operands for word in words_for(each)]
+        return [*under, "linear" if matrix.gates else "permute"][-_MOST_WORDS:]
     return used(_MAIN if used(_MAIN)[1:] else _MAIN | _MINOR)[-_MOST_WORDS:] or ["compute"]
 
 
@@ -87,8 +88,8 @@ def limits(record: Record, profile: Profile) -> Iterator[str]:
     if hottest := profile.hottest_loop:
         function, loop = hottest
         bound = f", and its bound is {loop.bound:.1f}, by {loop.bound_by}" if loop.bound else ""
-        share = f"The hottest loop, in {function}, takes {loop.cycles / record.cycles:.0%}."
-        yield f"{share} An iteration takes {loop.pace:.1f} cycles{bound}."
+        taken = f"The hottest loop, in {function}, takes {loop.cycles / record.cycles:.0%}."
+        yield f"{taken} An iteration takes {loop.pace:.1f} cycles{bound}."
 
     def share(*classes: str) -> str:
         count = sum(number for each, number in record.mix.items() if each.endswith(classes))

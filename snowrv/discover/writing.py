@@ -20,8 +20,8 @@ _NOUNS |= dict.fromkeys(operators.COMPARISONS, "holds") | {"sext": "extended"}
 
 def _written_operands(part: Expression) -> Sequence[Expression]:
     """A sum takes its terms' minus signs into its own."""
-    if matrix_of(part):
-        return part.inputs
+    if matrix := matrix_of(part):
+        return [*matrix.columns]
     is_sum = part.operator == "add"
     return [it.operands[0] if is_sum and it.operator == "neg" else it for it in part.operands]
 
@@ -60,16 +60,17 @@ class Writer:
             texts += [number_text(matrix.offset)] if matrix.offset else []
             return Term(" ^ ".join(texts), len(texts) > 1)
         if part.operator == PICK:
-            choices = ", ".join(each.text for each in terms[1:])
+            choices = ", ".join(texts := [each.masked.text for each in terms[1:]])
+            choices = "\n    " + ",\n    ".join(texts) if choices[_LONGEST_TERM:] else choices
             array = f"std::array<{type_of(part.bits)}, {len(terms) - 1}>"
             return Term(f"{array}{{{choices}}}[{terms[0]}]")
-        return self._look_up(part, terms[0]) if part.entries else term_for(part, terms)
+        return self._look_up(part, terms[0].masked) if part.entries else term_for(part, terms)
 
     def _named(self, part: Expression, term: Term) -> Term:
         noun = _NOUNS.get(part.operator, "value")
         names = (f"{noun}{number if number > 1 else ''}" for number in count(1))
         name = next(each for each in names if each not in self.statements)
-        self.statements[name] = type_of(part.bits), term.text
+        self.statements[name] = type_of(part.bits), term.masked.text
         return Term(name)
 
     def result(self, function: Expression) -> str:
@@ -84,7 +85,13 @@ class Writer:
                 terms[part] = Term(number_text(part.number))
             else:
                 term = self._term(part, [terms[each] for each in _written_operands(part)])
-                is_wanted = uses[part] > 1 or term.text[_LONGEST_TERM:] or self._has_name(part)
-                is_new = part is not function and not term.text.isidentifier()
+                is_wanted = (
+                    uses[part] > 1
+                    or part.operator == PICK
+                    or term.text[_LONGEST_TERM:]
+                    or self._has_name(part)
+                )
+                is_new = part is not function and not term.masked.text.isidentifier()
                 terms[part] = self._named(part, term) if is_wanted and is_new else term
-        return typed(function, terms[function]).text
+        result = typed(function, terms[function].masked).text
+        return self.statements.pop(result)[1] if result in self.statements else result

@@ -42,7 +42,7 @@ def lines_with(pattern, *places):
     return [line for line in lines if re.search(pattern, line, re.IGNORECASE)]
 
 
-@pytest.mark.parametrize("layer", ["measure", "study", "report", "api.py"])
+@pytest.mark.parametrize("layer", ["measure", "study", "discover", "report", "api.py"])
 def test_nothing_above_the_protocol_names_a_simulator(layer):
     assert lines_with("spike|gem5", paths.PACKAGE / layer) == []
 
@@ -55,6 +55,11 @@ def test_the_machinery_names_no_cipher_and_no_implementation():
     allowed = r"laboratory for the SNOW ciphers|SnowObjects\.py|patents"
     found = set(found) - set(lines_with(names, paths.PACKAGE / "support/migrations.py"))
     assert [line for line in found if not re.search(allowed, line)] == []
+
+
+def test_the_search_names_no_cipher_and_no_benchmark():
+    names = r"sha-?\d|sigma|\baes|chacha|crc|md5|s-?box|ntt|embench|coremark"
+    assert lines_with(names, paths.PACKAGE / "discover", paths.PACKAGE / "build/selection") == []
 
 
 def test_the_tests_mirror_the_layers():

@@ -15,7 +15,8 @@ _WITHOUT_ZBB |= {"bswap": 8}
 _SEVERAL = dict.fromkeys(operators.DIVISIONS, 7) | {"bitreverse": 16, "abs": 2}
 _SCALAR = dict.fromkeys(operators.SATURATING, 4) | {"select": 3, TABLE: 2.5, "trunc": 0}
 _VECTOR = {TABLE: 8}
-_LINEAR = ("add", "neg", "mul", "shl", "sext", "zext")
+# LLVM writes a sum as an OR if the terms share no bit.
+_LINEAR = ("or", "neg", "mul", "shl", "sext", "zext")
 
 
 def is_immediate(node: Node) -> bool:
@@ -41,7 +42,7 @@ def is_strided(node: Node) -> bool:
         for each in node.operands
         if not each.is_constant and each.block and each.block.loop is loop
     ]
-    is_linear = node.operator in _LINEAR and (node.operator == "add" or len(varying) == 1)
+    is_linear = node.operator == "add" or (node.operator in _LINEAR and len(varying) == 1)
     return is_linear and bool(varying) and all(each.is_strided for each in varying)
 
 
@@ -71,6 +72,8 @@ def _cost(node: Node, users: Sequence[Node], module: Module) -> float:
         return 0
     if name in ASSOCIATIVE:
         return cost_of_terms(node, module.xlen)
+    if name == TABLE and node.operands[0].is_strided:
+        return 1
     costs = _SEVERAL | (_VECTOR if is_vector else _SCALAR)
     is_funnel = name in operators.FUNNELS and node.operands[0] is not node.operands[1]
     if is_funnel or ("zvbb" if is_vector else "zbb") not in module.extensions:

@@ -67,7 +67,9 @@ class Cover:
         added, removed = self._use(new, 1), self._use(root.operands, -1)
         self._use(root.operands, 1)
         self._use(new, -1)
-        return self._cost([root, *removed], root) - self._cost(added, root)
+        # The compiler would have folded these into addresses, or stepped them in place of others.
+        stepped = sum(each.is_strided and bool(each.operands) for each in site.leaves)
+        return self._cost([root, *removed], root) - self._cost(added, root) - stepped
 
     def _replace(self, site: Site, match: Match) -> list[Node]:
         added = self._use([new := self._replacement(site)], 1)
@@ -78,7 +80,7 @@ class Cover:
     def choose(
         self, roots: Iterable[Node], matching: Callable[[Site], Match | None]
     ) -> Iterator[tuple[Site, Match, float]]:
-        """With what each saves. One that saves nothing is used only if it does the whole job."""
+        """With what each saves. One that saves nothing is used only for exactly its own job."""
         heap: list[tuple[float, int, int, Site, Match]] = []
         order = count()
 
@@ -88,7 +90,9 @@ class Cover:
 
         def offer(site: Site, match: Match) -> None:
             saved = saving(site, match)
-            if saved > 0 or (saved == 0 and match.is_exact(Shape.of(site))):
+            if saved > 0 or (
+                saved == 0 and match.is_exact(Shape.of(site)) and not match.immediates
+            ):
                 heapq.heappush(heap, (-saved, -site.cut.rank[0], next(order), site, match))
 
         def offer_all(nodes: Iterable[Node]) -> None:

@@ -79,7 +79,8 @@ class Cuts:
     def _as_leaf(self, node: Node, user: Node) -> list[Cut]:
         """A constant is one only where it would be in a register anyway."""
         widest = 64 if node.kind.lanes else self.graph.module.xlen
-        fits = node.bits in _REGISTER_BITS and node.bits <= widest
+        is_addresses = node.kind.is_pointer and node.kind.lanes
+        fits = node.bits in _REGISTER_BITS and node.bits <= widest and not is_addresses
         is_wanted = user.operator == "mul" or not is_immediate(node)
         return [Cut(node, Leaves([node]))] if fits and is_wanted else []
 

@@ -87,7 +87,7 @@ class Module:
         self.xlen = 32 if re.search(r'(?m)^target datalayout = ".*-p:32:', text) else 64
         features = re.search(r'"target-features"="(.*?)"', text)
         self.extensions = frozenset(re.findall(r"\+(\w+)", features[1] if features else ""))
-        self._globals = dict(re.findall(rf"(?m)^(@{NAME}) = (.*)", text))
+        self._globals: dict[str, str] = dict(re.findall(rf"(?m)^(@{NAME}) = (.*)", text))
         others = "\n".join(line for line in self.lines if line[:1] in "%@!")
         self._declarations = ir.Module(self._without_pointers(others))
 

@@ -16,7 +16,7 @@ _MOST_TERMS = 32
 _MOST_BITS = 128
 _FLAGS = re.compile(r"(?:(?:nuw|nsw|nusw|exact|disjoint|nneg|inbounds|samesign) )*")
 _TYPED = re.compile(
-    r"(?:<((?:vscale x )?\d+) x )?(i\d+|ptr)>? (?:(?:noundef|nonnull|align \d+) )*(.*)"
+    r"(?:<((?:vscale x )?\d+) x )?(i\d+|ptr)>? (?:(?:noundef|nonnull|align \d+|range\(.*?\)) )*(.*)"
 )
 _SPLAT = re.compile(r"(?:splat \(|shufflevector \(.*? insertelement \(.*? poison, )i\d+ (-?\w+).*")
 _CALL = re.compile(
@@ -113,15 +113,18 @@ class _Reader:
     def _address(self, text: str) -> Address:
         """Of getelementptr's operands."""
         module, (pointed, base, *indices) = self.graph.module, listed(_FLAGS.sub("", text, 1))
-        if not (kind := module.layout(f"[0 x {pointed}]")):
+        if not (array := module.layout(f"[0 x {pointed}]")):
             raise _OpaqueError
-        offset, terms = 0, []
+        kind, offset, terms = array, 0, []
         for index in map(self._operand, indices):
             if index.is_constant:
                 step, kind = kind.member(operators.signed(index.number, index.bits))
                 offset += step
             elif kind.element:
-                terms.append((index, (kind := kind.element).size))
+                kind = kind.element
+                terms.append((index, kind.size))
+            else:  # a structure's member, by a vector of numbers
+                raise _OpaqueError
         return Address(self._typed(base)[1], offset, (*terms,))
 
     def _from_symbol(self, pointer: str) -> Address:

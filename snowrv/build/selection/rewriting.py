@@ -1,12 +1,12 @@
 """Writes a cover's instructions into its function's lines, and takes out what they replace."""
 
-from collections import Counter
-from collections.abc import Container, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from functools import reduce
 
 from snowrv.build.selection.assembly import call_text, container
 from snowrv.build.selection.cover import Cover
-from snowrv.build.selection.graph import CUSTOM, Diamond, Graph, Kind, Node, constant_node
+from snowrv.build.selection.graph import CUSTOM, Graph, Kind, Node, constant_node
 from snowrv.build.selection.matching import Pattern
 from snowrv.build.selection.module import LOCAL, Block, Statement
 from snowrv.build.selection.operators import CASTS, COMPARISONS, signed
@@ -102,27 +102,21 @@ class _Writer:
         self._add(cast or f"bitcast {kind} {value} to {kind}", node.text)
 
 
-def _has_no_phi(diamond: Diamond, replaced: Container[Statement]) -> bool:
-    return all(each in replaced for each in diamond.join.statements if each.opcode == "phi")
+def _fold_diamonds(graph: Graph, lines: list[str]) -> None:
+    """Where no phi is left, nothing needs the branches."""
+    for diamond in graph.diamonds.values():
+        if not any(lines[each.line] for each in diamond.join.statements if each.opcode == "phi"):
+            lines[diamond.top.statements[-1].line] = f"  br label {diamond.join.label}"
+            for side in diamond.sides:
+                lines[side.statements[-1].line] = "  unreachable"
 
 
-def _fold(diamond: Diamond, lines: list[str]) -> None:
-    lines[diamond.top.statements[-1].line] = f"  br label {diamond.join.label}"
-    for *body, last in (side.statements for side in diamond.sides):
-        lines[last.line] = "  unreachable"
-        for statement in body:
-            lines[statement.line] = ""
-
-
-def _remove_unused(graph: Graph, lines: list[str]) -> None:
-    """The records of variables for a debugger go too, since they may name what is gone."""
-    for number in graph.function.lines:
-        lines[number] = "" if lines[number].startswith("    #dbg_") else lines[number]
-    mentions = Counter(name for at in graph.function.lines for name in LOCAL.findall(lines[at]))
+def _remove_unused(graph: Graph, lines: list[str], moved: Iterable[str]) -> None:
+    texts = [*moved, *(lines[at] for at in graph.function.lines)]
+    mentions = Counter(name for text in texts for name in LOCAL.findall(text))
     statements = [each for block in graph.function.blocks for each in block.statements]
     for statement in filter(graph.modelled.__contains__, reversed(statements)):
-        # A phi's line may also hold what replaces the others.
-        if mentions[statement.result] == 1 and statement.opcode != "phi":
+        if mentions[statement.result] == 1:
             mentions.subtract(LOCAL.findall(lines[statement.line]))
             lines[statement.line] = ""
 
@@ -131,7 +125,10 @@ def rewrite(
     cover: Cover, instructions: Mapping[Pattern, Instruction], lines: list[str]
 ) -> list[tuple[Statement, str]]:
     """Changes the module's `lines`. Gives each mnemonic that it wrote, with where that stands."""
-    used, for_phis = list[tuple[Statement, str]](), dict[Statement, tuple[Block, str]]()
+    graph, used = cover.graph, list[tuple[Statement, str]]()
+    after_phis = defaultdict[Block, str](str)  # which must come first in their block
+    for number in graph.function.lines:  # a debugger's records may name what will be gone
+        lines[number] = "" if lines[number].startswith("    #dbg_") else lines[number]
     for node in filter(cover.is_live, cover.replaced):
         if not node.text or not node.origin:
             continue
@@ -143,14 +140,11 @@ def rewrite(
                 lines.append(f"declare {callee}({parameters})")
         lines[statement.line] = "\n".join(writer.lines)
         if statement.opcode == "phi":
-            for_phis[statement] = node.origin.block, lines[statement.line]
+            after_phis[node.origin.block] += f"\n{lines[statement.line]}"
             lines[statement.line] = ""
-    folded = [each for each in cover.graph.diamonds.values() if _has_no_phi(each, for_phis)]
-    for diamond in folded:
-        _fold(diamond, lines)
-    for block, text in for_phis.values():  # a block's phis must come first
-        last = [each for each in block.statements if each.opcode == "phi"][-1]
-        if not any(block in diamond.sides for diamond in folded):
-            lines[last.line] += f"\n{text}"
-    _remove_unused(cover.graph, lines)
+    _remove_unused(graph, lines, after_phis.values())
+    _fold_diamonds(graph, lines)
+    _remove_unused(graph, lines, after_phis.values())
+    for block, text in after_phis.items():
+        lines[[each for each in block.statements if each.opcode == "phi"][-1].line] += text
     return used

@@ -23,7 +23,7 @@ from snowrv.spec.isa.loading import load_isa
 from snowrv.spec.isa.model import Instruction, Isa
 from snowrv.support.digests import digest
 
-LEAST_LEAVES = 2
+_LEAST_LEAVES = 2
 _ANALYSING = Lock()  # the graphs are kept, and grow as they are searched
 
 
@@ -62,7 +62,7 @@ def _selected(texts: tuple[str, ...], patterns: Mapping[Pattern, Instruction]) -
     fitting = [each for each in patterns if xlen in patterns[each].xlens]
     matching = partial(_usable, Matcher(fitting, xlen), patterns)
     limits = (
-        max([LEAST_LEAVES, *(len(each.sources) for each in fitting if each.is_vector == kind)])
+        max([_LEAST_LEAVES, *(len(each.sources) for each in fitting if each.is_vector == kind)])
         for kind in (False, True)
     )
     for cuts in cuts_of(texts, *limits) if fitting else ():
