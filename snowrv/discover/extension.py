@@ -15,7 +15,7 @@ from snowrv.discover.constants import Constants
 from snowrv.discover.ratified import Equivalent
 from snowrv.discover.terms import number_text, type_of
 from snowrv.discover.wording import words_for
-from snowrv.discover.writing import Writer
+from snowrv.discover.writing import Statement, Writer
 from snowrv.spec.isa.descriptions import FlowValue
 from snowrv.support.workspace import MARKER
 
@@ -86,40 +86,31 @@ def _rotating_one_way(function: Expression) -> Expression:
     return function.replacing(made)
 
 
-def _code(name: str, candidate: Candidate, constants: Constants) -> str:
-    names, bits = _parameters(candidate), candidate.bits
-    writer = Writer(names, constants)
-    result, kind = (
-        writer.result(_rotating_one_way(candidate.function)),
-        type_of(bits) if bits >= 32 else f"u{bits}",
-    )
-    ordered = sorted(names, key=lambda each: each not in ("rd", "vd"))
+def _code(name: str, candidate: Candidate, statements: Sequence[Statement]) -> str:
+    kind = type_of(candidate.bits) if candidate.bits >= 32 else f"u{candidate.bits}"
+    ordered = sorted(_parameters(candidate), key=lambda each: each not in ("rd", "vd"))
     typed = ", ".join(f"{'unsigned' if 'imm' in each else kind} {each}" for each in ordered)
-    body = [f"const {own} {it} = {text};" for it, (own, text) in writer.statements.items()]
-    body.append(f"return {result};")
-    return "\n".join(
-        [f"constexpr {kind} {name}({typed}) {{", *(_folded(f"  {it}") for it in body), "}"]
-    )
+    body = [f"  const {each.type} {each.name} = {each.text};" for each in statements[:-1]]
+    body.append(f"  return {statements[-1].text};")
+    return "\n".join([f"constexpr {kind} {name}({typed}) {{", *map(_folded, body), "}"])
 
 
-def _flow(candidate: Candidate, constants: Constants) -> dict[str, FlowValue]:
-    def is_box(part: Expression) -> bool:
+def _boxes(function: Expression) -> Iterator[Expression]:
+    """The parts that a diagram shows on their own."""
+    for part in function.parts():
         varying = {each for each in part.operands if not each.is_constant}
-        return len(varying) > 1 or part.operator in (TABLE, PICK) or part in picked
+        yield from [part] if len(varying) > 1 or part.operator == TABLE else []
+        yield from part.operands if part.operator == PICK else []
 
-    function = _rotating_one_way(candidate.function)
-    picks = (each for each in function.parts() if each.operator == PICK)
-    picked = {it for each in picks for it in each.operands}
-    writer = Writer(_parameters(candidate), constants, is_box)
-    result = writer.result(function)
-    texts = {name: text for name, (_, text) in writer.statements.items()} | {"result": result}
-    names = {*texts, *_parameters(candidate)}
+
+def _flow(candidate: Candidate, statements: Sequence[Statement]) -> dict[str, FlowValue]:
+    names = {*(each.name for each in statements), *_parameters(candidate)}
     return {
         name: FlowValue(
             does=re.sub(r"std::(array<.*?>)?", "", " ".join(text.split())),
             takes=[*dict.fromkeys(each for each in re.findall(r"\w+", text) if each in names)],
         )
-        for name, text in texts.items()
+        for name, _, text in statements
     }
 
 
@@ -144,8 +135,10 @@ def drafts_of(
         suffix = (".vv" if each.sources > 1 else ".v") if each.is_vector else ""
         names = (f"{stem}{number if number > 1 else ''}{suffix}" for number in count(1))
         taken.add(name := next(it for it in names if it not in taken))
-        code = _code(name.replace(".", "_"), each, constants)
-        yield Draft(f"{VENDOR}.{name}", each, code, _flow(each, constants))
+        writer, function = Writer(_parameters(each), constants), _rotating_one_way(each.function)
+        code = _code(name.replace(".", "_"), each, writer.statements(function))
+        flow = _flow(each, writer.statements(function, {*_boxes(function)}))
+        yield Draft(f"{VENDOR}.{name}", each, code, flow)
 
 
 def _commented(code: str, sentences: Sequence[str]) -> str:

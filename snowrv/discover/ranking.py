@@ -15,7 +15,7 @@ from snowrv.discover.counts import Counts
 from snowrv.spec.core import CoreSettings
 
 _MOST_ROOTS = 2500  # the hottest operations, which are all that is searched
-_LEAST_RUNS = 1e-4  # of an operation, for each cycle of the program
+_LEAST_SHARE = 0.001  # of the cycles, for the statements that a block runs
 _MOST_SOURCES = 3
 _MOST_CHOSEN = 12  # instructions
 _UNHIDDEN = 0.35  # the share of an instruction's further latency that is taken to stall
@@ -26,7 +26,7 @@ _WEIGHTS_OF_AREA, _LEAST_KGE = (0, 0.5, 1), 0.2
 
 class Ranking:
     def __init__(self, counts: Counts, core: CoreSettings, cycles: int) -> None:
-        self._core, self._least = core, _LEAST_RUNS * cycles
+        self._core = core
         ports = min(_MOST_SOURCES, core.custom.read_ports)
         self._covers = {
             cuts: Cover(cuts)
@@ -40,7 +40,10 @@ class Ranking:
         }
         roots = [(cuts, root) for cuts, cover in self._covers.items() for root in cover.roots]
         roots.sort(key=lambda pair: -self._runs_of(pair[1]))
-        hot = [pair for pair in roots[:_MOST_ROOTS] if self._runs_of(pair[1]) >= self._least]
+        busy = {
+            it for it, n in self._runs.items() if n * len(it.statements) >= _LEAST_SHARE * cycles
+        }
+        hot = [pair for pair in roots if pair[1].block in busy][:_MOST_ROOTS]
         self._sites = [(cuts, site) for cuts, root in hot for site in cuts.sites(root)]
         worth = [(it, self._cycles(it, self._covers[cuts].saving(it))) for cuts, it in self._sites]
         self.candidates = shortlist([(site, saving) for site, saving in worth if saving > 0])

@@ -14,6 +14,7 @@ from snowrv.measure.profile import Profile
 from snowrv.measure.record import Record
 
 _MOST_LINES, _MOST_WORDS = 12, 3
+_LEAST_LOOP = 0.05  # its share of the cycles, to be worth naming
 
 # A word for a name, the operators that it stands for, and a verb. Minor ones seldom need saying.
 _MAIN = {
@@ -85,7 +86,7 @@ def limits(record: Record, profile: Profile) -> Iterator[str]:
     """What the program's cycles now go to."""
     name, cost = next(iter(record.functions.items()))
     yield f"{name} takes {cost.cycles / record.cycles:.0%} of the cycles."
-    if hottest := profile.hottest_loop:
+    if (hottest := profile.hottest_loop) and hottest[1].cycles >= _LEAST_LOOP * record.cycles:
         function, loop = hottest
         bound = f", and its bound is {loop.bound:.1f}, by {loop.bound_by}" if loop.bound else ""
         taken = f"The hottest loop, in {function}, takes {loop.cycles / record.cycles:.0%}."

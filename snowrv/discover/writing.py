@@ -1,8 +1,9 @@
 """An expression as the few statements of C++ that a person would write for it."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Container, Sequence
 from itertools import count
+from typing import NamedTuple
 
 from snowrv.build.selection import operators
 from snowrv.build.selection.expressions import Expression, Numbers, from_leaves
@@ -18,6 +19,12 @@ _NOUNS |= dict.fromkeys(operators.SHIFTS, "shifted") | dict.fromkeys(operators.F
 _NOUNS |= dict.fromkeys(operators.COMPARISONS, "holds") | {"sext": "extended"}
 
 
+class Statement(NamedTuple):
+    name: str
+    type: str
+    text: str
+
+
 def _written_operands(part: Expression) -> Sequence[Expression]:
     """A sum takes its terms' minus signs into its own."""
     if matrix := matrix_of(part):
@@ -27,15 +34,9 @@ def _written_operands(part: Expression) -> Sequence[Expression]:
 
 
 class Writer:
-    def __init__(
-        self,
-        parameters: Sequence[str],
-        constants: Constants,
-        has_name: Callable[[Expression], bool] = lambda _: False,
-    ) -> None:
-        """`has_name` says which parts get a statement of their own, besides those that need one."""
-        self._parameters, self._constants, self._has_name = parameters, constants, has_name
-        self.statements: dict[str, tuple[str, str]] = {}  # each name's type and value
+    def __init__(self, parameters: Sequence[str], constants: Constants) -> None:
+        self._parameters, self._constants = parameters, constants
+        self._names: dict[Expression, str] = {}  # a part keeps its name if it is written again
 
     def _mapped(self, term: Term, columns: Numbers, bits: int, stem: str) -> str:
         kind = type_of(bits)
@@ -66,15 +67,16 @@ class Writer:
             return Term(f"{array}{{{choices}}}[{terms[0]}]")
         return self._look_up(part, terms[0].masked) if part.entries else term_for(part, terms)
 
-    def _named(self, part: Expression, term: Term) -> Term:
-        noun = _NOUNS.get(part.operator, "value")
+    def _name(self, part: Expression) -> str:
+        noun, taken = _NOUNS.get(part.operator, "value"), {*self._names.values()}
         names = (f"{noun}{number if number > 1 else ''}" for number in count(1))
-        name = next(each for each in names if each not in self.statements)
-        self.statements[name] = type_of(part.bits), term.masked.text
-        return Term(name)
+        return self._names.setdefault(part, next(each for each in names if each not in taken))
 
-    def result(self, function: Expression) -> str:
-        parts = [*from_leaves(function, _written_operands)]
+    def statements(
+        self, function: Expression, named: Container[Expression] = ()
+    ) -> list[Statement]:
+        """The last is the result. A part has its own if it is long, shared, or among `named`."""
+        parts, made = [*from_leaves(function, _written_operands)], list[Statement]()
         uses = Counter(it for each in parts for it in dict.fromkeys(_written_operands(each)))
         terms: dict[Expression, Term] = {}
         for part in parts:
@@ -84,14 +86,16 @@ class Writer:
             elif part.is_constant:
                 terms[part] = Term(number_text(part.number))
             else:
-                term = self._term(part, [terms[each] for each in _written_operands(part)])
-                is_wanted = (
-                    uses[part] > 1
-                    or part.operator == PICK
-                    or term.text[_LONGEST_TERM:]
-                    or self._has_name(part)
-                )
-                is_new = part is not function and not term.masked.text.isidentifier()
-                terms[part] = self._named(part, term) if is_wanted and is_new else term
+                terms[part] = self._term(part, [terms[each] for each in _written_operands(part)])
+                text = terms[part].masked.text
+                is_wanted = uses[part] > 1 or part.operator == PICK or text[_LONGEST_TERM:]
+                if (
+                    (is_wanted or part in named)
+                    and part is not function
+                    and not text.isidentifier()
+                ):
+                    made.append(Statement(self._name(part), type_of(part.bits), text))
+                    terms[part] = Term(made[-1].name)
         result = typed(function, terms[function].masked).text
-        return self.statements.pop(result)[1] if result in self.statements else result
+        result = made.pop().text if made and made[-1].name == result else result
+        return [*made, Statement("result", type_of(function.bits), result)]

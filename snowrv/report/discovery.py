@@ -63,7 +63,7 @@ def _front(answer: Answer) -> Plot:
         axes.step(*zip(*points, strict=True), where="post", marker="o", color="#0072B2")
         axes.axvline(answer.budget_kge, linestyle=":", color="#555555", label="the budget")
         axes.set(xlabel="area, with registers (kGE)", ylabel="speed-up")
-        axes.legend(frameon=False, loc="lower right")
+        axes.legend(frameon=False, loc="lower center")
         tidy(axes, "y")
         return figure
 

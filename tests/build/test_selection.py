@@ -39,6 +39,7 @@ constexpr Word scale(Word rs1, int imm12) {{ return (rs1 >> 3) * 5 ^ imm12; }}
 constexpr Word blend(Word rs1, Word rs2, Word rs3) {{ return (rs1 >> 1 & rs3) | (rs2 & ~rs3); }}
 constexpr Word mean(Word rs1, Word rs2) {{ return (std::uint64_t{{rs1}} + rs2) / 2; }}
 constexpr Word step(Word rs1, Word rs2) {{ return rs1 < 9 ? rs1 / 3 + rs2 : rs2 % 7; }}
+constexpr Word either(Word rs1, Word rs2) {{ return rs2 % 2 ? kBox[rs1 % 16] : kBox[rs1 >> 28]; }}
 constexpr void both(Word& rd, Word& rs1, Word rs2) {{ rd += rs2, rs1 -= rs2; }}
 constexpr Word vxar_vv(Word vs2, Word vs1) {{ return std::rotl(vs2 ^ vs1, 7); }}
 constexpr Word vmix_vx(Word vd, Word vs2, Word rs1) {{ return (vd >> 5) + (vs2 ^ rs1); }}
@@ -72,6 +73,7 @@ SCALAR = [
     ("return b ^ ((b ^ a / 2) & c);", "blend"),
     ("return (a & b) + ((a ^ b) >> 1);", "mean"),
     ("if (a >= 9) return b % 7; return b + a / 3;", "step"),
+    ("return *(b & 1 ? &mine[a & 15] : &elsewhere[a >> 28]);", "either"),
     # These only look alike.
     (f"return {layer('changing')};", None),
     (f"return {layer('replaceable')};", None),

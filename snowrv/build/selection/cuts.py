@@ -1,7 +1,7 @@
 """The ways in which each value is a function of a few earlier ones, which are called its leaves."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, reduce
 from itertools import combinations
@@ -10,8 +10,7 @@ from operator import or_
 from snowrv.build.selection.costs import cost_of_terms, is_immediate, is_strided
 from snowrv.build.selection.expressions import Expression, apply, constant, from_leaves, given
 from snowrv.build.selection.graph import CUSTOM, OPAQUE, Graph, Node
-from snowrv.build.selection.module import Block
-from snowrv.build.selection.operators import ASSOCIATIVE
+from snowrv.build.selection.operators import ASSOCIATIVE, TABLE
 
 Leaves = frozenset[Node]
 
@@ -50,12 +49,6 @@ def _result_of(site: Site) -> Node:
     return Node(CUSTOM, kind.of(kind.bits) if site.others else kind, site.leaves, site.root.origin)
 
 
-def _is_inside(node: Node, sides: Container[Block]) -> bool:
-    """Of a diamond, whose inner selects are in no statement of their own."""
-    is_select = node.origin and node.origin.statement.opcode == "phi" and not node.text
-    return node.block in sides or bool(is_select)
-
-
 class Cuts:
     def __init__(self, graph: Graph, most_scalars: int, most_vectors: int) -> None:
         """The limits are on the number of leaves."""
@@ -81,7 +74,8 @@ class Cuts:
         widest = 64 if node.kind.lanes else self.graph.module.xlen
         is_addresses = node.kind.is_pointer and node.kind.lanes
         fits = node.bits in _REGISTER_BITS and node.bits <= widest and not is_addresses
-        is_wanted = user.operator == "mul" or not is_immediate(node)
+        is_unwritten = not node.text and node.operator in ("select", TABLE)  # a part of a choice
+        is_wanted = not is_unwritten and (user.operator == "mul" or not is_immediate(node))
         return [Cut(node, Leaves([node]))] if fits and is_wanted else []
 
     def _choices(self, node: Node, user: Node) -> list[Cut]:
@@ -165,7 +159,7 @@ class Cuts:
         if node.origin and node.origin.statement.opcode == "phi":
             # What one side computes is not there if the other side ran.
             sides = self.graph.diamonds[node.origin.block].sides
-            cuts = (it for it in cuts if not any(_is_inside(leaf, sides) for leaf in it.leaves))
+            cuts = (it for it in cuts if not any(leaf.block in sides for leaf in it.leaves))
         return [*cuts]
 
     def _site(self, root: Node, cut: Cut, others: Sequence[Node] = ()) -> Site:

@@ -105,7 +105,7 @@ class _Reader:
             terms: list[Node] = []
             for each in operands:
                 is_own = each.block is self._origin.block and self._uses[each.text] <= 1
-                fits = len(terms) + len(each.operands) < _MOST_TERMS
+                fits = 1 < len(each.operands) < _MOST_TERMS - len(terms)
                 terms += each.operands if each.operator == operator and is_own and fits else [each]
             operands = (*terms,)
         return Node(operator, kind, operands, self._origin)
@@ -145,14 +145,22 @@ class _Reader:
         terms = address.scaled(base.kind.of(base.bits), self._origin)
         return self._node("add", base.kind, base, *terms)
 
-    def _table(self, kind: Kind, pointer: str) -> Node:
-        address = self._from_symbol(self._typed(pointer)[1])
-        module, symbol = self.graph.module, address.base
-        if module.is_declared_only(symbol):
-            module = next((each for each in self._others if each.exports(symbol)), module)
-        if kind.is_pointer or not (table := table_at(module, address, kind, self._origin)):
+    def _table(self, kind: Kind, pointer: Node, onward: Address, origin: Origin) -> Node:
+        """A choice between pointers is one between what they lead to."""
+        address, module = self._from_symbol(pointer.text).plus(onward), self.graph.module
+        if (base := self.graph.named.get(address.base, pointer)).operator == "select":
+            condition, *ways = base.operands
+            tables = (self._table(kind, way, address, way.origin or origin) for way in ways)
+            return Node("select", kind, [condition, *tables], base.origin)
+        if module.is_declared_only(address.base):
+            module = next((each for each in self._others if each.exports(address.base)), module)
+        if kind.is_pointer or not (table := table_at(module, address, kind, origin)):
             raise _OpaqueError
         return table
+
+    def _load(self, kind: Kind, pointer: Node) -> Node:
+        loaded = self._table(kind, pointer, Address(""), self._origin)
+        return loaded if loaded.entries else Node("or", kind, [loaded], self._origin)
 
     def _call(self, text: str) -> Node:
         if not (found := _CALL.fullmatch(text)):
@@ -161,7 +169,7 @@ class _Reader:
         if name in ("masked.gather", "vp.gather"):
             mask = self._operand(next(each for each in arguments if " x i1>" in each))
             if mask.is_constant and mask.number:
-                return self._table(kind, arguments[0])
+                return self._load(kind, self._operand(arguments[0]))
         if name not in _INTRINSICS:
             raise _OpaqueError
         return self._node(name, kind, *map(self._operand, arguments[: _INTRINSICS[name]]))
@@ -202,7 +210,7 @@ class _Reader:
             if condition.kind.lanes == a.kind.lanes:
                 return self._node(opcode, a.kind, condition, a, b)
         if opcode == "load" and not (kind_read := self._typed(f"{statement.items[0]} _")[0]).lanes:
-            return self._table(kind_read, statement.items[1])
+            return self._load(kind_read, self._operand(statement.items[1]))
         readers = {
             "icmp": lambda: self._comparison(text),
             "call": lambda: self._call(text),

@@ -9,7 +9,7 @@ from snowrv.build.selection.cover import Cover
 from snowrv.build.selection.graph import CUSTOM, Graph, Kind, Node, constant_node
 from snowrv.build.selection.matching import Pattern
 from snowrv.build.selection.module import LOCAL, Block, Statement
-from snowrv.build.selection.operators import CASTS, COMPARISONS, signed
+from snowrv.build.selection.operators import CASTS, signed
 from snowrv.spec.isa.model import Instruction
 
 
@@ -83,7 +83,6 @@ class _Writer:
             return self._add(f"{name} {operands[0].kind.integer} {values[0]} to {kind}")
         if name == "neg":
             return self._add(f"sub {kind} zeroinitializer, {values[0]}")
-        assert name not in (*COMPARISONS, "select"), "those of a diamond are never leaves"
         return reduce(lambda a, b: self._add(f"{name} {kind} {a}, {b}"), values)
 
     def _integer(self, node: Node) -> str:

@@ -40,6 +40,7 @@ def _index_and_offsets(address: Address, kind: Kind, origin: Origin) -> tuple[No
     (index, size), *others = address.terms
     is_natural = not address.offset or not index.possible >> index.bits - 1
     if not others and is_natural and index.possible:
+        index = index.operands[0] if index.operator == "zext" else index
         zeros = (index.possible & -index.possible).bit_length() - 1
         offsets = range(address.offset, address.offset + size * index.possible + 1, size << zeros)
         by = constant_node(zeros, index.kind, origin)
@@ -54,7 +55,7 @@ def table_at(module: Module, address: Address, kind: Kind, origin: Origin) -> No
     is_indexed = address.terms and all(
         size and index.kind.lanes == kind.lanes for index, size in address.terms
     )
-    if not is_indexed or kind.bits % 8 or address.base[0] != "@":
+    if not is_indexed or kind.bits % 8 or not address.base.startswith("@"):
         return None
     index, offsets = _index_and_offsets(address, kind.of(module.xlen), origin)
     if offsets.start < 0:
