@@ -187,6 +187,17 @@ def against_gem5(algorithm: str, impl: str, size: int) -> None:
     print(f"  {point.kernel!s:16} {rates}: {seconds['Minor'] / seconds['Spike']:.0f}× Minor's")
 
 
+def discovery(scratch: str) -> None:
+    print("a search for instructions, with an empty cache (target: 300 s)")
+    cache, example = f"{scratch}/discovery", paths.ROOT / "examples/discover"
+    _time_and_memory("doctor", cache=cache)
+    files = [str(example / name) for name in ("programs/uea2.c", "kernels/snow3g_plain.c")]
+    options = ["--function=encrypt", "--core=cv32e40x", "--budget=20", f"--out={scratch}/found"]
+    for label in ("first run", "second run"):
+        seconds, mib = _time_and_memory("discover", *files, *options, cache=cache)
+        print(f"  {label:24} {seconds:6.1f} s {mib:6.0f} MiB")
+
+
 def growth() -> None:
     print("a kernel, and a whole program (time should be linear, and memory flat)")
     program = str(paths.ROOT / "tests/data/programs/sieve.c")
@@ -203,7 +214,7 @@ def growth() -> None:
 def main() -> None:
     build_model()
     with TemporaryDirectory() as scratch:
-        for benchmark in (first_table, reproduce, synthesis, studies, search, edits):
+        for benchmark in (first_table, reproduce, synthesis, studies, search, edits, discovery):
             benchmark(scratch)
         print("Spike with the cycle model, over plain Spike (scalar targets: inorder 3.5×, x60 5×,")
         print("and out of order three times inorder's)")

@@ -90,6 +90,8 @@ def _flags_by_file(generated: str) -> dict[Path, list[str]]:
         *for_target(["v"]),
         f"-isystem{HEADERS}",
     ]
+    searched = (paths.ROOT / "examples/discover/programs").glob("*.c")
+    flags |= {path: [*for_target([]), f"-isystem{HEADERS}"] for path in searched}
     programs = TESTS / "data/programs"
     flags |= {path: [f"-I{programs}/include", '-DTITLE=""'] for path in programs.glob("*.c")}
     of_runtime = [*for_target([]), f"-isystem{HEADERS}", *CLOCK_FLAGS]

@@ -77,7 +77,7 @@ def fastest(records: Iterable[Record]) -> Record:
 
 INLINE_ASSEMBLY_COST = (
     "the stock compiler meets custom vector instructions as inline assembly, which sets vl and "
-    "vtype for itself. The patched one, which `snowrv llvm` builds, avoids that"
+    "vtype for itself. The patched one, which `snowrv llvm` builds, avoids that for an intrinsic"
 )
 
 
