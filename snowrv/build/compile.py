@@ -109,11 +109,25 @@ def _object(
     return cached("objects", [*key, *command[1:], str(unit)], build)
 
 
-def _require_rewritable(compiler: Compiler) -> None:
+def _rewritten(
+    recipe: Recipe, compiler: Compiler, compiled: Callable[..., Path]
+) -> tuple[Selected, dict[Path, Path]]:
+    """With the file of IR that takes the place of each source whose code has changed."""
     if not compiler.is_clang:
         raise BadInputError("instructions are selected in LLVM's IR; use --compiler clang")
     if any(flag.startswith("-flto") for flag in compiler.own_flags):
         raise BadInputError("instructions are selected before linking, so leave out -flto")
+    units = [
+        each
+        for each in recipe.sources
+        if each.suffix.lower() != ".s" and not each.is_relative_to(paths.KERNELS / "harness")
+    ]
+    before = [(compiled(unit, unit, *_TO_IR) / "unit.o").read_text("utf-8") for unit in units]
+    selected = recipe.rewrite(before) if recipe.rewrite and before else Selected(modules=[])
+    changes = zip(units, before, selected.modules, strict=True)
+    return selected, {
+        it: _written({"unit.ll": new}) / "unit.ll" for it, old, new in changes if new != old
+    }
 
 
 def compile_and_link(recipe: Recipe, compiler: Compiler) -> Program:
@@ -146,27 +160,19 @@ def compile_and_link(recipe: Recipe, compiler: Compiler) -> Program:
         if is_open(unit)
     }
 
-    def compiled(unit: Path, *options: str) -> Path:
-        own_key = [*key, read_now.get(unit, "")]
-        return _object(rewritten.get(unit, unit), [*command(unit), *options], home, search, own_key)
+    def compiled(unit: Path, file: Path, *options: str) -> Path:
+        return _object(
+            file, [*command(unit), *options], home, search, [*key, read_now.get(unit, "")]
+        )
 
-    rewritten: dict[Path, Path] = {}
-    selected = Selected(modules=[])
-    if recipe.rewrite:
-        _require_rewritable(compiler)
-        units = [it for it in recipe.sources if it.suffix.lower() != ".s"]
-        units = [it for it in units if not it.is_relative_to(ours / "harness")]
-        before = [(compiled(unit, *_TO_IR) / "unit.o").read_text("utf-8") for unit in units]
-        selected = recipe.rewrite(before) if before else selected
-        for unit, old, new in zip(units, before, selected.modules, strict=True):
-            rewritten |= {unit: _written({"unit.ll": new}) / "unit.ll"} if new != old else {}
+    selected, rewritten = _rewritten(recipe, compiler, compiled) if recipe.rewrite else (None, {})
 
     def build(folder: Path) -> list[Path]:
         if compiler.is_clang and compiler.own_flags:
             tried = [each for each in recipe.flags if not re.match(r"-std=.*\+\+", each)]
             _run([tool.path, *tried, *_IGNORED_FLAGS_FAIL, "-###", ours / "harness/memory.c"], home)
         units = [*recipe.sources, *(_written(sources) / name for name in sources)]
-        made = [*map(compiled, units)]
+        made = [compiled(unit, rewritten.get(unit, unit)) for unit in units]
         linker = [f"--ld-path={compiler.linker.path}"] if compiler.linker else []
         output = ["-Xlinker", f"--dependency-file={folder}/link.d", "-o", f"{folder}/program.elf"]
         objects = [each / "unit.o" for each in made]
@@ -184,4 +190,4 @@ def compile_and_link(recipe: Recipe, compiler: Compiler) -> Program:
     texts += map(str, rewritten.values())
     elf = cached("programs", [*key, *texts, *generated, *generated.values()], build) / "program.elf"
     program = read_program(elf, isa, tuple(recipe.extensions), versions[0], tuple(recipe.flags))
-    return selected.noted_in(program) if recipe.rewrite else program
+    return selected.noted_in(program) if selected else program

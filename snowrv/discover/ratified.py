@@ -25,7 +25,7 @@ from snowrv.spec.timing import standard_extensions
 from snowrv.workloads.invocation import Invocation
 from snowrv.workloads.programs import whole_program
 
-CASES = 256
+_CASES = 256
 _MULTIPLIER = 0x9E3779B97F4A7C15  # of the digest of an instruction's results
 _FIRST, _SECOND, _RESULT = 10, 11, 12  # the registers
 _MOST_IMMEDIATE_BITS = 6
@@ -40,8 +40,8 @@ class Equivalent:
 
 def _cases(bits: int) -> list[tuple[int, int]]:
     random = Random(bits)
-    more = [(random.getrandbits(bits), random.getrandbits(bits)) for _ in range(CASES)]
-    return [*zip(given(0, bits).samples, given(1, bits).samples, strict=True), *more][:CASES]
+    more = [(random.getrandbits(bits), random.getrandbits(bits)) for _ in range(_CASES)]
+    return [*zip(given(0, bits).samples, given(1, bits).samples, strict=True), *more][:_CASES]
 
 
 def _digest(results: Iterable[int]) -> int:
@@ -98,14 +98,15 @@ def _by_digest(xlen: int, bits: int, is_vector: bool) -> dict[int, str]:
         if pattern.mnemonic in ratified
         for word in _words(pattern, is_vector)
     ]
-    values = {
-        "bits": bits,
-        "is_vector": is_vector,
-        "cases": _cases(bits),
-        "multiplier": _MULTIPLIER,
-    }
-    values |= {"words": [word for _, word in forms], "registers": (_FIRST, _SECOND, _RESULT)}
-    source = render_file(Path(__file__).parent / "templates/ratified.c.j2", **values)
+    source = render_file(
+        Path(__file__).parent / "templates/ratified.c.j2",
+        bits=bits,
+        is_vector=is_vector,
+        cases=_cases(bits),
+        multiplier=_MULTIPLIER,
+        words=[word for _, word in forms],
+        registers=(_FIRST, _SECOND, _RESULT),
+    )
 
     def build(folder: Path) -> None:
         (file := folder / "ratified.c").write_text(source, "utf-8")

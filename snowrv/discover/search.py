@@ -45,7 +45,7 @@ def _stage(title: str) -> AbstractContextManager[None]:
 
 def _why_no_plan(ranking: Ranking, budget: float, least: float) -> str:
     if ranking.plans(math.inf, least):
-        return f"No function that would save cycles there fits in {budget:g} kGE."
+        return f"By a rough estimate, no function that would save cycles fits in {budget:g} kGE."
     return (
         f"No function of a few registers would save {choice.LEAST_SHARE:.1%} of the cycles. They "
         "go to loads, stores, branches, single operations, or code outside its C and C++."

@@ -14,7 +14,7 @@ from snowrv.build.selection.operators import ASSOCIATIVE, TABLE
 
 Leaves = frozenset[Node]
 
-MOST_OPERATIONS = 400  # in one cut
+_MOST_OPERATIONS = 400  # in one cut
 # For each number of leaves a value keeps only so many cuts, which bounds the work on any block.
 _SMALLEST, _LARGEST = 7, 3
 _MOST_GROUPS, _MOST_JOINED = 48, 8  # of a sum's terms, by their leaves
@@ -89,7 +89,7 @@ class Cuts:
     def _kept(self, cuts: Iterable[Cut]) -> list[Cut]:
         by_count = defaultdict[int, dict[Leaves, Cut]](dict)
         for cut in sorted(cuts, key=lambda each: each.rank):
-            if cut.rank[0] <= MOST_OPERATIONS:
+            if cut.rank[0] <= _MOST_OPERATIONS:
                 by_count[len(cut.leaves)][cut.leaves] = cut
         kept = (sorted(each.values(), key=lambda cut: cut.rank) for each in by_count.values())
         return [cut for cuts in kept for cut in cuts[:_SMALLEST] + cuts[_SMALLEST:][-_LARGEST:]]

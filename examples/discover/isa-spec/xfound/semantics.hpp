@@ -30,28 +30,30 @@ constexpr Value reversed(Value value) {
 }
 
 // Looks up a table and XORs.
-// From uea2_plain.c:18, 25.
+// From snow3g_plain.c:17, 24.
 constexpr Word s2_xor(Word rs1, Word rs2) {
   return rs2 ^ s2_table0[rs1 & 0xFF] ^ s2_table1[(rs1 >> 8) & 0xFF] ^
-         s2_table2[(rs1 >> 16) & 0xFF] ^ s2_table3[rs1 >> 24];
+      s2_table2[(rs1 >> 16) & 0xFF] ^ s2_table3[rs1 >> 24];
 }
 
 // Looks up a table and XORs.
-// From uea2_plain.c:18.
+// From snow3g_plain.c:17.
 constexpr Word s1_xor(Word rs1) {
   return s1_table0[rs1 & 0xFF] ^ s1_table1[(rs1 >> 8) & 0xFF] ^ s1_table2[(rs1 >> 16) & 0xFF] ^
-         s1_table3[rs1 >> 24];
+      s1_table3[rs1 >> 24];
 }
 
 // Looks up a table and XORs.
-// From uea2_plain.c:31.
+// From snow3g_plain.c:30.
 constexpr Word divalpha_xor(Word rs1, Word rs2) {
-  return linear(rs1 >> 24, mul_alpha_columns) ^ linear(rs2 & 0xFF, div_alpha_columns) ^ (rs1 << 8) ^
-         (rs2 >> 8);
+  return linear(rs1 >> 24, mul_alpha_columns) ^ linear(rs2 & 0xFF, div_alpha_columns) ^
+      (rs1 << 8) ^ (rs2 >> 8);
 }
 
 // XORs and reverses.
-// From uea2_plain.c:48.
-constexpr Word xor_swap(Word rs1, Word rs2) { return reversed<8>(rs1 ^ rs2); }
+// From snow3g_plain.c:49.
+constexpr Word xor_swap(Word rs1, Word rs2) {
+  return reversed<8>(rs1 ^ rs2);
+}
 
 }  // namespace found
