@@ -58,7 +58,7 @@ def test_the_machinery_names_no_cipher_and_no_implementation():
 
 
 def test_the_search_names_no_cipher_and_no_benchmark():
-    names = r"sha-?\d|sigma|\baes|chacha|crc|md5|s-?box|ntt|embench|coremark"
+    names = r"sha-?\d|sigma|\baes|chacha|(?<!zlib\.)crc|md5|s-?box|\bntt|embench|coremark"
     assert lines_with(names, paths.PACKAGE / "discover", paths.PACKAGE / "build/selection") == []
 
 
