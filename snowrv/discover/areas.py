@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from snowrv.build.selection import operators
-from snowrv.build.selection.expressions import Expression, Numbers, from_leaves
+from snowrv.build.selection.expressions import Expression, Numbers
 from snowrv.build.selection.operators import PICK, TABLE
 from snowrv.discover.wiring import linear_map, table_columns
 
@@ -57,5 +57,4 @@ def gates(expression: Expression) -> float:
     registers = _REGISTER * sum(each.bits for each in expression.inputs)
     if linear := linear_map(expression):
         return registers + _XOR * linear.gates
-    parts = from_leaves(expression, lambda each: each.operands)
-    return registers + sum(_of_operator(each) for each in parts if each.operands)
+    return registers + sum(_of_operator(each) for each in expression.parts() if each.operands)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import count
 
 from snowrv.build.selection.expressions import Numbers
+from snowrv.support.labels import free_label
 
 
 @dataclass
@@ -27,6 +27,5 @@ class Constants:
         )
 
     def name(self, kind: str, numbers: Numbers, stem: str) -> str:
-        taken = {*self.arrays.values()}
-        names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-        return self.arrays.setdefault((kind, numbers), next(it for it in names if it not in taken))
+        name = free_label(stem, self.arrays.values(), "{}_{}")
+        return self.arrays.setdefault((kind, numbers), name)

@@ -2,9 +2,9 @@
 
 import re
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from snowrv.build.generate.render import render_file
@@ -17,6 +17,7 @@ from snowrv.discover.terms import number_text, type_of
 from snowrv.discover.wording import words_for
 from snowrv.discover.writing import Statement, Writer
 from snowrv.spec.isa.descriptions import FlowValue
+from snowrv.support.labels import free_label
 from snowrv.support.workspace import MARKER
 
 VENDOR, EXTENSION = "found", "Xfound"
@@ -126,15 +127,15 @@ def drafts_of(
     candidates: Mapping[Candidate, Sequence[Equivalent]], constants: Constants
 ) -> Iterator[Draft]:
     """One that is exactly a ratified instruction has its name."""
-    taken: set[str] = set()
+    taken = defaultdict[str, set[str]](set)  # the stems, by their suffix
     for each, ratified in candidates.items():
         same = (
             it.instruction.split(".")[0] for it in ratified if it.is_whole and not each.twins[1:]
         )
         stem = next(same, ("v" if each.is_vector else "") + _stem(each, constants))
         suffix = (".vv" if each.sources > 1 else ".v") if each.is_vector else ""
-        names = (f"{stem}{number if number > 1 else ''}{suffix}" for number in count(1))
-        taken.add(name := next(it for it in names if it not in taken))
+        taken[suffix].add(stem := free_label(stem, taken[suffix]))
+        name = stem + suffix
         writer, function = Writer(_parameters(each), constants), _rotating_one_way(each.function)
         code = _code(name.replace(".", "_"), each, writer.statements(function))
         flow = _flow(each, writer.statements(function, {*_boxes(function)}))

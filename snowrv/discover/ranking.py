@@ -44,8 +44,8 @@ class Ranking:
             it for it, n in self._runs.items() if n * len(it.statements) >= _LEAST_SHARE * cycles
         }
         hot = [pair for pair in roots if pair[1].block in busy][:_MOST_ROOTS]
-        self._sites = [(cuts, site) for cuts, root in hot for site in cuts.sites(root)]
-        worth = [(it, self._cycles(it, self._covers[cuts].saving(it))) for cuts, it in self._sites]
+        sites = [(cuts, site) for cuts, root in hot for site in cuts.sites(root)]
+        worth = [(it, self._cycles(it, self._covers[cuts].saving(it))) for cuts, it in sites]
         self.candidates = shortlist([(site, saving) for site, saving in worth if saving > 0])
         self._of = {
             Pattern("", (Source(it.bits, it.is_vector),) * it.sources, it.function): it
@@ -53,7 +53,7 @@ class Ranking:
         }
         self._matches = cache(Matcher([*self._of], core.xlen).likely)
         self._roots = defaultdict[Candidate, dict[Node, Cuts]](dict)
-        for cuts, site in self._sites:
+        for cuts, site in sites:
             for match in self._matches(site):
                 self._roots[self._of[match.pattern]][site.root] = cuts
         self.saving = cache(self._saving)

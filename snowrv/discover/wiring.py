@@ -41,14 +41,14 @@ def linear_map(expression: Expression) -> LinearMap | None:
     if not inputs:
         return None
     cases = [(each, at) for each in inputs for at in range(each.bits)]
+    # Zero, and then each bit on its own.
+    numbers = [
+        (0, *((each.number == number) << at for each, at in cases))
+        for number in range(inputs[-1].number + 1)
+    ]
+    offset, *results = expression.results(numbers)
+    columns = dict(zip(cases, (each ^ offset for each in results), strict=True))
     # Its samples rule out most that are not linear, more quickly than a proof would.
-    numbers = {
-        it.number: (0, *((it is each) << at for each, at in cases), *it.samples) for it in inputs
-    }
-    offset, *results = expression.results(
-        [numbers.get(n, numbers[inputs[0].number]) for n in range(inputs[-1].number + 1)]
-    )
-    columns = dict(zip(cases, (each ^ offset for each in results), strict=False))
     for sample, result in enumerate(expression.samples):
         for (each, at), column in columns.items():
             result ^= column * (each.samples[sample] >> at & 1)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Container, Sequence
-from itertools import count
 from typing import NamedTuple
 
 from snowrv.build.selection import operators
@@ -11,6 +10,7 @@ from snowrv.build.selection.operators import INPUT, PICK, TABLE
 from snowrv.discover.constants import Constants
 from snowrv.discover.terms import Term, number_text, term_for, type_of, typed
 from snowrv.discover.wiring import matrix_of, table_columns
+from snowrv.support.labels import free_label
 
 _LONGEST_TERM = 56  # in characters; a longer one gets a name
 _NOUNS = {"add": "sum", "mul": "product", "neg": "negative", "and": "masked", "or": "joined"}
@@ -68,9 +68,8 @@ class Writer:
         return self._look_up(part, terms[0].masked) if part.entries else term_for(part, terms)
 
     def _name(self, part: Expression) -> str:
-        noun, taken = _NOUNS.get(part.operator, "value"), {*self._names.values()}
-        names = (f"{noun}{number if number > 1 else ''}" for number in count(1))
-        return self._names.setdefault(part, next(each for each in names if each not in taken))
+        name = free_label(_NOUNS.get(part.operator, "value"), self._names.values())
+        return self._names.setdefault(part, name)
 
     def statements(
         self, function: Expression, named: Container[Expression] = ()

@@ -1,6 +1,5 @@
 """A search's answer: as text, and as a workspace with a report in it."""
 
-from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from snowrv.discover.answer import Answer, Found
 from snowrv.discover.search import Discovery, discover
 from snowrv.discover.trials import Subject
 from snowrv.errors import BadInputError
-from snowrv.report.pages import render_page
+from snowrv.report.pages import embedded, render_page
 from snowrv.report.style import Plot, tidy
 from snowrv.support.folder import writing_in
 from snowrv.support.numbers import three_figures
@@ -70,14 +69,12 @@ def _front(answer: Answer) -> Plot:
     return Plot("front", "Speed-up against area", [], repr([points, answer.budget_kge]), draw)
 
 
-def _image(svg: bytes) -> str:
-    return f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
-
-
 def _data_flow(found: Found) -> str:
     kind = "each element" if found.is_vector else "register"
     sources = {name: "immediate" if "imm" in name else kind for name in found.operands}
-    return _image(diagram(sources, found.flow, ["vd" if found.is_vector else "rd", kind]).encode())
+    return embedded(
+        diagram(sources, found.flow, ["vd" if found.is_vector else "rd", kind]).encode()
+    )
 
 
 def _page(answer: Answer) -> str:
@@ -87,7 +84,7 @@ def _page(answer: Answer) -> str:
         headline=_headline(answer),
         headings=_HEADINGS,
         rows=[*_rows(answer)],
-        front=_image(_front(answer).files()["front.svg"]),
+        front=embedded(_front(answer).files()["front.svg"]),
         instructions=[(each, _remarks(each), _data_flow(each)) for each in answer.instructions],
     )
 

@@ -1,12 +1,11 @@
 """The files that a study leaves in its folder, and the page that shows them."""
 
-from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from snowrv.report.chapter import Chapter, chapter
 from snowrv.report.outline import Opening
-from snowrv.report.pages import render_page
+from snowrv.report.pages import embedded, render_page
 from snowrv.report.style import Plot
 from snowrv.report.table import Table, as_csv
 from snowrv.study.frame import Results
@@ -43,7 +42,7 @@ def write_chapter(chapter: Chapter, out: Folder) -> None:
 
 
 def _embedded(plot: Plot) -> str:
-    return "data:image/svg+xml;base64," + b64encode(plot.files()[f"{plot.name}.svg"]).decode()
+    return embedded(plot.files()[f"{plot.name}.svg"])
 
 
 def write_page(

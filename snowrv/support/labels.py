@@ -1,8 +1,14 @@
 """Keeps apart things that would be shown under one name."""
 
 import re
-from collections.abc import Iterable
-from itertools import count
+from collections.abc import Container, Iterable
+from itertools import chain, count
+
+
+def free_label(label: str, taken: Container[str], pattern: str = "{}{}") -> str:
+    """The label itself, or else with the lowest number from 2 that makes it new."""
+    numbered = (pattern.format(label, number) for number in count(2))
+    return next(each for each in chain([label], numbered) if each not in taken)
 
 
 def distinct_labels(labels: Iterable[str], pattern: str = "{} ({})") -> list[str]:
@@ -10,8 +16,7 @@ def distinct_labels(labels: Iterable[str], pattern: str = "{} ({})") -> list[str
     labels, given = list(labels), dict[str, None]()
     for label in labels:
         if label in given:
-            numbered = (pattern.format(label, number) for number in count(2))
-            label = next(name for name in numbered if name not in given and name not in labels)
+            label = free_label(label, {*given, *labels}, pattern)
         given[label] = None
     return list(given)
 

@@ -1,7 +1,7 @@
 """From a C++ function to its Verilog, its delay and an example, or to why it has no hardware."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -134,13 +134,18 @@ def _translated(module: Module, entry: str, request: Request, lines: Mapping[Pla
     )
 
 
-def _compiled(headers: Mapping[str, str], requests: Sequence[Request]) -> Module:
-    """Each entry calls its function just as the simulators do."""
-    entries = (_ENTRY.substitute(number=n, apply=each.apply) for n, each in enumerate(requests))
+def ir_of(headers: Mapping[str, str], entries: Iterable[str], flags: Sequence[str]) -> str:
+    """Of those functions, which follow the headers."""
     source = "\n".join([*(f'#include "{name}"' for name in headers), *entries])
     with TemporaryDirectory(prefix="snowrv-") as scratch:
         write_files(Path(scratch), {**headers, "entries.cpp": source})
-        return Module(run([CLANG.path, *_FLAGS, "entries.cpp", "-o", "-"], cwd=Path(scratch)))
+        return run([CLANG.path, *flags, "entries.cpp", "-o", "-"], cwd=Path(scratch))
+
+
+def _compiled(headers: Mapping[str, str], requests: Sequence[Request]) -> Module:
+    """Each entry calls its function just as the simulators do."""
+    entries = (_ENTRY.substitute(number=n, apply=each.apply) for n, each in enumerate(requests))
+    return Module(ir_of(headers, entries, _FLAGS))
 
 
 def translate(headers: Mapping[str, str], requests: Sequence[Request]) -> list[Logic]:

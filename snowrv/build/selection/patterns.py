@@ -5,10 +5,10 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from itertools import product
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from snowrv.build.cache import cached
 from snowrv.build.logic.calls import call_of, inputs_of
+from snowrv.build.logic.translate import ir_of
 from snowrv.build.selection.expressions import (
     Expression,
     Numbers,
@@ -21,9 +21,8 @@ from snowrv.build.selection.graph import OPAQUE, Node
 from snowrv.build.selection.matching import Pattern, Source
 from snowrv.build.selection.module import Function, Module
 from snowrv.build.selection.reading import graph_of
-from snowrv.build.tools import CLANG, run
+from snowrv.build.tools import CLANG
 from snowrv.spec.isa.model import Instruction, Isa
-from snowrv.support.files import write_files
 
 # So that no call, loop or vector is left.
 _FLAGS = (
@@ -73,15 +72,13 @@ extern "C" {result} entry{number}({", ".join(parameters)}) {{
 
 
 def _compiled(isa: Isa, entries: Sequence[str]) -> Module:
-    files = {name: header.text for name, header in isa.headers.items()}
-    files["entries.cpp"] = "\n".join([*(f'#include "{name}"' for name in files), *entries])
+    headers = {name: header.text for name, header in isa.headers.items()}
 
     def build(folder: Path) -> None:
-        with TemporaryDirectory(prefix="snowrv-") as scratch:
-            write_files(Path(scratch), files)
-            run([CLANG.path, *_FLAGS, "entries.cpp", "-o", folder / "ir"], cwd=Path(scratch))
+        (folder / "ir").write_text(ir_of(headers, entries, _FLAGS), "utf-8")
 
-    folder = cached("patterns", [CLANG.version, *_FLAGS, *files.values()], build)
+    key = [CLANG.version, *_FLAGS, *headers, *headers.values(), *entries]
+    folder = cached("patterns", key, build)
     return Module((folder / "ir").read_text("utf-8"))
 
 

@@ -63,20 +63,14 @@ class NormalForm:
         if _variables(varying).bit_count() > _FEW_VARIABLES:
             if len(varying) > _FEW_VARIABLES:
                 return None
-            if len(varying) == 1:  # then each result is that bit, its inverse or a constant
-                operands = [
-                    tuple(self._variable(bit) if bit - ONE else bit for bit in bits)
-                    for bits in operands
-                ]
-                stand_in, results = self._variable(varying[0]), self._tabulated(part, operands)
-                return results and tuple(
-                    bit ^ stand_in ^ varying[0] if stand_in <= bit else bit for bit in results
-                )
             names = {bit: self._variable(bit) for bit in varying}
-            operands, varying = (
-                [tuple(names.get(bit, bit) for bit in bits) for bits in operands],
-                [*names.values()],
-            )
+            named = [tuple(names.get(bit, bit) for bit in bits) for bits in operands]
+            results = self._tabulated(part, named)
+            if not results or len(names) > 1:
+                return results
+            # Each result is that one bit, its inverse or a constant, so it needs no name.
+            ((real, name),) = names.items()
+            return tuple(bit ^ name ^ real if name <= bit else bit for bit in results)
         monomials, every = [0], _variables(varying)
         for variable in (1 << at for at in range(every.bit_length()) if every >> at & 1):
             monomials += [each | variable for each in monomials]
@@ -145,10 +139,12 @@ class NormalForm:
         if part.operator == CONSTANT:
             return tuple(ONE if part.number >> at & 1 else ZERO for at in range(part.bits))
         operands = [self._found[each] for each in part.operands]
-        is_small = _variables([bit for each in operands for bit in each]).bit_count()
+        is_small = (
+            _variables([bit for each in operands for bit in each]).bit_count() <= _FEW_VARIABLES
+        )
         made = (
             self._wired(part.operator, part.bits, operands)
-            or (is_small <= _FEW_VARIABLES and self._tabulated(part, operands))
+            or (is_small and self._tabulated(part, operands))
             or self._bit_by_bit(part.operator, operands)
             or self._tabulated(part, operands)
             or self._opaque(part, operands)
